@@ -1,0 +1,121 @@
+// What the lifecycle machine remembers, and the events that it takes.
+import type { Drift, Facts, Finding, Progress, Report, UnavailableReason } from "./report.ts";
+
+/** The settings that guards read. */
+export interface Policy {
+  autoCreate: boolean;
+  syncOnStart: boolean;
+  autoSync: boolean;
+  maxSyncsPerSession: number;
+}
+
+export type Action = "index" | "sync" | "rebuild";
+export type Command = Action | "status";
+
+export interface Run {
+  action: Action;
+  by: "command" | "automatic";
+  startedAt: number;
+}
+
+export interface LastAction extends Run, Pick<Report, "written" | "movedAside"> {
+  /** Counts up within a session. */
+  id: number;
+  /** "skipped": the state left nothing to do, or no way to do it. */
+  outcome: "done" | "skipped" | "failed" | "cancelled" | "declined";
+  failure?: { reason: UnavailableReason; detail: string };
+  endedAt: number;
+}
+
+export interface TimedProgress extends Progress {
+  /** When this phase began, and when this count came. */
+  since: number;
+  at: number;
+  /** Counts the progress events of this piece of work. */
+  frame: number;
+}
+
+/** How much the same files have kept the syncs going. */
+export interface Pace {
+  pathsKey: string | null;
+  /** Automatic syncs of those files with no rest in between. */
+  repeats: number;
+  /** The latest of them that were overtaken by a further edit. */
+  overruns: number;
+}
+
+export interface Context {
+  now: () => number;
+  policy: Policy;
+  finding: Finding;
+  facts: Facts;
+  drift: Drift | null;
+  /** A command that waits for the current work to end. */
+  request: Command | null;
+  run: Run | null;
+  progress: TimedProgress | null;
+  lastAction: LastAction | null;
+  /** Until the work of start-up is over, `syncOnStart` rules; after that, `autoSync`. */
+  starting: boolean;
+  /** A hint came after the current work began, so its result may be out of date. */
+  unseenEdit: boolean;
+  /** The `diskKey` that automatic work has already tried or passed over, or ANY_DISK. */
+  handledDisk: string | null;
+  automaticRuns: number;
+  retries: number;
+  pace: Pace;
+  startedAt: number;
+  checkedAt: number | null;
+  changedAt: number;
+}
+
+/** Stands for the disk as the next report will show it. */
+export const ANY_DISK = "*";
+
+export interface Input {
+  policy: Policy;
+  now: () => number;
+  /** A command to serve after the first check. */
+  request?: Command;
+}
+
+export type Event =
+  | { type: "COMMAND"; command: Command }
+  | { type: "CANCEL" }
+  /** This file or folder, relative to the root, has probably changed. */
+  | { type: "EDIT"; path: string }
+  /** Anything may have changed: a prompt was sent, or a tool has run. */
+  | { type: "LOOK" }
+  /** A query waits for a fresh graph. */
+  | { type: "QUERY" }
+  | { type: "PROGRESS"; progress: Progress }
+  | { type: "POLICY"; policy: Policy }
+  | { type: "SHUTDOWN" }
+  // The machine raises these two itself.
+  | { type: "JUDGED"; finding: Finding }
+  | { type: "DECIDE" };
+
+export const CALM: Pace = { pathsKey: null, repeats: 0, overruns: 0 };
+
+export function initialContext({ policy, now, request }: Input): Context {
+  return {
+    now,
+    policy,
+    finding: { state: "unavailable", reason: "unchecked" },
+    facts: {},
+    drift: null,
+    request: request ?? null,
+    run: null,
+    progress: null,
+    lastAction: null,
+    starting: true,
+    unseenEdit: false,
+    handledDisk: null,
+    automaticRuns: 0,
+    retries: 0,
+    pace: CALM,
+    startedAt: now(),
+    checkedAt: null,
+    changedAt: now(),
+  };
+}

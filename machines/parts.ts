@@ -1,0 +1,191 @@
+// The named guards, actions, delays and actor slots that lifecycle.ts is written in.
+import { assertEvent, assign, enqueueActions, fromCallback, fromPromise, raise, setup } from "xstate";
+import {
+  type Action,
+  ANY_DISK,
+  CALM,
+  type Context,
+  type Event,
+  type Input,
+  type LastAction,
+  type Run,
+} from "./context.ts";
+import { backoff, DELAYS, MAX_RETRIES } from "./limits.ts";
+import {
+  describeFailure,
+  type Finding,
+  type Holder,
+  type Repair,
+  type Report,
+  type ScanReport,
+  type Verdict,
+} from "./report.ts";
+
+export interface RebuildPlan {
+  root: string | undefined;
+  repair: Repair;
+}
+
+/** A slot that the composition root fills through `provide`. */
+const slot = <Output, In = undefined>() =>
+  fromPromise<Output, In>(() => Promise.reject(new Error("This actor was not provided.")));
+
+type Known = { context: Context };
+type Heard = Known & { event: Event };
+
+const is = (context: Context, ...verdicts: Verdict[]) => verdicts.includes(context.finding.state);
+const found =
+  (verdict: Verdict) =>
+  ({ event }: Heard) =>
+    event.type === "JUDGED" && event.finding.state === verdict;
+
+function ended(context: Context, run: Run, result: Partial<LastAction> & Pick<LastAction, "outcome">): LastAction {
+  return { ...run, ...result, id: (context.lastAction?.id ?? 0) + 1, endedAt: context.now() };
+}
+
+/** Ends the run if there is one, else the command that was waiting for its turn. */
+function endWork(context: Context, result: Partial<LastAction> & Pick<LastAction, "outcome">): Partial<Context> {
+  if (context.run) return { run: null, lastAction: ended(context, context.run, result) };
+  if (context.request === null || context.request === "status") return { request: null };
+  const run: Run = { action: context.request, by: "command", startedAt: context.now() };
+  return { request: null, lastAction: ended(context, run, result) };
+}
+
+function startRun(context: Context, action: Action, by: Run["by"]): Partial<Context> {
+  return { run: { action, by, startedAt: context.now() }, handledDisk: context.drift?.diskKey ?? ANY_DISK };
+}
+
+export const parts = setup({
+  types: {} as { context: Context; events: Event; input: Input },
+
+  actors: {
+    awaitUserServer: slot<void>(),
+    check: slot<Report>(),
+    scan: slot<ScanReport, { holder: Holder | undefined }>(),
+    index: slot<Report>(),
+    sync: slot<Report>(),
+    confirm: slot<boolean, RebuildPlan>(),
+    rebuild: slot<Report, RebuildPlan>(),
+    /** Sends EDIT and LOOK for as long as the session lasts. */
+    watcher: fromCallback(() => undefined),
+    /** Owns the resident cgc process, which the other actors start on demand. */
+    bridge: fromCallback(() => undefined),
+  },
+
+  delays: { ...DELAYS, backoff: ({ context }) => backoff(context.pace) },
+
+  guards: {
+    foundUnavailable: found("unavailable"),
+    foundUnindexed: found("unindexed"),
+    foundBusy: found("busy"),
+    foundCorrupt: found("corrupt"),
+    foundDrift: found("drift"),
+
+    tracksFiles: ({ context }) => is(context, "clean", "drift", "busy"),
+    neverBuilt: ({ context }) => context.finding.reason === "never-built",
+    canSync: ({ context }) => is(context, "drift") && !context.facts.syncBlocked,
+    scanned: ({ context }) => context.finding.reason !== "unscanned",
+    editUnseen: ({ context }) => context.unseenEdit,
+    notYetTried: ({ context: { handledDisk, drift } }) =>
+      handledDisk === null || (handledDisk !== ANY_DISK && handledDisk !== drift?.diskKey),
+    restless: ({ context }) => context.pace.pathsKey === context.drift?.pathsKey && backoff(context.pace) > 0,
+    editOfStaleFile: ({ context, event }) =>
+      event.type === "EDIT" && context.drift !== null && context.drift.files.some(({ path }) => path === event.path),
+    editedAfterHolderEnded: ({ context }: Known, scan: ScanReport) =>
+      scan.holderEnded === true && scan.drift?.diskKey !== context.drift?.diskKey,
+    isBusy: ({ context }) => is(context, "busy"),
+
+    commandWaiting: ({ context }) => context.request !== null,
+    indexAsked: ({ context }) => context.request === "index" && is(context, "unindexed"),
+    syncAsked: ({ context }) => context.request === "sync" || context.request === "index",
+    rebuildAsked: ({ context }) => context.request === "rebuild" && !is(context, "unavailable", "busy"),
+    rebuildConfirmed: (_: Known, answer: boolean) => answer,
+
+    autoCreate: ({ context }) => context.policy.autoCreate,
+    syncOnStart: ({ context }) => context.starting && context.policy.syncOnStart,
+    autoSync: ({ context }) => !context.starting && context.policy.autoSync,
+    withinBudget: ({ context }) => context.automaticRuns < context.policy.maxSyncsPerSession,
+    mayRetry: ({ context }) =>
+      context.retries < MAX_RETRIES && (context.run ? context.run.by === "automatic" : context.request === null),
+  },
+
+  actions: {
+    decide: raise({ type: "DECIDE" }),
+    recordFinding: assign(({ context, event }) => {
+      assertEvent(event, "JUDGED");
+      const changed = event.finding.state !== context.finding.state;
+      return { finding: event.finding, changedAt: changed ? context.now() : context.changedAt };
+    }),
+    doubt: enqueueActions(({ context, enqueue }, reason: "unscanned" | "interrupted") => {
+      if (is(context, "clean")) enqueue.raise({ type: "JUDGED", finding: { state: "drift", reason } });
+    }),
+    judge: enqueueActions(({ context, enqueue }, { finding, facts, drift }: Report) => {
+      enqueue.assign({ facts: { ...context.facts, ...facts }, drift: drift ?? null, checkedAt: context.now() });
+      const overtaken = finding.state === "clean" && context.unseenEdit;
+      enqueue.raise({ type: "JUDGED", finding: overtaken ? { state: "drift", reason: "unscanned" } : finding });
+    }),
+    judgeFailure: raise((_, { error }: { error: unknown }) => ({
+      type: "JUDGED" as const,
+      finding: { state: "unavailable", ...describeFailure(error) } satisfies Finding,
+    })),
+    countStaleFiles: assign((_, scan: ScanReport) => ({ drift: scan.drift ?? null })),
+
+    noteEdit: assign({ unseenEdit: true }),
+    lookAfresh: assign({ unseenEdit: false }),
+    noteProgress: assign(({ context: { progress: last, now }, event }) => {
+      assertEvent(event, "PROGRESS");
+      const since = last?.phase === event.progress.phase ? last.since : now();
+      return { progress: { ...event.progress, since, at: now(), frame: (last?.frame ?? 0) + 1 } };
+    }),
+    clearProgress: assign({ progress: null }),
+    queueCommand: assign(({ context, event }) => {
+      assertEvent(event, "COMMAND");
+      // Any other command reports the status too.
+      return { request: event.command === "status" ? (context.request ?? "status") : event.command };
+    }),
+    adoptPolicy: assign(({ event }) => {
+      assertEvent(event, "POLICY");
+      return { policy: event.policy };
+    }),
+
+    startForCommand: assign(({ context }, action: Action) => ({
+      ...startRun(context, action, "command"),
+      request: null,
+    })),
+    startAutomatically: assign(({ context }, action: Action) => {
+      const pathsKey = context.drift?.pathsKey ?? null;
+      const { repeats, overruns } = pathsKey === context.pace.pathsKey ? context.pace : CALM;
+      return {
+        ...startRun(context, action, "automatic"),
+        automaticRuns: context.automaticRuns + 1,
+        pace: { pathsKey, repeats: repeats + 1, overruns: overruns + 1 },
+      };
+    }),
+    finishRun: assign(({ context }, { finding, written, movedAside }: Report) => {
+      const ran = finding.state === "clean" || finding.state === "drift";
+      const failure =
+        finding.state === "unavailable" ? { reason: finding.reason, detail: finding.detail ?? "" } : undefined;
+      return {
+        ...endWork(context, { outcome: ran ? "done" : failure ? "failed" : "skipped", failure, written, movedAside }),
+        handledDisk: ran && context.handledDisk === ANY_DISK ? null : context.handledDisk,
+        starting: false,
+      };
+    }),
+    failRun: assign(({ context }, { error }: { error: unknown }) => ({
+      ...endWork(context, { outcome: "failed", failure: describeFailure(error) }),
+      handledDisk: ANY_DISK,
+    })),
+    spendRetry: assign(({ context }) => ({ retries: context.retries + 1, handledDisk: null })),
+    skipCommand: assign(({ context }) => endWork(context, { outcome: "skipped" })),
+    declineRebuild: assign(({ context }) => endWork(context, { outcome: "declined" })),
+    cancelWork: assign(({ context }) => ({ ...endWork(context, { outcome: "cancelled" }), request: null })),
+
+    passOver: assign(({ context }) => ({
+      handledDisk: is(context, "drift") && context.drift ? context.drift.diskKey : context.handledDisk,
+    })),
+    forgetTries: assign({ handledDisk: null }),
+    endStartUp: assign({ starting: false }),
+    caughtUp: assign(({ context }) => ({ pace: { ...context.pace, overruns: 0 } })),
+    calmDown: assign({ pace: CALM }),
+  },
+});

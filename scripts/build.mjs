@@ -1,0 +1,17 @@
+// Bundles the entries into dist/. One file each, with no runtime import of Pi, is what Pi loads fastest.
+import { build } from "esbuild";
+
+await build({
+  entryPoints: { extension: "src/pi/extension.ts", cli: "src/cli/main.ts", relay: "src/mcp/relay.ts" },
+  outdir: "dist",
+  bundle: true,
+  format: "esm",
+  platform: "node",
+  target: "node22",
+  mainFields: ["module", "main"],
+  logLevel: "warning",
+  // cross-spawn is CommonJS.
+  banner: {
+    js: 'import { createRequire as newRequire } from "node:module"; const require = newRequire(import.meta.url);',
+  },
+});
