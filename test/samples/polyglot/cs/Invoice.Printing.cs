@@ -1,0 +1,7 @@
+namespace Billing
+{
+    public partial class Invoice
+    {
+        public void Print() { }
+    }
+}

@@ -1,0 +1,5 @@
+part of 'weather.dart';
+
+String forecast() {
+  return 'rain';
+}

@@ -1,0 +1,7 @@
+library weather;
+
+part 'forecast.dart';
+
+String today() {
+  return forecast();
+}

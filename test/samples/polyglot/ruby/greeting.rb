@@ -1,0 +1,8 @@
+module Greeting
+  def hello
+    "hello"
+  end
+end
+
+module Unused
+end

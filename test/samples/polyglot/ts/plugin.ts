@@ -1,0 +1,3 @@
+export function activate(name: string): string {
+  return `active ${name}`;
+}
