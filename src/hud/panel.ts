@@ -1,0 +1,76 @@
+// The panel above the editor: the lanes, the stale and unparsed files, and the one next step.
+import type { Status } from "../../machines/status.ts";
+import { advise, adviseOnUserServer } from "./explain.ts";
+import { type ListedFile, listedFiles } from "./files.ts";
+import { GLYPHS } from "./glyphs.ts";
+import { isolated } from "./isolated.ts";
+import { fitLanes, type Segment, segmentsOf } from "./lanes.ts";
+import type { Look, Paint } from "./look.ts";
+import { number } from "./text.ts";
+import { clipEnd, clipStart, widthOf, wrap } from "./width.ts";
+
+/** All that the panel can say, before it meets a size. Plain data, so that a change is easy to see. */
+export interface Panel {
+  segments: Segment[];
+  files: ListedFile[];
+  /** Counts those that the status does not name too. */
+  fileCount: number;
+  next: string;
+  look: Look;
+}
+
+export interface Size {
+  width: number;
+  /** Of the whole terminal. */
+  rows: number;
+}
+
+const MOST_LINES = 10;
+const MOST_STEP_LINES = 3;
+const LABEL_WIDTH = "modified ".length;
+
+function nextStep(status: Status): string {
+  if (status.activity) return "";
+  return advise(status).next || (adviseOnUserServer(status)?.next ?? "");
+}
+
+export function panelOf(status: Status, look: Look): Panel {
+  const { files = [], total = 0 } = isolated(() => listedFiles(status)) ?? {};
+  const next = isolated(() => nextStep(status)) ?? "";
+  return { segments: segmentsOf(status, look), files: files.slice(0, MOST_LINES), fileCount: total, next, look };
+}
+
+function fileLine({ label, path, problem }: ListedFile, width: number, ellipsis: string, paint: Paint): string {
+  if (width <= LABEL_WIDTH) return paint("text", clipStart(path, width, ellipsis));
+  const name = clipStart(path, width - LABEL_WIDTH, ellipsis);
+  const room = width - LABEL_WIDTH - widthOf(name);
+  const why = problem && room > 12 ? paint("muted", clipEnd(`: ${problem}`, room, ellipsis)) : "";
+  return paint("muted", label.padEnd(LABEL_WIDTH)) + paint("text", name) + why;
+}
+
+function fileLines({ files, fileCount, look }: Panel, width: number, most: number, paint: Paint): string[] {
+  const { ellipsis } = GLYPHS[look.glyphs];
+  const allFit = fileCount <= Math.min(most, files.length);
+  const shown = files.slice(0, allFit ? most : Math.max(0, most - 1));
+  const lines = shown.map((file) => fileLine(file, width, ellipsis, paint));
+  if (allFit || shown.length === 0) return lines;
+  return [...lines, paint("muted", clipEnd(`and ${number(fileCount - shown.length)} more`, width, ellipsis))];
+}
+
+function stepLines({ next, look }: Panel, width: number, most: number, paint: Paint): string[] {
+  const { nextStep: arrow, ellipsis } = GLYPHS[look.glyphs];
+  if (width <= arrow.length) return [];
+  return wrap(next, width - arrow.length, most, ellipsis).map(
+    (line, index) => (index === 0 ? paint("accent", arrow) : " ".repeat(arrow.length)) + paint("text", line),
+  );
+}
+
+export function panelLines(panel: Panel, { width, rows }: Size, paint: Paint): string[] {
+  // Pi indents its own text by one column.
+  const margin = width >= 20 ? " " : "";
+  const inner = width - margin.length;
+  const below = Math.min(MOST_LINES, Math.max(1, Math.floor(rows / 3))) - 1;
+  const step = stepLines(panel, inner, Math.min(below, MOST_STEP_LINES), paint);
+  const files = fileLines(panel, inner, below - step.length, paint);
+  return [fitLanes(panel.segments, inner, panel.look, paint), ...files, ...step].map((line) => margin + line);
+}

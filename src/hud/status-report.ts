@@ -1,0 +1,34 @@
+// The answer to the status command, in both hosts.
+import type { Status } from "../../machines/status.ts";
+import { adviseOnUserServer, type Caller, explain } from "./explain.ts";
+import { listedFiles } from "./files.ts";
+import { count, joined, moment, number, plain } from "./text.ts";
+import { hasGraph, staleKinds, stateWord } from "./words.ts";
+
+const MOST_FILES = 10;
+
+export function graphSummary(status: Status): string {
+  if (!hasGraph(status)) return "";
+  const { files, symbols, syncedAt } = status;
+  return joined(
+    [files && count(files, "file"), symbols && count(symbols, "symbol"), syncedAt && `synced ${moment(syncedAt)}`],
+    ", ",
+  );
+}
+
+export function statusReport(status: Status, cgc: Caller = "/cgc"): string {
+  const { files, total } = listedFiles(status);
+  const shown = files.slice(0, MOST_FILES);
+  const server = adviseOnUserServer(status);
+  const rows: [label: string, value: string | null | undefined][] = [
+    ["root", status.root],
+    ["database", joined([status.backend, status.context, status.database], ", ")],
+    ["graph", graphSummary(status)],
+    ["stale", hasGraph(status) ? staleKinds(status) : ""],
+    ...shown.map(({ label, path, problem }): [string, string] => [label, joined([path, problem], ": ")]),
+    ["", shown.length > 0 && total > shown.length ? `and ${number(total - shown.length)} more` : ""],
+    ["server", server && `${server.cause} ${server.next}`],
+  ];
+  const lines = rows.map(([label, value]) => value && `  ${label.padEnd(10)}${plain(value)}`);
+  return joined([`cgc ${stateWord(status)}: ${explain(status, cgc)}`, ...lines], "\n");
+}

@@ -1,0 +1,118 @@
+// The short words for a status, which the chip, the panel and the command line share.
+import type { Action, TimedProgress } from "../../machines/context.ts";
+import type { Finding, Verdict } from "../../machines/report.ts";
+import type { Hold, Status } from "../../machines/status.ts";
+import { GLYPHS } from "./glyphs.ts";
+import type { Look, Tone } from "./look.ts";
+import { count, duration, joined, number } from "./text.ts";
+
+const STATES: Record<Verdict, { word: string; tone: Tone }> = {
+  clean: { word: "ready", tone: "success" },
+  drift: { word: "stale", tone: "warning" },
+  unindexed: { word: "unindexed", tone: "muted" },
+  busy: { word: "busy", tone: "warning" },
+  corrupt: { word: "corrupt", tone: "error" },
+  unavailable: { word: "unavailable", tone: "error" },
+};
+
+/** Blank where the state word or a count says it all. */
+const REASONS: Record<NonNullable<Finding["reason"]>, string> = {
+  unchecked: "not checked",
+  missing: "not found",
+  "unsupported-version": "unsupported version",
+  grammars: "no grammars",
+  "server-down": "server down",
+  misconfigured: "misconfigured",
+  fallback: "wrong backend",
+  "root-refused": "not a project",
+  "ignore-file": "bad ignore file",
+  "too-large": "too large",
+  denied: "permission denied",
+  "disk-full": "disk full",
+  "out-of-memory": "out of memory",
+  timeout: "timed out",
+  crashed: "crashed",
+  "not-understood": "output not understood",
+  "never-built": "",
+  vanished: "graph vanished",
+  locked: "",
+  "will-not-open": "will not open",
+  damaged: "graph damaged",
+  "no-symbols": "no symbols",
+  files: "",
+  "foreign-write": "foreign write",
+  interrupted: "interrupted",
+  unverified: "unverified",
+  unscanned: "",
+};
+
+const HOLDS: Record<Hold, string> = {
+  "no-bridge": "no bridge",
+  scip: "SCIP",
+  failed: "sync failed",
+  cancelled: "cancelled",
+  budget: "budget spent",
+  off: "auto-sync off",
+  restless: "still changing",
+};
+
+export const DONE: Record<Action, string> = { index: "indexed", sync: "synced", rebuild: "rebuilt" };
+
+/** An estimate from less than this much of a phase jumps about. */
+const STEADY_AFTER = 2_000;
+
+export const stateWord = (status: Status): string => status.activity ?? STATES[status.state].word;
+
+export const stateTone = (status: Status): Tone => (status.activity ? "accent" : STATES[status.state].tone);
+
+/** The glyph, where there is one, and the state word. */
+export function headline(status: Status, look: Look): string {
+  const { states, spinner } = GLYPHS[look.glyphs];
+  const frame = look.motion === "full" ? (status.progress?.frame ?? 0) : 0;
+  return joined([status.activity ? spinner[frame % spinner.length] : states[status.state], stateWord(status)], " ");
+}
+
+export const reasonWords = ({ activity, reason }: Status): string => (!activity && reason ? REASONS[reason] : "");
+
+export const holdWords = ({ hold }: Status): string => (hold ? HOLDS[hold] : "");
+
+export const staleCount = ({ drift }: Status): number => drift.added + drift.modified + drift.removed;
+
+export function staleKinds({ drift }: Status): string {
+  const kinds = ["modified", "added", "removed"] as const;
+  return joined(
+    kinds.map((kind) => drift[kind] && `${number(drift[kind])} ${kind}`),
+    ", ",
+  );
+}
+
+/** Counts from an earlier probe say nothing about a graph that is gone or cannot be read. */
+export const hasGraph = ({ state }: Status): boolean => state === "clean" || state === "drift" || state === "busy";
+
+export function unparsedWords(status: Status): string {
+  return hasGraph(status) && status.unparsedCount ? `${number(status.unparsedCount)} unparsed` : "";
+}
+
+/** What has only just been done. The machine takes it off show after a moment. */
+export function outcomeWords({ state, outcomeOnShow, lastAction }: Status, look: Look): string {
+  if (!outcomeOnShow || look.motion === "off" || state !== "clean" || lastAction?.outcome !== "done") return "";
+  return lastAction.written ? `${DONE[lastAction.action]} ${count(lastAction.written, "file")}` : "";
+}
+
+export const phaseWords = ({ activity, progress }: Status): string => (activity && progress ? progress.phase : "");
+
+/** The progress of a phase that has a count, unless nothing may move. */
+export function countedProgress({ activity, progress }: Status, look: Look): TimedProgress | null {
+  return activity && progress && progress.total > 0 && look.motion !== "off" ? progress : null;
+}
+
+export function fraction(progress: TimedProgress | null): string {
+  return progress ? `${number(progress.done)}/${number(progress.total)}` : "";
+}
+
+/** Of the current phase, at the pace so far. */
+export function timeLeft(progress: TimedProgress | null): string {
+  if (!progress || progress.done < 1 || progress.at - progress.since < STEADY_AFTER) return "";
+  const left = ((progress.at - progress.since) / progress.done) * (progress.total - progress.done);
+  return left >= 1000 ? `${duration(left)} left` : "";
+}
