@@ -1,0 +1,23 @@
+#!/usr/bin/env node
+// Ties pi-cgc to its process.
+import { plain } from "../hud/text.ts";
+import { createWork } from "../session/real-work.ts";
+import { runCli } from "./run.ts";
+
+const { stdin, stdout, stderr, env } = process;
+const ending = new AbortController();
+
+// The listeners stay, so that a second ctrl+c cannot cut short the closing of the database.
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => ending.abort());
+// A reader that has gone, as after `| head`, is no reason to stop half-way.
+for (const stream of [stdout, stderr]) stream.on("error", () => undefined);
+
+try {
+  const host = { stdin, stdout, stderr, env, cwd: process.cwd(), signal: ending.signal, makeWork: createWork };
+  process.exitCode = await runCli(process.argv.slice(2), host);
+} catch (error) {
+  stderr.write(`pi-cgc: ${plain(error instanceof Error ? error.message : String(error))}\n`);
+  process.exitCode = 1;
+}
+// After a signal, `mcp` is still reading it.
+stdin.destroy();
