@@ -26,29 +26,26 @@ const whileWorking = {
   CANCEL: { description: "Stop. A cancelled run is no verdict.", target: "resting", actions: "cancelWork" },
 } as const;
 
-/** How index, sync and rebuild end. */
-const runEndings = {
-  onDone: {
-    description: "Take the result as the verdict.",
-    target: "deciding",
-    actions: [
-      { type: "finishRun", params: output<Report> },
-      { type: "judge", params: output<Report> },
-    ],
-  },
-  onError: [
-    {
-      description: "Automatic work gets one retry a session.",
-      guard: "mayRetry",
-      target: "checking",
-      actions: [{ type: "failRun", params: error }, "spendRetry"],
-    },
-    {
-      description: "Find out what the failed run has left.",
-      target: "checking",
-      actions: { type: "failRun", params: error },
-    },
+const runDone = {
+  description: "Take the result as the verdict.",
+  target: "deciding",
+  actions: [
+    { type: "finishRun", params: output<Report> },
+    { type: "judge", params: output<Report> },
   ],
+} as const;
+
+const runFailed = {
+  description: "Find out what the failed run has left.",
+  target: "checking",
+  actions: { type: "failRun", params: error },
+} as const;
+
+const runRetried = {
+  description: "Automatic work gets one retry a session.",
+  guard: "mayRetry",
+  target: "checking",
+  actions: [runFailed.actions, "spendRetry", "forgetTries"],
 } as const;
 
 export const lifecycle = parts.createMachine({
@@ -57,6 +54,7 @@ export const lifecycle = parts.createMachine({
   initial: "session",
   states: {
     session: {
+      description: "From Pi's session_start to its session_shutdown.",
       type: "parallel",
       invoke: [
         { id: "watcher", src: "watcher" },
@@ -68,15 +66,21 @@ export const lifecycle = parts.createMachine({
       },
       states: {
         verdict: {
+          description: "What is known about the graph.",
           initial: "unavailable",
           on: {
             JUDGED: [
-              { guard: "foundUnavailable", target: ".unavailable", actions: "recordFinding" },
-              { guard: "foundUnindexed", target: ".unindexed", actions: "recordFinding" },
-              { guard: "foundBusy", target: ".busy", actions: "recordFinding" },
-              { guard: "foundCorrupt", target: ".corrupt", actions: "recordFinding" },
-              { guard: "foundDrift", target: ".drift", actions: "recordFinding" },
-              { target: ".clean", actions: "recordFinding" },
+              {
+                description: "cgc cannot work.",
+                guard: "foundUnavailable",
+                target: ".unavailable",
+                actions: "recordFinding",
+              },
+              { description: "No graph.", guard: "foundUnindexed", target: ".unindexed", actions: "recordFinding" },
+              { description: "A lock is held.", guard: "foundBusy", target: ".busy", actions: "recordFinding" },
+              { description: "Damage was seen.", guard: "foundCorrupt", target: ".corrupt", actions: "recordFinding" },
+              { description: "Stale, or in doubt.", guard: "foundDrift", target: ".drift", actions: "recordFinding" },
+              { description: "Verified, with no edit since.", target: ".clean", actions: "recordFinding" },
             ],
           },
           states: {
@@ -96,6 +100,7 @@ export const lifecycle = parts.createMachine({
         },
 
         work: {
+          description: "What is being done about it.",
           initial: "waiting",
           on: {
             COMMAND: { description: "Every command looks first.", target: ".checking", actions: "queueCommand" },
@@ -115,9 +120,14 @@ export const lifecycle = parts.createMachine({
           states: {
             waiting: {
               description: "A user's own cgc server opens the database first.",
-              invoke: { id: "awaitUserServer", src: "awaitUserServer", onDone: "checking", onError: "checking" },
+              invoke: {
+                id: "awaitUserServer",
+                src: "awaitUserServer",
+                onDone: { description: "It has connected, or there is none.", target: "checking" },
+                onError: { description: "Not knowing is no reason to stop.", target: "checking" },
+              },
               after: { userServerWait: { description: "It may never show in Pi.", target: "checking" } },
-              on: keepForLater,
+              on: { COMMAND: keepForLater.COMMAND },
             },
 
             checking: {
@@ -127,7 +137,11 @@ export const lifecycle = parts.createMachine({
               invoke: {
                 id: "check",
                 src: "check",
-                onDone: { target: "deciding", actions: { type: "judge", params: output } },
+                onDone: {
+                  description: "Take the result as the verdict.",
+                  target: "deciding",
+                  actions: { type: "judge", params: output },
+                },
                 onError: [
                   {
                     description: "Automatic work gets one retry a session.",
@@ -200,7 +214,7 @@ export const lifecycle = parts.createMachine({
               description: "Build the first graph.",
               entry: "lookAfresh",
               exit: "clearProgress",
-              invoke: { id: "index", src: "index", ...runEndings },
+              invoke: { id: "index", src: "index", onDone: runDone, onError: [runRetried, runFailed] },
               on: whileWorking,
             },
 
@@ -208,7 +222,7 @@ export const lifecycle = parts.createMachine({
               description: "Rewrite the files where the graph differs.",
               entry: "lookAfresh",
               exit: "clearProgress",
-              invoke: { id: "sync", src: "sync", ...runEndings },
+              invoke: { id: "sync", src: "sync", onDone: runDone, onError: [runRetried, runFailed] },
               on: whileWorking,
             },
 
@@ -240,7 +254,7 @@ export const lifecycle = parts.createMachine({
               description: "Apply the cure, then build this project's graph anew.",
               entry: ["lookAfresh", { type: "doubt", params: "interrupted" }],
               exit: "clearProgress",
-              invoke: { id: "rebuild", src: "rebuild", input: rebuildPlan, ...runEndings },
+              invoke: { id: "rebuild", src: "rebuild", input: rebuildPlan, onDone: runDone, onError: runFailed },
               on: whileWorking,
             },
 
@@ -251,7 +265,8 @@ export const lifecycle = parts.createMachine({
               initial: "listening",
               states: {
                 listening: {
-                  after: { quiet: { target: "#scanning" } },
+                  description: "Each edit starts the wait anew.",
+                  after: { quiet: { description: "The burst is over.", target: "#scanning" } },
                   on: { EDIT: { description: "The burst goes on.", target: "listening", reenter: true } },
                 },
               },
@@ -279,14 +294,27 @@ export const lifecycle = parts.createMachine({
                     target: "deciding",
                     actions: { type: "countStaleFiles", params: output },
                   },
-                  { target: "deciding", actions: { type: "judge", params: output } },
+                  {
+                    description: "Take the result as the verdict.",
+                    target: "deciding",
+                    actions: { type: "judge", params: output },
+                  },
                 ],
-                onError: { target: "deciding", actions: { type: "judgeFailure", params: error } },
+                onError: {
+                  description: "Files that cannot be read prove no damage.",
+                  target: "deciding",
+                  actions: { type: "judgeFailure", params: error },
+                },
               },
               on: {
                 EDIT: keepForLater.EDIT,
                 LOOK: { description: "Start again, to see all that has happened.", target: "scanning", reenter: true },
-                QUERY: { target: "scanning", reenter: true, actions: "calmDown" },
+                QUERY: {
+                  description: "Start again, and drop any delay.",
+                  target: "scanning",
+                  reenter: true,
+                  actions: "calmDown",
+                },
               },
             },
 
@@ -314,7 +342,7 @@ export const lifecycle = parts.createMachine({
             resting: {
               description: "The last outcome is still on show.",
               entry: "endStartUp",
-              after: { rest: { target: "idle", actions: "calmDown" } },
+              after: { rest: { description: "Take it off show.", target: "idle", actions: "calmDown" } },
             },
 
             idle: { description: "No timer runs, and no actor works." },
@@ -322,6 +350,6 @@ export const lifecycle = parts.createMachine({
         },
       },
     },
-    stopped: { type: "final" },
+    stopped: { description: "Nothing runs, and nothing will.", type: "final" },
   },
 });

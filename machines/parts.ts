@@ -92,7 +92,7 @@ export const parts = setup({
     editOfStaleFile: ({ context, event }) =>
       event.type === "EDIT" && context.drift !== null && context.drift.files.some(({ path }) => path === event.path),
     editedAfterHolderEnded: ({ context }: Known, scan: ScanReport) =>
-      scan.holderEnded === true && scan.drift?.diskKey !== context.drift?.diskKey,
+      is(context, "busy") && scan.holderEnded === true && scan.drift?.diskKey !== context.drift?.diskKey,
     isBusy: ({ context }) => is(context, "busy"),
 
     commandWaiting: ({ context }) => context.request !== null,
@@ -161,13 +161,15 @@ export const parts = setup({
         pace: { pathsKey, repeats: repeats + 1, overruns: overruns + 1 },
       };
     }),
-    finishRun: assign(({ context }, { finding, written, movedAside }: Report) => {
+    finishRun: assign(({ context }, { finding, drift, written, movedAside }: Report) => {
       const ran = finding.state === "clean" || finding.state === "drift";
       const failure =
         finding.state === "unavailable" ? { reason: finding.reason, detail: finding.detail ?? "" } : undefined;
+      // A run that leaves the graph stale without naming a disk would otherwise be repeated until the budget is spent.
+      const movedOn = finding.state === "clean" || (context.handledDisk === ANY_DISK && drift !== undefined);
       return {
         ...endWork(context, { outcome: ran ? "done" : failure ? "failed" : "skipped", failure, written, movedAside }),
-        handledDisk: ran && context.handledDisk === ANY_DISK ? null : context.handledDisk,
+        handledDisk: movedOn ? null : context.handledDisk,
         starting: false,
       };
     }),
@@ -175,7 +177,7 @@ export const parts = setup({
       ...endWork(context, { outcome: "failed", failure: describeFailure(error) }),
       handledDisk: ANY_DISK,
     })),
-    spendRetry: assign(({ context }) => ({ retries: context.retries + 1, handledDisk: null })),
+    spendRetry: assign(({ context }) => ({ retries: context.retries + 1 })),
     skipCommand: assign(({ context }) => endWork(context, { outcome: "skipped" })),
     declineRebuild: assign(({ context }) => endWork(context, { outcome: "declined" })),
     cancelWork: assign(({ context }) => ({ ...endWork(context, { outcome: "cancelled" }), request: null })),

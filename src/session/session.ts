@@ -4,6 +4,7 @@ import type { Command, Event, Policy } from "../../machines/context.ts";
 import { lifecycle } from "../../machines/lifecycle.ts";
 import type { RebuildPlan } from "../../machines/parts.ts";
 import { type Status, statusOf } from "../../machines/status.ts";
+import { createRecorder, type RecordedStep } from "../trace/recorder.ts";
 import type { Control, Work } from "./work.ts";
 
 export interface SessionOptions extends Pick<ActorOptions<typeof lifecycle>, "clock" | "inspect"> {
@@ -29,6 +30,8 @@ export interface Session {
   until(wanted: (status: Status) => boolean, signal?: AbortSignal): Promise<Status>;
   /** Resolves when the command has had its answer: the state for "status", else `lastAction` too. */
   command(command: Command): Promise<Status>;
+  /** The latest few hundred steps of the machine, oldest first. */
+  steps(): readonly RecordedStep[];
   stop(): Promise<void>;
 }
 
@@ -94,6 +97,8 @@ export function startSession(options: SessionOptions): Session {
   }
 
   actor.subscribe({ error: () => void work.close() });
+  const recorder = createRecorder();
+  actor.system.inspect(recorder.inspect);
   actor.start();
 
   return {
@@ -101,6 +106,7 @@ export function startSession(options: SessionOptions): Session {
     status,
     send,
     until,
+    steps: recorder.steps,
     subscribe: (listener) => observe(listener, () => undefined),
     command(command) {
       send({ type: "COMMAND", command });

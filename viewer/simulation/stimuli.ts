@@ -1,0 +1,107 @@
+// Everything that can happen to the machine from outside, with sample data: the viewer's buttons, the model's events.
+import { getNextTransitions } from "xstate";
+import type { Command, Event } from "../../machines/context.ts";
+import { type Drift, type Finding, type ScanReport, WorkFailure } from "../../machines/report.ts";
+import type { Snapshot } from "../../machines/status.ts";
+import { eventName } from "../../src/trace/chart.ts";
+
+export type ActorName = "awaitUserServer" | "check" | "scan" | "index" | "sync" | "confirm" | "rebuild";
+
+/** `type` is the stimulus's name. */
+export type Stimulus = { type: string } & (
+  | { kind: "event"; event: Event }
+  | { kind: "done"; actor: ActorName; output: ScanReport | boolean | undefined }
+  | { kind: "failed"; actor: ActorName; error: unknown }
+  | { kind: "after"; delay: string }
+);
+
+const facts = { root: "/code/shop", backend: "kuzudb", files: 12, functions: 40, syncBlocked: null };
+const holder = { pid: 4242, command: "cgc mcp start" };
+const repair = { cure: "database" as const, files: ["/db/kuzudb"], affects: [] };
+
+function staleFile(diskKey: string): Drift {
+  const files = [{ path: "cart.py", change: "modified" as const }];
+  return { added: 0, modified: 1, removed: 0, files, pathsKey: "cart.py", diskKey };
+}
+
+const stale: Finding = { state: "drift", reason: "files" };
+
+const REPORTS = {
+  clean: { finding: { state: "clean", reason: null } },
+  stale: { finding: stale, drift: staleFile("first") },
+  "stale, edited again": { finding: stale, drift: staleFile("second") },
+  "stale, no bridge": { finding: stale, drift: staleFile("first"), facts: { ...facts, syncBlocked: "no-bridge" } },
+  unverified: { finding: { state: "drift", reason: "unverified" } },
+  "never built": { finding: { state: "unindexed", reason: "never-built" } },
+  vanished: { finding: { state: "unindexed", reason: "vanished" } },
+  locked: { finding: { state: "busy", reason: "locked", holder }, drift: staleFile("first") },
+  corrupt: { finding: { state: "corrupt", reason: "will-not-open", repair } },
+  "cgc missing": { finding: { state: "unavailable", reason: "missing" } },
+  "disk full": { finding: { state: "unavailable", reason: "disk-full" } },
+  "stale, holder ended": { finding: stale, drift: staleFile("first"), holderEnded: true },
+  "edited again, holder ended": { finding: stale, drift: staleFile("second"), holderEnded: true },
+} satisfies Record<string, ScanReport>;
+
+const event = (type: string, event: Event): Stimulus => ({ type, kind: "event", event });
+const command = (command: Command) => event(`/cgc ${command}`, { type: "COMMAND", command });
+const after = (delay: string): Stimulus => ({ type: `after ${delay}`, kind: "after", delay });
+
+function failure(actor: ActorName): Stimulus {
+  return { type: `${actor}: fails`, kind: "failed", actor, error: new WorkFailure("timeout", "No answer in time.") };
+}
+
+function outcomes(actor: ActorName, ...names: (keyof typeof REPORTS)[]): Stimulus[] {
+  // A scan asks cgc nothing, so it learns no facts.
+  const common = actor === "scan" ? {} : actor === "check" ? { facts } : { facts, written: 1 };
+  const done = (name: keyof typeof REPORTS): Stimulus => {
+    return { type: `${actor}: ${name}`, kind: "done", actor, output: { ...common, ...REPORTS[name] } };
+  };
+  return [...names.map(done), failure(actor)];
+}
+
+const STIMULI: Stimulus[] = [
+  { type: "awaitUserServer: connected", kind: "done", actor: "awaitUserServer", output: undefined },
+  failure("awaitUserServer"),
+  ...outcomes(
+    "check",
+    ...(["clean", "stale", "stale, edited again", "stale, no bridge", "unverified"] as const),
+    ...(["never built", "vanished", "locked", "corrupt", "cgc missing"] as const),
+  ),
+  ...outcomes("scan", "clean", "stale", "stale, edited again", "stale, holder ended", "edited again, holder ended"),
+  ...outcomes("index", "clean", "stale", "locked", "disk full"),
+  ...outcomes("sync", "clean", "stale", "stale, edited again", "unverified", "locked", "corrupt", "disk full"),
+  ...outcomes("rebuild", "clean", "stale", "locked"),
+  { type: "confirm: yes", kind: "done", actor: "confirm", output: true },
+  { type: "confirm: no", kind: "done", actor: "confirm", output: false },
+  failure("confirm"),
+  ...["userServerWait", "quiet", "longestBurst", "backoff", "rest"].map(after),
+  event("edit cart.py", { type: "EDIT", path: "cart.py" }),
+  event("edit prices.py", { type: "EDIT", path: "prices.py" }),
+  event("look", { type: "LOOK" }),
+  event("query", { type: "QUERY" }),
+  event("progress", { type: "PROGRESS", progress: { phase: "writing", done: 1, total: 3 } }),
+  ...(["status", "index", "sync", "rebuild"] as const).map(command),
+  event("/cgc cancel", { type: "CANCEL" }),
+  event("shutdown", { type: "SHUTDOWN" }),
+];
+
+export function stimulusNamed(name: string): Stimulus {
+  const found = STIMULI.find(({ type }) => type === name);
+  if (!found) throw new Error(`There is no stimulus named "${name}".`);
+  return found;
+}
+
+/** The name that the chart has for the event that a stimulus causes. */
+export function triggerOf(stimulus: Stimulus): string {
+  if (stimulus.kind === "event") return stimulus.event.type;
+  return stimulus.kind === "after" ? stimulus.type : `${stimulus.actor} ${stimulus.kind}`;
+}
+
+/** What an active state has a transition for. */
+export function enabledStimuli(snapshot: Snapshot): Stimulus[] {
+  const triggers = new Set(getNextTransitions(snapshot).map(({ eventType }) => eventName(eventType)));
+  return STIMULI.filter((stimulus) => triggers.has(triggerOf(stimulus)));
+}
+
+/** What users, files and Pi can do at any moment, whether or not the machine listens. */
+export const UNINVITED = STIMULI.filter(({ kind }) => kind === "event");
