@@ -11,20 +11,19 @@ const LANES = ["identity", "activity", "context"] as const;
 
 export interface Segment {
   lane: (typeof LANES)[number];
-  /** Under pressure the lowest gives way first. */
-  worth: number;
   tone: Tone;
-  /** From the longest to the shortest. */
-  forms: string[];
+  /** From the longest to the shortest. Under pressure, the form on show that is worth least gives way. */
+  forms: { text: string; worth: number }[];
 }
 
-type Recipe = Omit<Segment, "forms" | "tone"> & {
+interface Recipe {
+  lane: Segment["lane"];
+  /** The state's own where there is none. */
   tone?: Tone;
+  /** One for each form. */
+  worth: number[];
   forms(status: Status, look: Look): (string | false | null | undefined | 0)[];
-};
-
-/** The state word is worth this, and is never dropped. */
-const ESSENTIAL = 100;
+}
 
 function workspace({ root }: Status, look: Look): string[] {
   const name = plain(root?.split(/[/\\]/).findLast(Boolean) ?? "");
@@ -51,23 +50,28 @@ const graphCount = (status: Status, value: number | undefined, noun: string) => 
 ];
 
 const RECIPES: Recipe[] = [
-  { lane: "identity", worth: 95, tone: "muted", forms: () => ["cgc"] },
-  { lane: "identity", worth: 50, tone: "text", forms: workspace },
-  { lane: "identity", worth: 30, tone: "muted", forms: ({ backend }) => [backend && plain(backend)] },
-  { lane: "activity", worth: ESSENTIAL, forms: (s, look) => [words.headline(s, look), words.stateWord(s)] },
-  { lane: "activity", worth: 80, tone: "text", forms: (s) => [words.reasonWords(s)] },
-  { lane: "activity", worth: 60, tone: "muted", forms: (s) => [words.holdWords(s)] },
-  { lane: "activity", worth: 45, tone: "muted", forms: (s, look) => [words.outcomeWords(s, look)] },
-  { lane: "activity", worth: 70, tone: "text", forms: (s) => [words.phaseWords(s)] },
-  { lane: "activity", worth: 90, tone: "accent", forms: progress },
-  { lane: "activity", worth: 55, tone: "muted", forms: (s, look) => [words.timeLeft(words.countedProgress(s, look))] },
-  { lane: "context", worth: 35, tone: "muted", forms: (s) => graphCount(s, s.files, "file") },
-  { lane: "context", worth: 20, tone: "muted", forms: (s) => graphCount(s, s.symbols, "symbol") },
-  { lane: "context", worth: 65, tone: "warning", forms: stale },
-  { lane: "context", worth: 40, tone: "warning", forms: (s) => [words.unparsedWords(s)] },
+  { lane: "identity", worth: [95], tone: "muted", forms: () => ["cgc"] },
+  { lane: "identity", worth: [4, 50], tone: "text", forms: workspace },
+  { lane: "identity", worth: [30], tone: "muted", forms: ({ backend }) => [backend && plain(backend)] },
+  { lane: "activity", worth: [99, 100], forms: (s, look) => [words.headline(s, look), words.stateWord(s)] },
+  { lane: "activity", worth: [80], tone: "text", forms: (s) => [words.reasonWords(s)] },
+  { lane: "activity", worth: [60], tone: "muted", forms: (s) => [words.holdWords(s)] },
+  { lane: "activity", worth: [45], tone: "muted", forms: (s, look) => [words.outcomeWords(s, look)] },
+  { lane: "activity", worth: [70], tone: "text", forms: (s) => [words.phaseWords(s)] },
+  { lane: "activity", worth: [2, 58, 90], tone: "accent", forms: progress },
+  {
+    lane: "activity",
+    worth: [55],
+    tone: "muted",
+    forms: (s, look) => [words.timeLeft(words.countedProgress(s, look))],
+  },
+  { lane: "context", worth: [35], tone: "muted", forms: (s) => graphCount(s, s.files, "file") },
+  { lane: "context", worth: [20], tone: "muted", forms: (s) => graphCount(s, s.symbols, "symbol") },
+  { lane: "context", worth: [3, 65], tone: "warning", forms: stale },
+  { lane: "context", worth: [40], tone: "warning", forms: (s) => [words.unparsedWords(s)] },
   {
     lane: "context",
-    worth: 10,
+    worth: [10],
     tone: "muted",
     forms: (s) => [words.hasGraph(s) && s.syncedAt && `synced ${moment(s.syncedAt)}`],
   },
@@ -76,7 +80,7 @@ const RECIPES: Recipe[] = [
 export function segmentsOf(status: Status, look: Look): Segment[] {
   return RECIPES.map(({ lane, worth, tone = words.stateTone(status), forms }) => {
     const made = isolated(() => forms(status, look)) ?? [];
-    return { lane, worth, tone, forms: made.flatMap((form) => (form ? [form] : [])) };
+    return { lane, tone, forms: made.flatMap((text, index) => (text ? { text, worth: worth[index] ?? 0 } : [])) };
   }).filter(({ forms }) => forms.length > 0);
 }
 
@@ -84,7 +88,7 @@ function lineOf(segments: Segment[], look: Look, paint: Paint): string {
   const { betweenSegments, betweenLanes } = GLYPHS[look.glyphs];
   const lanes = LANES.map((name) =>
     segments
-      .flatMap(({ lane, tone, forms: [form] }) => (lane === name && form ? [paint(tone, form)] : []))
+      .flatMap(({ lane, tone, forms: [form] }) => (lane === name && form ? [paint(tone, form.text)] : []))
       .join(paint("dim", betweenSegments)),
   );
   return joined(lanes, paint("dim", betweenLanes));
@@ -92,13 +96,14 @@ function lineOf(segments: Segment[], look: Look, paint: Paint): string {
 
 export function fitLanes(all: Segment[], width: number, look: Look, paint: Paint): string {
   const segments = all.map((segment) => ({ ...segment, forms: [...segment.forms] }));
-  const tooWide = () => widthOf(lineOf(segments, look, UNPAINTED)) > width;
-  const byWorth = segments.toSorted((a, b) => a.worth - b.worth);
-  const optional = byWorth.filter(({ worth }) => worth < ESSENTIAL);
-
-  for (const { forms } of optional) while (forms.length > 1 && tooWide()) forms.shift();
-  for (const segment of optional) if (tooWide()) segment.forms = [];
-  const state = byWorth.at(-1);
-  if (state && tooWide()) state.forms = [clipEnd(state.forms.at(-1) ?? "", width, "")];
+  const turns = segments.flatMap((segment) => segment.forms.map(({ worth }) => ({ segment, worth })));
+  turns.sort((a, b) => a.worth - b.worth);
+  for (const turn of turns) {
+    if (widthOf(lineOf(segments, look, UNPAINTED)) <= width) break;
+    const { forms, tone } = turn.segment;
+    // Only the state word is left.
+    if (turn === turns.at(-1)) return paint(tone, clipEnd(forms[0]?.text ?? "", width, ""));
+    forms.shift();
+  }
   return lineOf(segments, look, paint);
 }

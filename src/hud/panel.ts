@@ -30,7 +30,8 @@ const MOST_STEP_LINES = 3;
 const LABEL_WIDTH = "modified ".length;
 
 function nextStep(status: Status): string {
-  if (status.activity) return "";
+  // A step that is gone a moment later would only make the editor jump.
+  if (status.activity || status.reason === "unscanned") return "";
   return advise(status).next || (adviseOnUserServer(status)?.next ?? "");
 }
 
