@@ -4,6 +4,7 @@ import { spawnSync } from "node:child_process";
 const CHECKS: [program: string, ...args: string[]][] = [
   ["node_modules/.bin/biome", "check", "--error-on-warnings"],
   ["node_modules/.bin/tsc"],
+  ["node_modules/.bin/tsc", "--project", "viewer"],
   ["ruff", "check"],
   ["ruff", "format", "--check"],
   ["mypy"],

@@ -1,11 +1,15 @@
 // Names for the parts of the statechart, shared by traces, the generated documents, the viewer and the tests.
-import type { AnyStateNode, AnyTransitionDefinition } from "xstate";
+import { type AnyStateNode, type AnyTransitionDefinition, or } from "xstate";
 import { lifecycle } from "../../machines/lifecycle.ts";
 
 export type Transition = AnyTransitionDefinition;
 
 /** A name, a name with parameters, or one of XState's combinators. */
-export type Guard = string | { type: string; params?: unknown } | { name: string; guards: Guard[] };
+export type Guard = string | { type: string; params?: unknown } | Combination;
+type Combination = { check: unknown; guards: Guard[] };
+
+/** The chart uses `and` and `or`. Bundlers rename functions, so they are told apart by identity. */
+const isOr = ({ check }: Combination) => check === (or([]) as unknown as Combination).check;
 
 /** Every state under `parent`, in the order of the source. */
 export function allStates(parent: AnyStateNode = lifecycle.root): AnyStateNode[] {
@@ -42,6 +46,6 @@ export const targetOf = (transition: Transition): AnyStateNode | undefined => tr
 export function guardText(guard: Guard | undefined, nested = false): string {
   if (guard === undefined || typeof guard === "string") return guard ?? "";
   if ("type" in guard) return guard.type;
-  const text = guard.guards.map((part) => guardText(part, true)).join(` ${guard.name} `);
+  const text = guard.guards.map((part) => guardText(part, true)).join(isOr(guard) ? " or " : " and ");
   return nested ? `(${text})` : text;
 }
