@@ -89,6 +89,12 @@ const TABLE = {
     userOnly: true,
     about: "Give Pi cgc's MCP server, hosted so that it shares the database with syncs.",
   },
+  "mcp.exposure": {
+    kind: "choice",
+    choices: ["codemode", "direct", "deferred"],
+    default: "codemode",
+    about: "How the served tools reach the model, as in Pi's mcp.json.",
+  },
   "agent.staleNotes": {
     kind: "switch",
     default: false,

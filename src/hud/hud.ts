@@ -6,7 +6,7 @@ import { isolated } from "./isolated.ts";
 import { type Look, type Paint, UNPAINTED } from "./look.ts";
 import { paced } from "./pace.ts";
 import { panelLines, panelOf, type Size } from "./panel.ts";
-import { stateCondition, warningsOf } from "./warnings.ts";
+import { explainedByCommand, warningsOf } from "./warnings.ts";
 
 export interface StatusSource {
   subscribe(listener: (status: Status) => void): () => void;
@@ -61,9 +61,7 @@ export function attachHud(source: StatusSource, surface: Surface, firstLook: Loo
   }
 
   function warnOnce(status: Status, before: Status | undefined): void {
-    // A command's own notice explains the state that it ends in.
-    const answered = status.lastAction?.by === "command" && status.lastAction.id !== before?.lastAction?.id;
-    const explained = answered && before && stateCondition(status);
+    const explained = before && explainedByCommand(status, before);
     if (explained) warned.add(explained);
     for (const { key, text } of warningsOf(status)) {
       if (warned.has(key)) continue;

@@ -10,11 +10,18 @@ export interface Warning {
 }
 
 /** The key of the warning about the state itself, if it needs the user. */
-export function stateCondition({ state, reason, hold, activity, commandPending }: Status): string | undefined {
+function stateCondition({ state, reason, hold, activity, commandPending, lastAction }: Status): string | undefined {
   // Work that is under way may still cure it.
   if (activity || commandPending || state === "clean" || reason === "unchecked") return undefined;
-  if (state === "drift") return hold === "failed" || hold === "budget" ? `drift:${hold}` : undefined;
-  return state === "unavailable" ? `unavailable:${reason}` : state;
+  if (state !== "drift") return state === "unavailable" ? `unavailable:${reason}` : state;
+  return hold === "budget" || (hold === "failed" && lastAction?.by === "automatic") ? `drift:${hold}` : undefined;
+}
+
+/** The key of the warning that would only repeat the notice of a command that has just ended. */
+export function explainedByCommand(status: Status, before: Status): string | undefined {
+  const { lastAction } = status;
+  if (lastAction?.by !== "command" || lastAction.id === before.lastAction?.id) return undefined;
+  return lastAction.failure ? `unavailable:${lastAction.failure.reason}` : stateCondition(status);
 }
 
 export function warningsOf(status: Status): Warning[] {

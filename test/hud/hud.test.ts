@@ -80,7 +80,7 @@ describe("warnings", () => {
   test.each([
     [{ userServer: { name: "graph", trouble: "fell-back" } }, "Run /mcp reconnect graph."],
     [{ ...stale(1), hold: "budget" }, "freshness.maxSyncsPerSession"],
-    [{ ...stale(1), hold: "failed" }, "Run /cgc sync to try again"],
+    [{ ...stale(1), hold: "failed", ...ended({ by: "automatic", outcome: "failed" }) }, "Run /cgc sync to try again"],
   ])("one when the graph or a server stops following (%#)", (status, step) => {
     const { show, warnings } = recordedHud();
     for (const each of [status, {}, status]) show(each);
