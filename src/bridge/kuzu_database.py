@@ -1,0 +1,146 @@
+"""Kuzu and its fork, Ladybug."""
+
+import functools
+import importlib
+import os
+import queue
+from typing import cast
+
+import internals
+import kuzu_batches
+from database import Database
+from failures import Failure, reason_in
+from location import EMBEDDED, Location
+from neighbours import describe, lock_holder
+from shapes import Driver, Row
+
+CONNECTIONS = 10
+DAMAGED_WAL = ("WAL file is corrupted", "Database ID for temporary file", "Corrupted wal file")
+DAMAGED_FILE = (
+    "Reading past the end of the file",
+    "not a valid Kuzu database file",
+    "not a valid Lbug database file",
+    "Cannot read checkpoint",
+)
+
+
+def _why_not(location: Location, said: str) -> Failure:
+    if "Could not set lock on file" in said:
+        pid = lock_holder(location.database)
+        return Failure("locked", said, **({"holder": describe(pid)} if pid else {}))
+    if reason := reason_in(said):
+        return Failure(reason, said)
+    if any(sign in said for sign in DAMAGED_WAL):
+        return Failure("will-not-open", said, cure="wal")
+    if any(sign in said for sign in DAMAGED_FILE):
+        return Failure("will-not-open", said, cure="database")
+    return Failure("not-understood", said)
+
+
+class KuzuDatabase(Database):
+    def __init__(self, location: Location, writable: bool) -> None:
+        self.backend = location.backend
+        path = location.database
+        has_wal = os.path.exists(f"{path}.wal")
+        if has_wal and not os.path.exists(path):
+            raise Failure("will-not-open", f"{path}.wal is there without its database", cure="database")
+        # Only a writable database replays its WAL as cgc's would.
+        self.writable = writable or has_wal
+        engine = importlib.import_module(EMBEDDED[self.backend])
+        try:
+            self._database = engine.Database(
+                path, buffer_pool_size=internals.kuzu_buffer_pool(), read_only=not self.writable
+            )
+        except (RuntimeError, IndexError) as error:
+            raise _why_not(location, str(error)) from error
+        self._connections = [engine.Connection(self._database) for _ in range(CONNECTIONS + 1)]
+        pool: queue.Queue[object] = queue.Queue()
+        for connection in self._connections[1:]:
+            pool.put(connection)
+        self._driver = internals.kuzu_driver(self._database, pool, self.backend)
+        self._file, self._inode = path, os.stat(path).st_ino
+
+    def driver(self, graph_name: str | None = None) -> Driver:
+        return self._driver
+
+    def query(self, text: str, **parameters: object) -> list[list[object]]:
+        result = self._connections[0].execute(text, parameters)
+        try:
+            return cast("list[list[object]]", result.get_all())
+        finally:
+            result.close()
+
+    def run(self, query: str, /, **parameters: object) -> object:
+        return kuzu_batches.run(self._send, self.backend, query, parameters)
+
+    def _send(self, query: str, parameters: Row) -> object:
+        return super().run(query, **parameters)
+
+    def labels(self) -> list[str]:
+        return [str(name) for name, kind in self.query("CALL show_tables() RETURN name, type") if kind == "NODE"]
+
+    def prepare_for_writes(self) -> None:
+        # The migrations are some 200 statements; once for each database and process is enough.
+        if (self._file, self._inode) not in _migrated or not self.labels():
+            internals.create_kuzu_tables(self._connections[0])
+            _migrated.add((self._file, self._inode))
+
+    def save(self) -> None:
+        """Each statement was committed to the WAL; closing makes the checkpoint."""
+
+    def is_current(self) -> bool:
+        return os.path.exists(self._file) and os.stat(self._file).st_ino == self._inode
+
+    def close(self) -> None:
+        for connection in self._connections:
+            connection.close()
+        self._database.close()
+
+    def patterns(self, labels: list[str]) -> list[str]:
+        # Here several labels mean "any of them".
+        return ["".join(super().patterns(labels))] if labels else []
+
+    def label_of(self, node: str) -> str:
+        return f"label({node})"
+
+    def type_of(self, edge: str) -> str:
+        return f"label({edge})"
+
+    def properties_of(self, variable: str) -> str:
+        return variable
+
+    def plain(self, properties: object) -> Row:
+        kept = cast("Row", properties).items()
+        return {key: value for key, value in kept if value is not None and key != "uid" and key[0] != "_"}
+
+    @functools.cached_property
+    def _columns(self) -> dict[str, dict[str, list[object]]]:
+        tables = [str(name) for (name,) in self.query("CALL show_tables() RETURN name") if str(name).isidentifier()]
+        return {
+            name: {str(row[1]): row for row in self.query(f"CALL table_info('{name}') RETURN *")} for name in tables
+        }
+
+    @functools.cached_property
+    def _pairs(self) -> set[tuple[object, object, object]]:
+        kinds = set(self._columns) - set(self.labels())
+        return {(kind, *row[:2]) for kind in kinds for row in self.query(f"CALL show_connection('{kind}') RETURN *")}  # type: ignore[misc]
+
+    def _in_columns(self, table: str, properties: Row) -> Row:
+        columns = self._columns.get(table, {})
+        return {key: _cast(value, columns[key][2]) for key, value in properties.items() if key in columns}
+
+    def stored_node(self, label: str, properties: Row) -> Row | None:
+        # cgc names a table where the schema wants its `fqn`, and the write is dropped.
+        return None if label == "DbTable" else self._in_columns(label, properties)
+
+    def stored_edge(self, kind: str, source: str, target: str, properties: Row) -> Row | None:
+        return self._in_columns(kind, properties) if (kind, source, target) in self._pairs else None
+
+
+_migrated: set[tuple[str, int]] = set()
+
+
+def _cast(value: object, column_type: object) -> object:
+    if column_type != "STRING" or isinstance(value, str):
+        return value
+    return f"[{','.join(map(str, value))}]" if isinstance(value, list) else str(value)

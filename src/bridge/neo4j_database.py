@@ -1,0 +1,52 @@
+"""Neo4j and its look-alike, Nornic."""
+
+import internals
+from database import Database
+from failures import Failure
+from location import Location
+from shapes import Driver, Record
+
+
+class _Rows(list[Record]):
+    """A result that has been read whole, so that it outlives its session."""
+
+    def single(self) -> Record | None:
+        return self[0] if self else None
+
+
+class Neo4jDatabase(Database):
+    def __init__(self, location: Location) -> None:
+        self.backend = location.backend
+        self._prepared = False
+        try:
+            self._driver, self._close = internals.neo4j_driver(location.backend)
+        except Failure:
+            raise
+        except Exception as error:
+            refused = "authentication" in str(error).lower() or "unauthorized" in str(error).lower()
+            cause = str(getattr(error, "reason", None) or error).splitlines()[0]
+            raise Failure("misconfigured" if refused else "server-down", cause) from error
+
+    def driver(self, graph_name: str | None = None) -> Driver:
+        return self._driver
+
+    def run(self, query: str, /, **parameters: object) -> _Rows:
+        with self._driver.session() as session:
+            return _Rows(session.run(query, **parameters))
+
+    def query(self, text: str, **parameters: object) -> list[list[object]]:
+        return [list(record.values()) for record in self.run(text, **parameters)]
+
+    def labels(self) -> list[str]:
+        return [str(label) for (label,) in self.query("CALL db.labels() YIELD label RETURN label")]
+
+    def prepare_for_writes(self) -> None:
+        if not self._prepared:
+            internals.create_schema(self._driver, self.backend)
+            self._prepared = True
+
+    def save(self) -> None:
+        """Each statement was committed."""
+
+    def close(self) -> None:
+        self._close()

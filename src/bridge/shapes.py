@@ -1,0 +1,50 @@
+"""The shapes of what cgc hands over, which it does not declare itself."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, Protocol, cast
+
+Row = dict[str, object]
+Definitions = dict[str, list[str]]
+
+
+def rows_of(data: Row, key: str) -> list[Row]:
+    return cast("list[Row]", data.get(key) or [])
+
+
+def texts_of(data: Row, key: str) -> list[str]:
+    return cast("list[str]", data.get(key) or [])
+
+
+class Record(Protocol):
+    def values(self) -> Iterable[object]: ...
+
+
+class Result(Protocol):
+    def __iter__(self) -> Iterator[Record]: ...
+
+
+class Statements(Protocol):
+    """Where cgc's writer sends its Cypher."""
+
+    def run(self, query: str, /, **parameters: object) -> object: ...
+
+
+class Session(Protocol):
+    def run(self, query: str, /, **parameters: object) -> Result: ...
+    def __enter__(self) -> "Session": ...
+    def __exit__(self, *details: object) -> object: ...
+
+
+class Driver(Protocol):
+    def session(self, **options: object) -> Session: ...
+
+
+class Link(NamedTuple):
+    """One row for one of cgc's edge writers. Paths are those of nodes."""
+
+    kind: str
+    row: Row
+    source: str
+    target: str | None = None
+    # Where cgc finds the target by its name alone.
+    target_names: tuple[str, ...] = ()
