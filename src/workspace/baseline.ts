@@ -1,0 +1,87 @@
+// The part of the baseline that the scan needs. docs/architecture.md describes the format.
+import { closeSync, mkdirSync, openSync, readSync, renameSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { StringDecoder } from "node:string_decoder";
+import type { DriftReason, Facts } from "../../machines/report.ts";
+import type { Slices } from "./slices.ts";
+
+const FORMAT = 1;
+
+export interface Known {
+  hash: string;
+  stamp: string;
+}
+
+export interface Header {
+  revision: string;
+  root: string;
+  database: string;
+  tie: string;
+  indexedAt: string | null;
+  /** Why the graph may differ from the entries. */
+  doubt: Exclude<DriftReason, "unscanned"> | null;
+  summary: Pick<Facts, "files" | "symbols" | "functions" | "syncedAt" | "unparsed" | "unparsedCount">;
+}
+
+export interface Baseline extends Header {
+  files: Map<string, Known>;
+}
+
+function* linesOf(file: string): Generator<string, undefined> {
+  const descriptor = openSync(file, "r");
+  try {
+    const buffer = Buffer.allocUnsafe(64 * 1024);
+    const decoder = new StringDecoder();
+    let rest = "";
+    for (let length = readSync(descriptor, buffer); length > 0; length = readSync(descriptor, buffer)) {
+      const lines = (rest + decoder.write(buffer.subarray(0, length))).split("\n");
+      rest = lines.pop() ?? "";
+      yield* lines;
+    }
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** Undefined for one that is missing, cut short or of another format. Reuses `last` where it can. */
+export async function readBaseline(
+  file: string,
+  last: Baseline | undefined,
+  time: Slices,
+): Promise<Baseline | undefined> {
+  const lines = linesOf(file);
+  const next = <T>(): T | undefined => {
+    try {
+      return JSON.parse(lines.next().value ?? "") ?? undefined;
+    } catch {
+      return undefined;
+    }
+  };
+  try {
+    const header = next<Header & { format: number; files: number }>();
+    if (header?.format !== FORMAT) return undefined;
+    if (header.revision === last?.revision) return last;
+    const files = new Map<string, Known>();
+    for (let left = header.files; left > 0; left--) {
+      const entry = next<[string, string, string]>();
+      if (!Array.isArray(entry)) return undefined;
+      const [path, hash, stamp] = entry;
+      const known = last?.files.get(path);
+      files.set(path, known?.hash === hash && known.stamp === stamp ? known : { hash, stamp });
+      if (time.due()) await time.rest();
+    }
+    return { ...header, files };
+  } finally {
+    lines.return(undefined);
+  }
+}
+
+/** For where no bridge can run. It has no ledger, so a bridge would audit the graph afresh. */
+export function writeBaseline(file: string, { files, ...header }: Baseline): void {
+  const entries = [...files].map(([path, { hash, stamp }]) => [path, hash, stamp]);
+  const lines = [{ ...header, format: FORMAT, files: files.size }, ...entries];
+  const draft = `${file}.${process.pid}`;
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  writeFileSync(draft, lines.map((line) => `${JSON.stringify(line)}\n`).join(""), { mode: 0o600 });
+  renameSync(draft, file);
+}

@@ -1,0 +1,56 @@
+// Ignore patterns as cgc reads them. It differs from git in small ways, so no gitignore library agrees with it:
+// a negation can bring back a file under an ignored name, `**` spans folders anywhere, and a BOM is part of the line.
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: Python ends lines at these
+const LINE_END = /[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]/;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: Python strips these, and no BOM
+const PADDING = /^[\t\x1f\p{Zs}]+|[\t\x1f\p{Zs}]+$/gu;
+const GLOB_PART = /\\(.)|\[(?=(!?))\2(?=(\]?))(\3[^\]]*)\]|./gsu;
+
+const literal = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+
+export function patternsIn(text: string): string[] {
+  return text
+    .split(LINE_END)
+    .map((line) => line.replace(PADDING, ""))
+    .filter((line) => line !== "" && !line.startsWith("#"));
+}
+
+function globSource(glob: string): string {
+  return glob.replace(GLOB_PART, (part, escaped?: string, negated?: string, _?: string, members?: string) => {
+    if (members !== undefined) return `[${negated ? "^" : ""}${members.replace(/[\\^[\]]/g, "\\$&")}]`;
+    if (part === "*") return "[^/]*";
+    return part === "?" ? "[^/]" : literal(escaped ?? part);
+  });
+}
+
+function gap(before: string, after: string): string {
+  if (before === "") return after === "" ? ".*" : "(?:.*/)?";
+  return after === "" ? "/.*" : "/(?:.*/)?";
+}
+
+function patternSource(pattern: string): string {
+  const folderOnly = pattern.endsWith("/");
+  const body = folderOnly ? pattern.slice(0, -1) : pattern;
+  const pieces = body.split("**").map((piece) => globSource(piece.replace(/^\/+|\/+$/g, "")));
+  const joined = pieces.map((piece, at) => (at === 0 ? piece : gap(pieces[at - 1] ?? "", piece) + piece)).join("");
+  return `${body.includes("/") ? "^" : "(?:^|/)"}${joined}${folderOnly ? "/" : "(?:/|$)"}`;
+}
+
+/** Takes a root-relative path, with a trailing slash for a folder. The last pattern that matches wins. */
+export function ignoreTest(patterns: string[]): (path: string) => boolean {
+  const rules = patterns.flatMap((pattern) => {
+    const negated = pattern.startsWith("!");
+    try {
+      return [{ negated, expression: new RegExp(patternSource(negated ? pattern.slice(1) : pattern), "su") }];
+    } catch {
+      return []; // Such as a range that runs backwards; cgc drops the pattern too.
+    }
+  });
+  // Most paths match nothing, which one expression finds out faster than many.
+  const any = new RegExp(rules.map(({ expression }) => expression.source).join("|"), "su");
+  return (given) => {
+    const path = given.includes("\\") ? given.replaceAll("\\", "/").replace(/^\/+/, "") : given;
+    return any.test(path) && rules.findLast(({ expression }) => expression.test(path))?.negated === false;
+  };
+}

@@ -1,0 +1,79 @@
+// Walks the folders that cgc would, and gives each file's fingerprint. Reads only files whose stamp has changed.
+import { type Dirent, readdirSync, realpathSync } from "node:fs";
+import { sep } from "node:path";
+import { WorkFailure } from "../../machines/report.ts";
+import type { Known } from "./baseline.ts";
+import { CONTENT_UNUSED, hashOf, isTooFresh, stampOf, statOf } from "./fingerprint.ts";
+import type { Selection } from "./selection.ts";
+import type { Slices } from "./slices.ts";
+
+export const MOST_FILES = 200_000;
+
+export interface Walk {
+  root: string;
+  selection: Selection;
+  time: Slices;
+  mostFiles: number;
+  /** What is known of a file with this stamp. An empty hash is an XML file that is no mapper. */
+  recall(path: string, stamp: string): Known | undefined;
+  /** Called before the folder is read, so that a watcher misses nothing. */
+  onFolder(path: string): void;
+  onFile(path: string, found: Known): void;
+}
+
+const BARE: Known = { hash: CONTENT_UNUSED, stamp: "" };
+
+function entriesOf(root: string, folder: string): Dirent[] {
+  try {
+    return readdirSync(`${root}/${folder}`, { withFileTypes: true });
+  } catch (error) {
+    // cgc skips a folder that it cannot read. Were that the root, a sync would empty the graph.
+    if (folder === "") throw new WorkFailure("denied", `${root} cannot be read: ${(error as Error).message}`);
+    return [];
+  }
+}
+
+/** Nodes have the path of a link's target, so a link that is pointed elsewhere has changed. */
+function targetOf(link: string): string {
+  try {
+    return `@${realpathSync.native(link).replaceAll(sep, "/")}`;
+  } catch {
+    return "@";
+  }
+}
+
+export async function walk({ root, selection, time, mostFiles, recall, onFolder, onFile }: Walk): Promise<void> {
+  const folders = [""];
+  let count = 0;
+  for (let folder = folders.pop(); folder !== undefined; folder = folders.pop()) {
+    onFolder(folder);
+    for (const entry of entriesOf(root, folder)) {
+      if (time.due()) await time.rest();
+      const path = folder === "" ? entry.name : `${folder}/${entry.name}`;
+      if (entry.isDirectory()) {
+        if (selection.entersFolder(path, entry.name)) folders.push(path);
+        continue;
+      }
+      const kind = selection.kindOf(path, entry.name);
+      if (kind === undefined) continue;
+      if (++count > mostFiles) throw new WorkFailure("too-large", `${root} has more than ${mostFiles} files to index`);
+      if (kind === "bare" && entry.isFile()) {
+        onFile(path, BARE);
+        continue;
+      }
+      const file = `${root}/${path}`;
+      const stats = statOf(file);
+      if (!stats?.isFile()) continue;
+      const target = entry.isSymbolicLink() ? targetOf(file) : "";
+      const stamp = stampOf(stats) + target;
+      const known = recall(path, stamp);
+      if (known) {
+        onFile(path, known);
+        continue;
+      }
+      const trusted = !isTooFresh(stats);
+      const hash = kind === "bare" ? CONTENT_UNUSED : await hashOf(file, time, kind === "xml");
+      onFile(path, { hash: hash === undefined ? "" : hash + target, stamp: trusted ? stamp : "" });
+    }
+  }
+}

@@ -1,0 +1,167 @@
+// One root's files, compared with its baseline.
+import { realpathSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { crc32 } from "node:zlib";
+import type { Drift, Finding, StaleFile } from "../../machines/report.ts";
+import { type Baseline, type Known, readBaseline } from "./baseline.ts";
+import { stampOf, statOf } from "./fingerprint.ts";
+import { ignoreFilePlaces } from "./ignore-files.ts";
+import { relativeTo } from "./root.ts";
+import type { Rules } from "./rules.ts";
+import { MOST_FILES, walk } from "./scan.ts";
+import { type Selection, selectionFor } from "./selection.ts";
+import { slices } from "./slices.ts";
+import type { Watcher } from "./watcher.ts";
+
+const NAMED_FILES = 20;
+const WATCHED_LINKS = 200;
+
+export interface Site {
+  root: string;
+  baselineFile: string;
+  rules: Rules;
+}
+
+export interface Scan {
+  baseline: Baseline | undefined;
+  /** The files whose hash or stamp is not the baseline's, and those that are gone. */
+  present: Map<string, Known>;
+  absent: string[];
+  /** cgc's own settings have changed since the site was found. */
+  outdated: boolean;
+  finding: Finding;
+  drift: Drift;
+}
+
+function stampsOf(files: string[]): string {
+  return files
+    .map(statOf)
+    .map((stats) => stats && stampOf(stats))
+    .join();
+}
+
+function findingOf(baseline: Baseline | undefined, outdated: boolean, stale: number): Finding {
+  if (!baseline || outdated) return { state: "drift", reason: "unverified" };
+  const reason = baseline.doubt ?? (stale > 0 ? "files" : null);
+  return reason ? { state: "drift", reason } : { state: "clean", reason };
+}
+
+export class Workspace {
+  readonly site: Site;
+  readonly #watcher: Watcher | undefined;
+  readonly #mostFiles: number;
+  readonly #settingsStamps: string;
+  #baseline: Baseline | undefined;
+  #selection: Selection | undefined;
+  /** Hashes of files whose stamp is not the baseline's, so that each is read once. */
+  #hashed = new Map<string, Known>();
+
+  constructor(site: Site, watcher?: Watcher, mostFiles = MOST_FILES) {
+    this.site = site;
+    this.#watcher = watcher;
+    this.#mostFiles = mostFiles;
+    this.#settingsStamps = stampsOf(site.rules.settingsFiles);
+  }
+
+  get outdated(): boolean {
+    return stampsOf(this.site.rules.settingsFiles) !== this.#settingsStamps;
+  }
+
+  async scan(signal: AbortSignal): Promise<Scan> {
+    const { root, rules, baselineFile } = this.site;
+    const time = slices(signal);
+    this.#baseline = await readBaseline(baselineFile, this.#baseline, time);
+    this.#selection = selectionFor(root, rules);
+    const baseline = this.#baseline;
+    const known = baseline?.files ?? new Map<string, Known>();
+
+    const hashed = new Map<string, Known>();
+    const present = new Map<string, Known>();
+    const seen = new Set<Known>();
+    const linkTargets: string[] = [];
+    const drift = { added: 0, modified: 0, removed: 0, files: [] as StaleFile[] };
+    let pathsSum = 0;
+    let diskSum = 0;
+
+    function note(path: string, change: StaleFile["change"]): void {
+      drift[change]++;
+      pathsSum += crc32(path);
+      if (drift.files.length < NAMED_FILES) drift.files.push({ path, change });
+    }
+
+    await walk({
+      root,
+      time,
+      selection: this.#selection,
+      mostFiles: this.#mostFiles,
+      recall: (path, stamp) => {
+        const entry = known.get(path);
+        if (entry?.stamp === stamp) return entry;
+        const recent = this.#hashed.get(path);
+        return recent?.stamp === stamp ? recent : undefined;
+      },
+      onFolder: (folder) => this.#watcher?.visit(root, folder),
+      onFile(path, found) {
+        const entry = known.get(path);
+        const same = entry === found || (entry?.hash === found.hash && entry.stamp === found.stamp);
+        if (!same) hashed.set(path, found);
+        if (found.hash === "") return;
+        diskSum += crc32(path + found.hash);
+        if (found.hash.includes("@")) linkTargets.push(found.hash.slice(found.hash.indexOf("@") + 1));
+        if (entry) seen.add(entry);
+        if (!same) present.set(path, found);
+        if (baseline && entry?.hash !== found.hash) note(path, entry ? "modified" : "added");
+      },
+    });
+    this.#hashed = hashed;
+
+    const absent: string[] = [];
+    for (const [path, entry] of seen.size < known.size ? known : []) {
+      if (time.due()) await time.rest();
+      if (seen.has(entry)) continue;
+      absent.push(path);
+      note(path, "removed");
+    }
+
+    const singles = [...ignoreFilePlaces(root, rules), ...rules.settingsFiles, baselineFile];
+    this.#watcher?.settle([...singles, ...linkTargets.slice(0, WATCHED_LINKS)]);
+    const { outdated } = this;
+    drift.files.sort((a, b) => (a.path < b.path ? -1 : 1));
+    return {
+      baseline,
+      present,
+      absent,
+      outdated,
+      finding: findingOf(baseline, outdated, drift.added + drift.modified + drift.removed),
+      drift: { ...drift, pathsKey: `${pathsSum}`, diskKey: `${diskSum + crc32(stampsOf(rules.settingsFiles))}` },
+    };
+  }
+
+  /** Whether a watch event on this root-relative path can mean drift. */
+  matters(path: string, name: string, renamed: boolean): boolean {
+    const selection = this.#selection;
+    if (!selection) return false;
+    const kind = selection.kindOf(path, name);
+    if (kind !== undefined) return renamed || kind !== "bare";
+    if (!renamed) return false;
+    const isFolder = this.#watcher?.watches(path) || statOf(join(this.site.root, path))?.isDirectory();
+    return isFolder === true && selection.entersFolder(path, name);
+  }
+
+  /** The root-relative form of a file that was just written, if that can mean drift. */
+  concerns(file: string): string | undefined {
+    let real = resolve(file);
+    try {
+      real = join(realpathSync.native(dirname(real)), basename(real));
+    } catch {
+      // Its folder is gone; the path as given will do.
+    }
+    const path = relativeTo(this.site.root, real);
+    if (path === undefined) return undefined;
+    const names = path.split("/");
+    const visited = names
+      .slice(0, -1)
+      .every((name, at) => this.#selection?.entersFolder(names.slice(0, at + 1).join("/"), name));
+    return visited && this.matters(path, basename(real), !this.#baseline?.files.has(path)) ? path : undefined;
+  }
+}
