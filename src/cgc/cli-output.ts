@@ -1,0 +1,57 @@
+// Reads what the cgc CLI prints. Only whole, known sentences count; anything else is not understood.
+import { WorkFailure } from "../../machines/report.ts";
+import type { Output } from "./runner.ts";
+
+export type Trouble =
+  | { reason: "locked" | "denied" | "disk-full" | "out-of-memory" | "server-down" | "misconfigured" | "ignore-file" }
+  | { reason: "will-not-open"; cure: "wal" | "database" };
+
+const SIGNS: [RegExp, Trouble][] = [
+  [/Could not set lock on file/, { reason: "locked" }],
+  [/Permission denied|Read-only file system/, { reason: "denied" }],
+  [/No space left on device|File too large/, { reason: "disk-full" }],
+  [/Buffer manager exception/, { reason: "out-of-memory" }],
+  [/Neo4j is not running|Database Connection Error: Error \d+ connecting/, { reason: "server-down" }],
+  [/Database Configuration Error|Neo4j credentials|is not registered/, { reason: "misconfigured" }],
+  [/'utf-8' codec can't decode/, { reason: "ignore-file" }],
+  [/WAL file is corrupted|Database ID for temporary file/, { reason: "will-not-open", cure: "wal" }],
+  [
+    /Reading past the end of the file|not a valid (Kuzu|Lbug) database file|Cannot read checkpoint/,
+    { reason: "will-not-open", cure: "database" },
+  ],
+];
+
+const withoutUserinfo = (text: string) => text.replace(/(?<=:\/\/)[^/\s]*@/g, "");
+
+function notUnderstood({ code, stdout, stderr }: Output): WorkFailure {
+  const lastLine = `${stderr}\n${stdout}`.trim().split("\n").at(-1) ?? "";
+  return new WorkFailure("not-understood", withoutUserinfo(`exit code ${code}: ${lastLine.slice(0, 200)}`));
+}
+
+/** Undefined for a command that succeeded. */
+export function troubleIn(output: Output): (Trouble & { detail: string }) | undefined {
+  if (output.code === 0) return undefined;
+  const lines = `${output.stdout}\n${output.stderr}`.split("\n");
+  for (const [sign, trouble] of SIGNS) {
+    const line = lines.find((text) => sign.test(text));
+    if (line) return { ...trouble, detail: withoutUserinfo(line.trim().slice(0, 400)) };
+  }
+  throw notUnderstood(output);
+}
+
+export function versionIn(output: Output): string {
+  const version = /^CodeGraphContext (\d+\.\d+\.\d+\S*)/m.exec(`${output.stderr}\n${output.stdout}`)?.[1];
+  if (output.code !== 0 || !version) throw notUnderstood(output);
+  return version;
+}
+
+export function rowsIn(output: Output): Record<string, unknown>[] {
+  const [, json = ""] = output.stdout.split("Services initialized.");
+  try {
+    const rows: unknown = JSON.parse(json);
+    if (Array.isArray(rows)) return rows;
+  } catch {
+    // Reported below.
+  }
+  throw notUnderstood(output);
+}

@@ -1,0 +1,26 @@
+// The environment that every cgc process gets.
+import path from "node:path";
+
+/** A relative entry would be looked up in the workspace, whose code must never run. */
+export function absoluteEntries(list: string | undefined, paths = path): string[] {
+  return (list ?? "").split(paths.delimiter).filter((entry) => paths.isAbsolute(entry));
+}
+
+export function cgcEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const searchPaths = ["PATH", "PYTHONPATH", "LD_LIBRARY_PATH"]
+    .filter((name) => env[name] !== undefined)
+    .map((name) => [name, absoluteEntries(env[name]).join(path.delimiter) || undefined]);
+  return {
+    ...env,
+    ...Object.fromEntries(searchPaths),
+    // FalkorDB's worker would import from its working directory.
+    PYTHONSAFEPATH: "1",
+    // `cgc index` would never exit.
+    ENABLE_AUTO_WATCH: "false",
+    // cgc prints through rich, which would wrap and colour.
+    COLUMNS: "10000",
+    TTY_COMPATIBLE: "0",
+    FORCE_COLOR: undefined,
+    PYTHONIOENCODING: "utf-8",
+  };
+}

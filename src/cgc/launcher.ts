@@ -1,0 +1,91 @@
+// Finds the cgc program, and the interpreter that it runs in.
+import { accessSync, closeSync, constants, existsSync, openSync, readSync, statSync } from "node:fs";
+import path from "node:path";
+import { WorkFailure } from "../../machines/report.ts";
+import { bridgeFile } from "./bridge-files.ts";
+import { absoluteEntries } from "./environment.ts";
+import type { Run, Runner } from "./runner.ts";
+
+export interface Interpreter {
+  command: string;
+  args: string[];
+  env: NodeJS.ProcessEnv;
+}
+
+export interface Platform {
+  paths: typeof path;
+  isProgram(file: string): boolean;
+}
+
+const HERE: Platform = {
+  paths: path,
+  isProgram(file) {
+    try {
+      accessSync(file, constants.X_OK);
+      return statSync(file).isFile();
+    } catch {
+      return false;
+    }
+  },
+};
+
+/** Unlike a Windows shell, never looks in the working directory. */
+export function findProgram(name: string, env: NodeJS.ProcessEnv, { paths, isProgram } = HERE): string {
+  const endings = paths.sep === "\\" ? [...(env.PATHEXT ?? ".EXE;.CMD").toLowerCase().split(";"), ""] : [""];
+  const isPath = name !== paths.basename(name);
+  const places = isPath
+    ? [name]
+    : absoluteEntries(env.PATH ?? env.Path, paths).map((folder) => paths.join(folder, name));
+  const found = places.flatMap((place) => endings.map((ending) => place + ending)).find(isProgram);
+  if (found) return paths.resolve(found);
+  throw new WorkFailure("missing", isPath ? `${name} is not a program` : `${name} is not on PATH`);
+}
+
+function headOf(file: string): string {
+  const descriptor = openSync(file, "r");
+  try {
+    const head = Buffer.alloc(2048);
+    return head.toString("utf8", 0, readSync(descriptor, head));
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** From a launcher as pip, pipx and uv write it. The second form is theirs for a path with a space. */
+function namedInterpreter(launcher: string): { command: string; args: string[] } | undefined {
+  const head = headOf(launcher);
+  if (!/^from codegraphcontext\S* import/m.test(head)) return undefined;
+  const plain = /^#!(\/\S*python[\d.]*)(?: (-[A-Za-z]+))?\r?\n/.exec(head);
+  const quoted = /^#!\/bin\/sh\n'''exec' (["']?)(\/[^"'$\n]*python[\d.]*)\1 "\$0"/.exec(head);
+  const command = plain?.[1] ?? quoted?.[2];
+  return command && existsSync(command) ? { command, args: plain?.[2] ? [plain[2]] : [] } : undefined;
+}
+
+const MARK = "pi-cgc-interpreter:";
+
+/**
+ * A shim or wrapper is run with a `sitecustomize` of ours, which tells where it has ended up, and with
+ * which environment. Undefined if it never reaches Python, as with a frozen binary.
+ */
+export async function findInterpreter(
+  launcher: string,
+  runner: Runner,
+  run: Pick<Run, "cwd" | "env" | "signal" | "timeoutMs">,
+): Promise<Interpreter | undefined> {
+  const named = namedInterpreter(launcher);
+  if (named) return { ...named, env: run.env };
+
+  const spy = bridgeFile("spy");
+  const PYTHONPATH = [spy, ...absoluteEntries(run.env.PYTHONPATH)].join(path.delimiter);
+  const { stdout } = await runner.run({
+    ...run,
+    command: launcher,
+    args: ["--version"],
+    env: { ...run.env, PYTHONPATH },
+  });
+  const line = stdout.split("\n").find((text) => text.startsWith(MARK));
+  if (!line) return undefined;
+  const { command, env }: Omit<Interpreter, "args"> = JSON.parse(line.slice(MARK.length));
+  const rest = absoluteEntries(env.PYTHONPATH).filter((entry) => entry !== spy);
+  return { command, args: [], env: { ...env, PYTHONPATH: rest.join(path.delimiter) || undefined } };
+}

@@ -1,0 +1,47 @@
+// The lease of src/bridge/lease.py, for where no bridge can run. Node has no flock, so each platform needs its own way.
+import { spawnSync } from "node:child_process";
+import { closeSync, constants, mkdirSync, openSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as pause } from "node:timers/promises";
+
+const POLL_MS = 100;
+const BSD_EXCLUSIVE_LOCK = 0x20;
+const WINDOWS_NO_SHARING = 0x10000000;
+
+function tryLock(folder: string): number | undefined {
+  if (process.platform === "linux") {
+    const descriptor = openSync(folder, "r");
+    // The lock belongs to the open file, so it outlives `flock`. Where that is not installed, nobody queues.
+    if (spawnSync("flock", ["-n", "3"], { stdio: ["ignore", "ignore", "ignore", descriptor] }).status !== 1)
+      return descriptor;
+    closeSync(descriptor);
+    return undefined;
+  }
+  try {
+    return process.platform === "win32"
+      ? openSync(join(folder, "pi-cgc.lease"), constants.O_RDWR | constants.O_CREAT | WINDOWS_NO_SHARING)
+      : openSync(folder, constants.O_RDONLY | constants.O_NONBLOCK | BSD_EXCLUSIVE_LOCK);
+  } catch (error) {
+    if (["EAGAIN", "EBUSY"].includes((error as NodeJS.ErrnoException).code ?? "")) return undefined;
+    throw error;
+  }
+}
+
+/** `use` should hand the descriptor to its processes, so that the lease lasts as long as they do. */
+export async function withLease<T>(
+  folder: string,
+  signal: AbortSignal,
+  use: (descriptor: number) => Promise<T>,
+): Promise<T> {
+  mkdirSync(folder, { recursive: true });
+  let descriptor = tryLock(folder);
+  while (descriptor === undefined) {
+    await pause(POLL_MS, undefined, { signal });
+    descriptor = tryLock(folder);
+  }
+  try {
+    return await use(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
