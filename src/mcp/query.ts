@@ -1,0 +1,62 @@
+// One served tool call: answered from a fresh graph, or labelled, or refused with the cause.
+import { resolve } from "node:path";
+import { QUERY_WAIT } from "../../machines/limits.ts";
+import type { Status } from "../../machines/status.ts";
+import { explain } from "../hud/explain.ts";
+import type { Session } from "../session/session.ts";
+import type { McpAnswer } from "../session/work.ts";
+import { isWithin } from "../workspace/root.ts";
+import { staleNote } from "./stale-note.ts";
+
+const WRITING_TOOLS = ["add_code_to_graph", "add_package_to_graph", "delete_repository", "load_bundle"];
+const NOT_ABOUT_THE_WORKSPACE = [
+  ...WRITING_TOOLS,
+  ...["check_job_status", "list_jobs", "list_indexed_repositories", "list_graphs", "search_registry_bundles"],
+  ...["watch_directory", "unwatch_directory", "list_watched_paths", "discover_codegraph_contexts", "switch_context"],
+];
+
+export interface ToolCall {
+  name?: string;
+  arguments?: { repo_path?: unknown };
+}
+
+export const refusal = (message: string): McpAnswer => ({ error: { code: -32000, message } });
+
+const canAnswer = ({ state }: Status) => state === "clean" || state === "drift";
+
+function isAboutWorkspace({ name = "", arguments: given }: ToolCall, { root }: Status): boolean {
+  if (NOT_ABOUT_THE_WORKSPACE.includes(name)) return false;
+  const asked = given?.repo_path;
+  return typeof asked !== "string" || root === null || isWithin(root, resolve(root, asked));
+}
+
+async function freshStatus(session: Session, signal: AbortSignal): Promise<Status> {
+  const before = session.status();
+  // Only a command leaves the other states, and a question to the graph is one.
+  session.send(before.settled && !canAnswer(before) ? { type: "COMMAND", command: "status" } : { type: "QUERY" });
+  const patience = new AbortController();
+  const timer = setTimeout(() => patience.abort(), QUERY_WAIT);
+  try {
+    return await session.until(({ settled }) => settled, AbortSignal.any([signal, patience.signal]));
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+export async function answerCall(session: Session, call: ToolCall, signal: AbortSignal): Promise<McpAnswer> {
+  if (!isAboutWorkspace(call, session.status())) {
+    const answer = await session.work.askServer("tools/call", call, signal);
+    if (WRITING_TOOLS.includes(call.name ?? "")) session.send({ type: "COMMAND", command: "status" });
+    return answer;
+  }
+  const status = await freshStatus(session, signal);
+  const stillChecking = status.reason === "unchecked" && !status.settled;
+  if (!canAnswer(status) && !stillChecking) {
+    const building = status.activity === "indexing" || status.activity === "rebuilding";
+    return refusal(building ? "The code graph is being built. Try again when that has ended." : explain(status));
+  }
+  const answer = await session.work.askServer("tools/call", call, signal);
+  const note = staleNote(stillChecking ? { ...status, state: "drift", reason: "unverified" } : status);
+  if (!note || !("result" in answer) || !Array.isArray(answer.result.content)) return answer;
+  return { result: { ...answer.result, content: [...answer.result.content, { type: "text", text: note }] } };
+}

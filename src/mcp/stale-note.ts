@@ -1,0 +1,13 @@
+// The line that tells an agent not to trust an answer about some files.
+import type { Status } from "../../machines/status.ts";
+
+/** Undefined while the graph is not known to be behind. */
+export function staleNote({ state, drift, staleFiles }: Status): string | undefined {
+  const count = drift.added + drift.modified + drift.removed;
+  if (state !== "drift" && !(state === "busy" && count > 0)) return undefined;
+  if (count === 0) return "Note: the code graph may not match the files on disk. Confirm this answer by reading them.";
+  // Quoted, so that a file's name stays a name.
+  const names = staleFiles.map(({ path }) => JSON.stringify(path)).join(", ");
+  const more = count > staleFiles.length ? ` and ${count - staleFiles.length} more` : "";
+  return `Note: changes to these files are not in the code graph yet, so read them directly: ${names}${more}.`;
+}

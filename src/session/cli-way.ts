@@ -1,0 +1,201 @@
+// Work through the cgc CLI. A graph is known to be true only if we built it, and nothing has changed since.
+import { createHash, randomUUID } from "node:crypto";
+import { existsSync, realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, extname, join } from "node:path";
+import type { RebuildPlan } from "../../machines/parts.ts";
+import { type Facts, type Report, WorkFailure } from "../../machines/report.ts";
+import { Refusal } from "../cgc/bridge.ts";
+import { CliIndexer, createLocalContext, moveAside, repairFor } from "../cgc/cli-indexer.ts";
+import { type CliLocation, isPerRepo, locateForCli } from "../cgc/cli-location.ts";
+import { versionIn } from "../cgc/cli-output.ts";
+import { FILE_RULES, IGNORED_FOLDERS, OLDEST_VERSION } from "../cgc/cli-rules.ts";
+import { withLease } from "../cgc/lease.ts";
+import { type Baseline, writeBaseline } from "../workspace/baseline.ts";
+import { foldersUpToGit, isRefused } from "../workspace/root.ts";
+import type { Scan, Workspace } from "../workspace/workspace.ts";
+import type { Surroundings, Way } from "./way.ts";
+import type { Control } from "./work.ts";
+
+/** Where cgc finds a function in any of these, an index with none has lost its symbols. */
+const ALWAYS_HAS_A_FUNCTION = [".py"];
+
+interface Place {
+  candidates: string[];
+  location: CliLocation;
+  workspace: Workspace;
+  tie: string;
+}
+
+const digest = (value: unknown) => createHash("sha1").update(JSON.stringify(value)).digest("hex").slice(0, 20);
+
+function filesOf({ baseline, present, absent }: Scan): Baseline["files"] {
+  const files = new Map([...(baseline?.files ?? []), ...present]);
+  for (const path of absent) files.delete(path);
+  return files;
+}
+
+export class CliWay implements Way {
+  readonly #around: Surroundings;
+  readonly #program: { executable: string; env: NodeJS.ProcessEnv };
+  readonly #cache: string;
+  #version: string | undefined;
+
+  constructor(around: Surroundings, program: { executable: string; env: NodeJS.ProcessEnv }, cache: string) {
+    this.#around = around;
+    this.#program = program;
+    this.#cache = cache;
+  }
+
+  async #checkedVersion(signal: AbortSignal): Promise<string> {
+    const { runner, cwd, settings, facts } = this.#around;
+    const { executable: command, env } = this.#program;
+    const timeoutMs = settings["cgc.versionProbeTimeoutMs"];
+    this.#version ??= versionIn(await runner.run({ command, args: ["--version"], cwd, env, signal, timeoutMs }));
+    facts.version = this.#version;
+    if (this.#version.localeCompare(OLDEST_VERSION, "en", { numeric: true }) >= 0) return this.#version;
+    const detail = `cgc ${this.#version} is too old; install codegraphcontext==${OLDEST_VERSION}`;
+    throw new WorkFailure("unsupported-version", detail);
+  }
+
+  async #locate(signal: AbortSignal, knownRoot?: string): Promise<Place> {
+    const { cwd, settings, facts, files } = this.#around;
+    const version = await this.#checkedVersion(signal);
+    const home = realpathSync(this.#program.env.HOME ?? homedir());
+    const folders = foldersUpToGit(realpathSync(cwd));
+    const top = folders.at(-1) ?? cwd;
+    const all = isRefused(top, home) ? folders.slice(0, 1).filter((folder) => !isRefused(folder, home)) : folders;
+    const local = isPerRepo(home) && all.find((folder) => existsSync(join(folder, ".codegraphcontext")));
+    const root = knownRoot ?? (local || all.at(-1));
+    if (!root) throw new WorkFailure("root-refused", `${cwd} is a home folder, one above it, or the root of a disk`);
+
+    const location = locateForCli(home, root, this.#program.env, settings["cgc.context"]);
+    const { backend, backendAsked, database, context, shaping, settingsFiles } = location;
+    const scip = shaping.SCIP_INDEXER?.toLowerCase() === "true";
+    const syncBlocked = scip ? "scip" : "no-bridge";
+    Object.assign(facts, { root, backend, backendAsked, database, context, syncBlocked } satisfies Facts);
+    const rules = {
+      ...FILE_RULES,
+      ignoredFolders: (shaping.IGNORE_DIRS ?? IGNORED_FOLDERS).split(",").map((name) => name.trim().toLowerCase()),
+      contextIgnoreFile: join(location.folder, ".cgcignore"),
+      contextPatterns: [],
+      settingsFiles,
+    };
+    const baselineFile = join(this.#cache, digest([root, backendAsked, location.folder]), "cli-baseline.jsonl");
+    const workspace = files.moveTo({ root, baselineFile, rules });
+    return { candidates: context === "per-repo" ? [root] : all, location, workspace, tie: digest([version, shaping]) };
+  }
+
+  #withIndexer<T>({ location }: Place, signal: AbortSignal, use: (indexer: CliIndexer) => Promise<T>): Promise<T> {
+    const { runner, settings } = this.#around;
+    const folder = dirname(location.database);
+    return withLease(location.embedded && existsSync(folder) ? folder : this.#cache, signal, (holding) =>
+      use(
+        new CliIndexer({
+          ...this.#program,
+          runner,
+          location,
+          signal,
+          holding,
+          neutralFolder: join(this.#cache, "neutral"),
+          timeoutMs: settings["cgc.timeoutMs"],
+          maintenanceTimeoutMs: settings["cgc.maintenanceTimeoutMs"],
+        }),
+      ),
+    );
+  }
+
+  /** `built` is the scan from before an index that has just ended. */
+  async #judge(indexer: CliIndexer, guess: Place, signal: AbortSignal, built?: Scan): Promise<Report> {
+    const found = await indexer.findRoot(guess.candidates);
+    const { location, workspace, tie } = await this.#locate(signal, found?.root);
+    const { root, baselineFile } = workspace.site;
+    const scan = built ?? (await workspace.scan(signal));
+    const { baseline } = scan;
+    if (!found) return { finding: { state: "unindexed", reason: baseline?.indexedAt ? "vanished" : "never-built" } };
+
+    const { functions, cutOff } = await indexer.count(root);
+    const interrupted = !built && baseline?.doubt === "interrupted";
+    const repair = repairFor(location, "project");
+    if (cutOff > 0 && !interrupted) {
+      throw new Refusal({ reason: "damaged", detail: `${cutOff} functions are cut off from their files`, repair });
+    }
+    const files = filesOf(scan);
+    if (built && functions === 0 && [...files.keys()].some((path) => ALWAYS_HAS_A_FUNCTION.includes(extname(path)))) {
+      throw new Refusal({ reason: "no-symbols", detail: "cgc stored no symbols; its grammars may not load", repair });
+    }
+    const { indexedAt } = found;
+    const header = { revision: randomUUID(), root, database: location.database, tie, indexedAt };
+    if (built) {
+      const summary = { files: files.size, functions, syncedAt: Date.now() };
+      writeBaseline(baselineFile, { ...header, doubt: null, summary, files });
+    } else if (baseline && !baseline.doubt) {
+      const foreign = baseline.indexedAt !== indexedAt || baseline.summary.functions !== functions;
+      const doubt = foreign ? "foreign-write" : baseline.tie === tie ? null : "unverified";
+      if (doubt) writeBaseline(baselineFile, { ...baseline, ...header, doubt });
+    }
+    return this.#around.files.report(await workspace.scan(signal), this.#around.facts);
+  }
+
+  async check({ signal }: Control): Promise<Report> {
+    const place = await this.#locate(signal);
+    return this.#withIndexer(place, signal, (indexer) => this.#judge(indexer, place, signal));
+  }
+
+  async #build({ signal, onProgress }: Control, plan?: RebuildPlan): Promise<Report> {
+    createLocalContext((await this.#locate(signal, this.#around.facts.root)).location);
+    const place = await this.#locate(signal, this.#around.facts.root);
+    const { location, workspace, tie } = place;
+    const { root, baselineFile } = workspace.site;
+    return this.#withIndexer(place, signal, async (indexer) => {
+      const scan = await workspace.scan(signal);
+      const movedAside = plan && plan.repair.cure !== "project" ? await this.#cure(indexer, plan, root) : undefined;
+      const journal = {
+        revision: randomUUID(),
+        root,
+        database: location.database,
+        tie,
+        summary: {},
+        files: filesOf(scan),
+      };
+      writeBaseline(baselineFile, { ...journal, indexedAt: scan.baseline?.indexedAt ?? null, doubt: "interrupted" });
+      onProgress({ phase: "writing", done: 0, total: 0 });
+      await indexer.index(root, { force: plan !== undefined });
+      // cgc's first run has only now made its own ignore file, and may have settled on another backend.
+      const after = await this.#locate(signal, root);
+      const later = filesOf(await after.workspace.scan(signal));
+      const built = {
+        ...scan,
+        baseline: undefined,
+        absent: [],
+        present: new Map([...journal.files].filter(([p]) => later.has(p))),
+      };
+      const vanished = [...journal.files].filter(([path]) => !existsSync(join(root, path)));
+      for (const [path, known] of vanished) built.present.set(path, known);
+      return {
+        ...(await this.#judge(indexer.at(after.location), after, signal, built)),
+        written: later.size,
+        movedAside,
+      };
+    });
+  }
+
+  /** Looks again first: since the question, somebody may have taken or mended the database. */
+  async #cure(indexer: CliIndexer, { repair }: RebuildPlan, root: string): Promise<Report["movedAside"]> {
+    try {
+      await indexer.findRoot([root]);
+      return undefined;
+    } catch (error) {
+      if (error instanceof Refusal && error.repair?.cure === repair.cure) return moveAside(error.repair);
+      throw error;
+    }
+  }
+
+  index(control: Control): Promise<Report> {
+    return this.#build(control);
+  }
+
+  rebuild(plan: RebuildPlan, control: Control): Promise<Report> {
+    return this.#build(control, plan);
+  }
+}

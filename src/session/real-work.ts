@@ -1,0 +1,145 @@
+// The machine's work, done with real files and a real cgc: through the bridge where one can run, else through the CLI.
+import { type Facts, type Report, WorkFailure } from "../../machines/report.ts";
+import { Bridge, Refusal } from "../cgc/bridge.ts";
+import { cgcEnvironment } from "../cgc/environment.ts";
+import { findingIn, isRunning } from "../cgc/findings.ts";
+import { findInterpreter, findProgram } from "../cgc/launcher.ts";
+import { Runner } from "../cgc/runner.ts";
+import type { Settings } from "../config/table.ts";
+import { cacheFolder } from "../workspace/cache-folder.ts";
+import { BridgeWay } from "./bridge-way.ts";
+import { CliWay } from "./cli-way.ts";
+import { Files } from "./files.ts";
+import type { Surroundings, Way } from "./way.ts";
+import type { Control, Work } from "./work.ts";
+
+export interface WorkOptions {
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  settings: Settings;
+  /** The name, in Pi, of a `cgc mcp start` of the user's own. */
+  userServer?: string;
+}
+
+interface Ways {
+  bridge: BridgeWay | undefined;
+  cli: CliWay;
+}
+
+export function createWork({ cwd, env, settings, userServer }: WorkOptions): Work {
+  const facts: Facts = {};
+  const files = new Files();
+  const around: Surroundings = { cwd, settings, runner: new Runner(), files, facts };
+  const lifetime = new AbortController();
+  const bridges: BridgeWay[] = [];
+  let found: Promise<Ways> | undefined;
+
+  function withoutBridge(why: string): undefined {
+    Object.assign(facts, { way: "cli", wayDetail: why } satisfies Facts);
+  }
+
+  async function findBridge(
+    executable: string,
+    cgcEnv: NodeJS.ProcessEnv,
+    cache: string,
+  ): Promise<BridgeWay | undefined> {
+    if (settings["cgc.bridge"] === "off") return withoutBridge("cgc.bridge is off");
+    const python = settings["cgc.python"];
+    const run = { cwd, env: cgcEnv, signal: lifetime.signal, timeoutMs: settings["cgc.versionProbeTimeoutMs"] };
+    const interpreter = python
+      ? { command: findProgram(python, cgcEnv), args: [], env: cgcEnv }
+      : await findInterpreter(executable, around.runner, run);
+    if (!interpreter) return withoutBridge(`no Python was found behind ${executable}; set cgc.python if there is one`);
+    lifetime.signal.throwIfAborted();
+    Object.assign(facts, { way: "bridge", wayDetail: interpreter.command } satisfies Facts);
+    const bridge = new BridgeWay(new Bridge(interpreter, cache), around, userServer);
+    bridges.push(bridge);
+    return bridge;
+  }
+
+  async function findWays(): Promise<Ways> {
+    // Pi's start is not held up by any of this.
+    await new Promise(setImmediate);
+    const cgcEnv = cgcEnvironment(env);
+    const executable = findProgram(settings["cgc.executable"], cgcEnv);
+    facts.executable = executable;
+    const cache = cacheFolder(env);
+    return {
+      bridge: await findBridge(executable, cgcEnv, cache),
+      cli: new CliWay(around, { executable, env: cgcEnv }, cache),
+    };
+  }
+
+  /** Found once a session, but looked for again while that fails: cgc may be installed meanwhile. */
+  function ways(): Promise<Ways> {
+    found ??= findWays().catch((error) => {
+      found = undefined;
+      throw error;
+    });
+    return found;
+  }
+
+  async function reported(control: Control, work: (ways: Ways) => Promise<Report>): Promise<Report> {
+    try {
+      const report = await files.during(async () => work(await ways()));
+      return { ...report, facts: { ...report.facts, ...facts } };
+    } catch (error) {
+      const finding = findingIn(error);
+      // Drift is counted while the database is held, too.
+      const scan =
+        finding.state === "busy" ? await files.workspace?.scan(control.signal).catch(() => undefined) : undefined;
+      return { ...(scan ? files.report(scan, facts) : { facts: { ...facts } }), finding };
+    }
+  }
+
+  async function check(current: Ways, control: Control): Promise<Report> {
+    try {
+      return await (current.bridge ?? current.cli).check(control);
+    } catch (error) {
+      if (!(error instanceof Refusal && error.reason === "no-bridge")) throw error;
+      await current.bridge?.close();
+      current.bridge = withoutBridge(error.message);
+      return current.cli.check(control);
+    }
+  }
+
+  /** SCIP is a pipeline of cgc's that only its CLI runs. */
+  async function build({ bridge, cli }: Ways, control: Control, use: (way: Way) => Promise<Report>): Promise<Report> {
+    if (bridge && facts.syncBlocked !== "scip") return use(bridge);
+    await bridge?.letGo(control);
+    return use(cli);
+  }
+
+  async function theBridge(): Promise<BridgeWay> {
+    const { bridge } = await ways();
+    if (bridge) return bridge;
+    throw new WorkFailure("misconfigured", `this needs the bridge, but ${facts.wayDetail}`);
+  }
+
+  return {
+    check: (control) => reported(control, (current) => check(current, control)),
+    index: (control) => reported(control, (current) => build(current, control, (way) => way.index(control))),
+    rebuild: (plan, control) =>
+      reported(control, (current) => build(current, control, (way) => way.rebuild(plan, control))),
+    sync: (control) => reported(control, async () => (await theBridge()).sync(control)),
+
+    async scan(holder, { signal }) {
+      const holderEnded = holder !== undefined && !isRunning(holder.pid);
+      try {
+        if (!files.workspace) throw new WorkFailure("not-understood", "there is no workspace to scan");
+        return { ...files.report(await files.workspace.scan(signal), facts), holderEnded };
+      } catch (error) {
+        return { finding: findingIn(error) };
+      }
+    },
+
+    watch: (onHint) => files.watch(onHint),
+    concerns: (path) => files.workspace?.concerns(path),
+    askServer: async (method, params, signal) => (await theBridge()).askServer(method, params, signal),
+
+    async close() {
+      lifetime.abort();
+      await Promise.all([around.runner.close(), ...bridges.map((bridge) => bridge.close())]);
+    },
+  };
+}
