@@ -300,11 +300,14 @@ export const lifecycle = parts.createMachine({
                     actions: { type: "judge", params: output },
                   },
                 ],
-                onError: {
-                  description: "Files that cannot be read prove no damage.",
-                  target: "deciding",
-                  actions: { type: "judgeFailure", params: error },
-                },
+                onError: [
+                  { description: "The lock still matters more.", guard: "isBusy", target: "deciding" },
+                  {
+                    description: "Files that cannot be read prove no damage.",
+                    target: "deciding",
+                    actions: { type: "judgeFailure", params: error },
+                  },
+                ],
               },
               on: {
                 EDIT: keepForLater.EDIT,

@@ -1,17 +1,11 @@
 import { mkdir, writeFile } from "node:fs/promises";
-import { homedir } from "node:os";
-import { isAbsolute, join } from "node:path";
+import { join } from "node:path";
 import type { Session } from "../session/session.ts";
+import { cacheFolder } from "../workspace/cache-folder.ts";
 import { chartFingerprint } from "./fingerprint.ts";
 import { TRACE_FORMAT, TRACE_VERSION, type Trace } from "./format.ts";
 import { narrate } from "./narrate.ts";
 import { redact } from "./redact.ts";
-
-function traceFolder(): string {
-  const { XDG_CACHE_HOME = "", HOME = homedir() } = process.env;
-  // A relative folder would lie in the workspace.
-  return join(isAbsolute(XDG_CACHE_HOME) ? XDG_CACHE_HOME : join(HOME, ".cache"), "pi-codegraphcontext", "traces");
-}
 
 /** Writes the session's latest steps to a private file in the user's cache folder, and returns its path. */
 export async function writeTrace(session: Pick<Session, "steps">): Promise<string> {
@@ -21,7 +15,7 @@ export async function writeTrace(session: Pick<Session, "steps">): Promise<strin
     chart: chartFingerprint(),
     steps: narrate(session.steps().map((step) => ({ ...step, status: redact(step.status) }))),
   };
-  const folder = traceFolder();
+  const folder = join(cacheFolder(process.env), "traces");
   const file = join(folder, `${new Date().toISOString().replace(/[:.]/g, "-")}-${process.pid}.json`);
   await mkdir(folder, { recursive: true, mode: 0o700 });
   await writeFile(file, `${JSON.stringify(trace)}\n`, { mode: 0o600 });

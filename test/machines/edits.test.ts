@@ -99,6 +99,11 @@ describe("a held lock", () => {
     expect(session.running()).toBe("check");
   });
 
+  test("stays the verdict when a scan breaks down", async () => {
+    const session = await after({}, "check: locked", "look", "scan: fails");
+    expect(session.status()).toMatchObject({ state: "busy", settled: true });
+  });
+
   test("is not tried again for files that equal the baseline", async () => {
     const locked = ends("check", { finding: { state: "busy", reason: "locked" } });
     const nothingNew = ends("scan", { finding: { state: "clean", reason: null }, holderEnded: true });

@@ -106,7 +106,10 @@ test("shutdown ends the run, the watcher and the bridge", async () => {
 });
 
 test("an actor that was not provided makes cgc unavailable, and says so", async () => {
-  const actor = createActor(lifecycle, { input: { policy: DEFAULTS, now: () => 0 } }).start();
+  const actor = createActor(lifecycle, { input: { policy: DEFAULTS, now: () => 0 } });
+  // With no observer, an error of the machine would end the test process and not just this test.
+  actor.subscribe({ error: () => undefined });
+  actor.start();
   const status = statusOf(await waitFor(actor, (snapshot) => statusOf(snapshot).settled, { timeout: 1_000 }));
   actor.stop();
   expect(status).toMatchObject({ state: "unavailable", detail: "This actor was not provided." });

@@ -58,7 +58,7 @@ function hear(history: History, stimulus: Stimulus, report: ScanReport | undefin
   if (event?.type === "EDIT" || event?.type === "LOOK" || event?.type === "QUERY") {
     next.hinted = next.lookOwed = true;
   }
-  if (event?.type === "CANCEL" || event?.type === "SHUTDOWN") next.lookOwed = false;
+  if (event?.type === "CANCEL" || next.stopped) next.lookOwed = false;
   if (event?.type === "COMMAND" && !history.sight.running.includes("confirm")) {
     next.asked = event.command === "status" ? (history.asked ?? "status") : event.command;
   }
@@ -125,6 +125,9 @@ const RULES: Record<string, (step: Step) => unknown> = {
     step.event === "COMMAND" ||
     step.retry ||
     (step.report?.holderEnded && step.diskChanged),
+
+  "a scan alone never ends busy": ({ before, after }) =>
+    before.status.state !== "busy" || !before.running.includes("scan") || after.status.state === "busy",
 
   "nothing is written while busy or unavailable": ({ run, after }) =>
     !run || !["busy", "unavailable"].includes(after.status.state),

@@ -1,0 +1,42 @@
+import { expect, test } from "@jest/globals";
+import { createMachine } from "xstate";
+import { machineJson } from "../../scripts/statecharts/json.ts";
+import { transitionTable } from "../../scripts/statecharts/table.ts";
+import {
+  allStates,
+  allTransitions,
+  guardOf,
+  guardText,
+  targetOf,
+  transitionName,
+  transitionsOf,
+} from "../../src/trace/chart.ts";
+
+const outline = (transition) => [
+  transitionName(transition),
+  guardText(guardOf(transition)),
+  targetOf(transition)?.id,
+  transition.description,
+];
+
+test("XState reads the JSON back as the same chart", () => {
+  const states = allStates(createMachine(JSON.parse(machineJson())).root);
+  expect(states.map(({ id, type }) => [id, type])).toEqual(allStates().map(({ id, type }) => [id, type]));
+  expect(states.flatMap(transitionsOf).map(outline)).toEqual(allTransitions().map(outline));
+});
+
+test("no two states or transitions share a name", () => {
+  const names = [...allStates().map(({ key }) => key), ...allTransitions().map(transitionName)];
+  expect(new Set(names).size).toBe(names.length);
+});
+
+test("the table has a row for each transition, with compound guards spelled out", () => {
+  const rows = transitionTable()
+    .split("## Transitions")[1]
+    .match(/^\| `.*/gm);
+  expect(rows).toHaveLength(allTransitions().length);
+  expect(rows).toContain(
+    "| `confirming` | `confirm done` | `rebuildConfirmed` | `rebuilding` | Only a yes destroys anything. |",
+  );
+  expect(rows.join()).toContain("`canSync and scanned and (syncOnStart or autoSync) and withinBudget and notYetTried`");
+});

@@ -1,0 +1,126 @@
+import { mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { afterEach, beforeEach, expect, test } from "@jest/globals";
+import { WorkFailure } from "../../machines/report.ts";
+import { chartFingerprint } from "../../src/trace/fingerprint.ts";
+import { writeTrace } from "../../src/trace/write.ts";
+import { readTrace } from "../../viewer/read-trace.ts";
+import { after, ends, MANUAL, staleFiles } from "../machines/scenario.ts";
+
+const { env } = process;
+let cache: string;
+beforeEach(() => {
+  cache = mkdtempSync(join(tmpdir(), "trace-"));
+  process.env = { XDG_CACHE_HOME: cache };
+});
+afterEach(() => {
+  process.env = env;
+  rmSync(cache, { recursive: true });
+});
+
+const written = async ({ bench }) => readFileSync(await writeTrace(bench.session()), "utf8");
+const read = (text: string) => readTrace(new Blob([text]), chartFingerprint());
+
+test("a trace is a private file in the cache folder", async () => {
+  const file = await writeTrace((await after({})).bench.session());
+  expect(dirname(file)).toBe(join(cache, "pi-codegraphcontext", "traces"));
+  expect(statSync(file).mode & 0o777).toBe(0o600);
+});
+
+test("the viewer reads back each step, with its guards, chip and notices", async () => {
+  const steps = await read(
+    await written(await after({}, "check: never built", "/cgc index", "check: never built", "index: clean")),
+  );
+  expect(steps.map(({ event, chip }) => `${event}: ${chip}`)).toEqual([
+    "start: cgc ◐ checking",
+    "awaitUserServer done: cgc ◐ checking",
+    "check done: cgc ◌ unindexed",
+    "COMMAND index: cgc ◐ checking",
+    "check done: cgc ◐ indexing",
+    "index done: cgc ● ready · indexed 1 file",
+  ]);
+  expect(steps[2]).toMatchObject({ active: ["session", "verdict", "unindexed", "work", "resting"] });
+  expect(steps[2].notices).toEqual([expect.stringContaining("/cgc index")]);
+  expect(steps[2].taken.at(-1)).toMatchObject({
+    transition: "deciding: DECIDE #9",
+    guards: { neverBuilt: true, autoCreate: false },
+  });
+  expect(steps[4].taken.at(-1)).toEqual({
+    transition: "deciding: DECIDE #2",
+    guards: { rebuildAsked: false, indexAsked: true },
+  });
+  expect(steps[5].notices).toEqual([expect.stringContaining("indexed 12 files")]);
+});
+
+test("only the latest 500 steps are kept, and progress does not crowd them out", async () => {
+  const session = await after({}, "check: clean");
+  for (let round = 0; round < 300; round++) await session.play("look", "scan: clean");
+  await session.play("look", "scan: stale", ...Array(600).fill("progress"));
+  const steps = await read(await written(session));
+  expect(steps).toHaveLength(500);
+  expect(steps.slice(-3).map(({ event }) => event)).toEqual(["LOOK", "scan done", "PROGRESS"]);
+});
+
+test("no text from a file, a command line or cgc reaches the trace", async () => {
+  const text = "hunter2";
+  const facts = {
+    ...{
+      root: text,
+      backend: text,
+      backendAsked: text,
+      database: text,
+      context: text,
+      executable: text,
+      version: text,
+    },
+    ...{
+      wayDetail: text,
+      unparsed: [{ path: text, problem: text }],
+      userServer: { name: text, trouble: "fell-back" as const },
+    },
+  };
+  const found = (finding) => ends("check", { ...staleFiles(text, text), finding, facts });
+  const repair = { cure: "database", files: [text], affects: [text] };
+  const session = await after(
+    MANUAL,
+    ...[found({ state: "unavailable", reason: "server-down", detail: text }), "/cgc status"],
+    ...[found({ state: "busy", reason: "locked", holder: { pid: 1, command: text } }), "/cgc sync"],
+    found({ state: "drift", reason: "files" }),
+    { type: "edit", kind: "event", event: { type: "EDIT", path: text } },
+    { type: "sync: fails", kind: "failed", actor: "sync", error: new WorkFailure("crashed", text) },
+    ...["/cgc rebuild", found({ state: "corrupt", reason: "damaged", detail: text, repair }), "confirm: yes"],
+    ends("rebuild", { finding: { state: "clean", reason: null }, movedAside: [{ from: text, to: text }] }),
+  );
+  expect(JSON.stringify(session.bench.session().steps())).toContain(text);
+  const trace = await written(session);
+  expect(trace).toContain("cgc sync failed");
+  expect(trace).not.toContain(text);
+});
+
+const withStep = (change: object) => (trace) => ({
+  ...trace,
+  steps: [trace.steps[0], { ...trace.steps[1], ...change }],
+});
+
+test.each([
+  ["cut short", (trace) => JSON.stringify(trace).slice(0, 80), /not JSON, or was cut short/],
+  ["null", () => null, /not a trace/],
+  ["other JSON", () => ({ name: "package" }), /not a trace/],
+  ["huge", () => " ".repeat(6_000_000), /too large/],
+  ["newer", (trace) => ({ ...trace, version: 2 }), /format version 2, and this viewer reads 1/],
+  ["of another chart", (trace) => ({ ...trace, chart: "abc" }), /another chart: "abc"/],
+  ["empty", (trace) => ({ ...trace, steps: [] }), /1 to 500 steps/],
+  ["holed", (trace) => ({ ...trace, steps: [null] }), /Step 0 has a malformed "at"/],
+  ["in an unknown state", withStep({ active: ["flying"] }), /Step 1 has a malformed "active"/],
+  [
+    "on an unknown transition",
+    withStep({ taken: [{ transition: "x", guards: {} }] }),
+    /Step 1 has a malformed "taken"/,
+  ],
+  ["without guards", withStep({ taken: [{ transition: "work: LOOK" }] }), /Step 1 has a malformed "taken"/],
+  ["with a notice that is no text", withStep({ notices: [{}] }), /Step 1 has a malformed "notices"/],
+])("a trace that is %s is refused, with the cause", async (_, spoil, message) => {
+  const spoilt = spoil(JSON.parse(await written(await after({}))));
+  await expect(read(typeof spoilt === "string" ? spoilt : JSON.stringify(spoilt))).rejects.toThrow(message);
+});
