@@ -1,16 +1,15 @@
 // Shows running work on one line of a terminal, and takes the line away again.
 import type { WriteStream } from "node:tty";
-import type { TimedProgress } from "../../machines/context.ts";
 import type { StatusSource } from "../hud/hud.ts";
 import { fitLanes, segmentsOf } from "../hud/lanes.ts";
 import { type Look, UNPAINTED } from "../hud/look.ts";
-import { paced } from "../hud/pace.ts";
+import { createPace } from "../hud/pace.ts";
 
 const ERASE_LINE = "\r\x1b[K";
 
 /** Returns the function that ends it. */
 export function showProgress(source: StatusSource, terminal: WriteStream, look: Look): () => void {
-  let progress: TimedProgress | null = null;
+  const pace = createPace();
   let onShow = "";
 
   function show(line: string): void {
@@ -22,7 +21,7 @@ export function showProgress(source: StatusSource, terminal: WriteStream, look: 
   }
 
   const unsubscribe = source.subscribe((status) => {
-    progress = paced(progress, status.progress, look);
+    const progress = pace(status.progress, look);
     const segments = segmentsOf({ ...status, progress }, look).filter(({ lane }) => lane !== "context");
     // The last column stays free, or the cursor would wrap.
     show(status.activity ? fitLanes(segments, (terminal.columns || 80) - 1, look, UNPAINTED) : "");

@@ -4,7 +4,7 @@ import type { Status } from "../../machines/status.ts";
 import { chipText } from "./chip.ts";
 import { isolated } from "./isolated.ts";
 import { type Look, type Paint, UNPAINTED } from "./look.ts";
-import { paced } from "./pace.ts";
+import { createPace } from "./pace.ts";
 import { panelLines, panelOf, type Size } from "./panel.ts";
 import { explainedByCommand, warningsOf } from "./warnings.ts";
 
@@ -33,6 +33,7 @@ export function attachHud(source: StatusSource, surface: Surface, firstLook: Loo
   let progress: TimedProgress | null = null;
   let chipOnShow: string | undefined;
   let panelOnShow: string | undefined;
+  const pace = createPace();
   const warned = new Set<string>();
 
   const paint: Paint = (tone, text) =>
@@ -73,7 +74,7 @@ export function attachHud(source: StatusSource, surface: Surface, firstLook: Loo
   const unsubscribe = source.subscribe((status) => {
     const before = latest;
     latest = status;
-    progress = paced(progress, status.progress, look);
+    progress = pace(status.progress, look);
     draw();
     isolated(() => warnOnce(status, before));
   });

@@ -26,7 +26,7 @@ export interface Size {
 }
 
 const MOST_LINES = 10;
-const MOST_STEP_LINES = 3;
+const MOST_STEP_LINES = 5;
 const LABEL_WIDTH = "modified ".length;
 
 function nextStep(status: Status): string {

@@ -9,7 +9,7 @@ import { count, duration, joined, number } from "./text.ts";
 const STATES: Record<Verdict, { word: string; tone: Tone }> = {
   clean: { word: "ready", tone: "success" },
   drift: { word: "stale", tone: "warning" },
-  unindexed: { word: "unindexed", tone: "muted" },
+  unindexed: { word: "unindexed", tone: "warning" },
   busy: { word: "busy", tone: "warning" },
   corrupt: { word: "corrupt", tone: "error" },
   unavailable: { word: "unavailable", tone: "error" },

@@ -32,7 +32,7 @@ test("colour only repeats the word", () => {
   const toneOf = (status) =>
     /<(\w+)>\S \w/.exec(chipText(statusWith(status), lookWith(), (tone, text) => `<${tone}>${text}`))[1];
   expect([...Object.values(FINDINGS), syncing()].map(toneOf).join(" ")).toBe(
-    "success warning muted warning error error accent",
+    "success warning warning warning error error accent",
   );
 });
 

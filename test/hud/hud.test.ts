@@ -48,7 +48,23 @@ describe("motion", () => {
     expect(chips.map((chip) => chip[4]).join("")).toBe("◓◑◒");
   });
 
-  test("a new phase or state is never held back", () => {
+  test("two quick syncs in one second take ten frames, and never show a phase that is over", () => {
+    const { show, chips } = recordedHud({ glyphs: "none" });
+    for (const start of [0, 500]) {
+      show({ activity: "checking" });
+      show({ activity: "syncing" });
+      for (const [index, phase] of ["parsing", "resolving", "comparing", "writing", "linking", "saving"].entries()) {
+        show(syncing({ phase, total: 0, at: start + index * 50 }));
+        expect([`cgc syncing, ${phase}`, "cgc syncing"]).toContain(chips.at(-1));
+      }
+      show();
+    }
+    expect(chips).toHaveLength(10);
+    show(syncing({ at: 1_500 }));
+    expect(chips.at(-1)).toBe("cgc syncing 3/12, parsing");
+  });
+
+  test("a new phase or state does not wait for the next frame", () => {
     const { show, chips } = recordedHud({ glyphs: "none" });
     show(syncing());
     show(syncing({ phase: "saving", done: 0, total: 0, at: 1 }));
