@@ -44,7 +44,8 @@ try {
     changeTheCode();
     console.log("Changed three files behind the graph's back. Watch Pi's footer: checking, syncing, ready.");
     console.log("Then try /cgc, or edit a file:  !echo 'def gift(): pass' >> cart.py   Ctrl+D quits.");
-    run(resolve("node_modules/.bin/pi"), "--extension", resolve("dist/extension.js"));
+    // Full screen would hide those two lines.
+    run(resolve("node_modules/.bin/pi"), "--tui-mode", "regular", "--extension", resolve("dist/extension.js"));
   }
 } finally {
   rmSync(scratch, { recursive: true, force: true });

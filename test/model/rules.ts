@@ -148,7 +148,7 @@ const RULES: Record<string, (step: Step) => unknown> = {
     after.status.state !== "clean" ||
     (report ? report.finding.state === "clean" && !hinted : before.status.state === "clean"),
 
-  "an edit ends clean at once": ({ event, after }) => event !== "EDIT" || after.status.state !== "clean",
+  "an edit ends clean at once": ({ event, after, stopped }) => event !== "EDIT" || stopped || after.status.state !== "clean",
 
   "a session does not settle before it has looked at every hint": ({ lookOwed, after }) =>
     !lookOwed || !after.status.settled,
@@ -190,7 +190,8 @@ export function witness(history: History, stimulus: Stimulus, after: Sight): His
     asked: decided ? null : step.asked,
     hinted: step.hinted && !among(after.started, LOOKS),
     lookOwed: step.lookOwed,
-    disk: step.disk,
+    // The edit that frees a check of the lock stays new until a check has seen it.
+    disk: step.report?.holderEnded && after.started.includes("check") ? history.disk : step.disk,
     tried: step.run ? "yes" : step.tried,
     automaticRuns: step.automaticRuns,
     retries: step.retries,
