@@ -20,7 +20,7 @@ import { HELP, type Invocation, parseArguments } from "./arguments.ts";
 import { printable, statusJson } from "./json.ts";
 import { showProgress } from "./progress.ts";
 
-export interface Host extends Pick<NodeJS.Process, "stdin" | "stdout" | "stderr" | "env"> {
+interface Host extends Pick<NodeJS.Process, "stdin" | "stdout" | "stderr" | "env"> {
   cwd: string;
   /** Aborts when the process is told to end. */
   signal: AbortSignal;

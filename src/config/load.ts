@@ -9,7 +9,7 @@ import { parseValue, wanted } from "./parse-value.ts";
 import { environmentName, isKey, KEYS, type Key, SETTINGS, type Settings, type Value } from "./table.ts";
 
 export type Scope = "user" | "project";
-export type Source = "default" | Scope | "environment";
+type Source = "default" | Scope | "environment";
 
 export interface LoadedSettings {
   values: Settings;

@@ -7,7 +7,7 @@ import { graphSummary } from "./status-report.ts";
 import { joined, plain } from "./text.ts";
 import { hasGraph, unparsedWords } from "./words.ts";
 
-export interface Examination {
+interface Examination {
   status: Status;
   caller: Caller;
   settings: {

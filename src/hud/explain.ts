@@ -7,7 +7,7 @@ import { staleCount } from "./words.ts";
 /** How the reader gives a command. */
 export type Caller = "/cgc" | "pi-cgc";
 
-export interface Advice {
+interface Advice {
   cause: string;
   /** Blank when there is nothing to do. */
   next: string;
@@ -15,11 +15,13 @@ export interface Advice {
 
 function unavailableAdvice(cgc: Caller): Record<UnavailableReason, [cause: string, next: string]> {
   const again = `then run ${cgc} status.`;
+  // A session keeps the cgc.* settings that it began with.
+  const afresh = cgc === "/cgc" ? "then run /reload." : again;
   return {
     unchecked: ["The graph has not been checked yet", `Run ${cgc} status.`],
     missing: [
       "The cgc program was not found",
-      `Install it (pipx install codegraphcontext) or set cgc.executable to its path, ${again}`,
+      `Install it (pipx install codegraphcontext) or set cgc.executable to its path, ${afresh}`,
     ],
     "unsupported-version": [
       "This version of cgc is not supported",
@@ -32,7 +34,7 @@ function unavailableAdvice(cgc: Caller): Record<UnavailableReason, [cause: strin
     "server-down": ["The database server does not answer", `Start it, or correct its address in cgc config, ${again}`],
     misconfigured: [
       "A setting keeps cgc from working",
-      `Correct it in cgc.json or in cgc's own configuration (cgc config show), ${again}`,
+      `Correct it in cgc.json or in cgc's own configuration (cgc config show), ${afresh}`,
     ],
     fallback: [
       "cgc would silently use another database than the one it is set to",
@@ -54,7 +56,7 @@ function unavailableAdvice(cgc: Caller): Record<UnavailableReason, [cause: strin
     crashed: ["cgc ended unexpectedly", `Run ${cgc} status to try again; if it recurs, run cgc doctor.`],
     "not-understood": [
       "cgc's output was not understood",
-      `Check that cgc.executable is CodeGraphContext and that cgc list works, ${again}`,
+      `Check that cgc.executable is CodeGraphContext and that cgc list works, ${afresh}`,
     ],
   };
 }

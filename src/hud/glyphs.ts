@@ -2,7 +2,7 @@
 import type { Verdict } from "../../machines/report.ts";
 import type { Look } from "./look.ts";
 
-export interface Glyphs {
+interface Glyphs {
   states: Record<Verdict, string>;
   spinner: string[];
   bar: { done: string; left: string };

@@ -22,7 +22,7 @@ export interface Surface {
   warn(text: string): void;
 }
 
-export interface Hud {
+interface Hud {
   restyle(look: Look): void;
   dispose(): void;
 }

@@ -10,7 +10,7 @@ import { number } from "./text.ts";
 import { clipEnd, clipStart, widthOf, wrap } from "./width.ts";
 
 /** All that the panel can say, before it meets a size. Plain data, so that a change is easy to see. */
-export interface Panel {
+interface Panel {
   segments: Segment[];
   files: ListedFile[];
   /** Counts those that the status does not name too. */
