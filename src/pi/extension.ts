@@ -18,13 +18,18 @@ export { type CgcStatusEvent, STATUS_EVENT } from "./broadcast.ts";
 
 type MakeWork = (options: WorkOptions) => Work;
 
-function activate(pi: ExtensionAPI, ctx: ExtensionContext, makeWork: MakeWork): Active & { end(): Promise<void> } {
+function activate(
+  pi: ExtensionAPI,
+  ctx: ExtensionContext,
+  makeWork: MakeWork,
+  begin: typeof startSession,
+): Active & { end(): Promise<void> } {
   const { cwd } = ctx;
   const { env } = process;
   const settings = loadSettings({ cwd, env });
   const { values } = settings;
   const userServer = userServerOf(ctx);
-  const session = startSession({
+  const session = begin({
     work: makeWork({ cwd, env, settings: values, userServer: userServer?.name }),
     policy: policyOf(values),
     watch: true,
@@ -57,7 +62,8 @@ function activate(pi: ExtensionAPI, ctx: ExtensionContext, makeWork: MakeWork): 
   return active;
 }
 
-export function createExtension(makeWork: MakeWork): (pi: ExtensionAPI) => void {
+/** Tests replace `makeWork` to hold the work still, and wrap `begin` to hold the clock. */
+export function createExtension(makeWork: MakeWork, begin = startSession): (pi: ExtensionAPI) => void {
   const registered = new WeakSet<ExtensionAPI>();
   return (pi) => {
     if (registered.has(pi)) return;
@@ -72,7 +78,7 @@ export function createExtension(makeWork: MakeWork): (pi: ExtensionAPI) => void 
 
     function start(_: unknown, ctx: ExtensionContext): void {
       void end();
-      active = isolated(() => activate(pi, ctx, makeWork));
+      active = isolated(() => activate(pi, ctx, makeWork, begin));
     }
 
     pi.on("session_start", start);
