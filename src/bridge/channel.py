@@ -86,6 +86,7 @@ class Task:
         self._id = request_id
         self._meanwhile = meanwhile
         self._phase = ""
+        self._latest = self._phase, 0, 0
         self._told_at = time.monotonic()
 
     def checkpoint(self) -> None:
@@ -94,8 +95,10 @@ class Task:
 
     def progress(self, phase: str, done: int = 0, total: int = 0) -> None:
         self.checkpoint()
+        self._latest = phase, done, total
         now = time.monotonic()
-        if phase != self._phase or now - self._told_at >= PROGRESS_INTERVAL:
+        # A step that is over at once is not worth showing, but how many files are written always is.
+        if (phase == "writing" and self._phase != phase) or now - self._told_at >= PROGRESS_INTERVAL:
             self._phase, self._told_at = phase, now
             self._channel.send({"id": self._id, "progress": {"phase": phase, "done": done, "total": total}})
         self._meanwhile(phase == "waiting")
@@ -110,6 +113,9 @@ class Task:
 
     def result(self, future: "futures.Future[T]") -> T:
         while not futures.wait([future], timeout=POLL_INTERVAL).done:
-            self.checkpoint()
-            self._meanwhile(False)
+            if self._latest[0] == self._phase:
+                self.checkpoint()
+                self._meanwhile(False)
+            else:
+                self.progress(*self._latest)
         return future.result()

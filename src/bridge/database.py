@@ -6,6 +6,10 @@ from typing import cast
 from shapes import Driver, Row
 
 
+def quoted(name: str) -> str:
+    return "`{}`".format(name.replace("`", "``"))
+
+
 class Database(ABC):
     backend: str
     writable = True
@@ -19,7 +23,8 @@ class Database(ABC):
         """Cypher of ours, sent as it is."""
 
     @abstractmethod
-    def labels(self) -> list[str]: ...
+    def labels(self) -> list[str]:
+        """At least those that have a node."""
 
     @abstractmethod
     def prepare_for_writes(self) -> None: ...
@@ -42,9 +47,12 @@ class Database(ABC):
         with self.driver().session() as session:
             return session.run(query, **parameters)
 
-    def patterns(self, labels: list[str]) -> list[str]:
-        """Label expressions that together match these labels, in as few queries as is fast."""
-        return [":`{}`".format(label.replace("`", "``")) for label in labels]
+    def can_connect(self, source: str, target: str) -> bool:
+        """Whether a query may name an edge between these labels."""
+        return True
+
+    def id_of(self, node: str) -> str:
+        return f"id({node})"
 
     def label_of(self, node: str) -> str:
         return f"labels({node})[0]"

@@ -14,7 +14,7 @@ from typing import cast
 
 import internals
 from channel import POLL_INTERVAL, Task
-from database import Database
+from database import Database, quoted
 from failures import Failure, is_lost_connection, reason_in
 from location import Location
 from neighbours import is_running
@@ -56,7 +56,7 @@ class FalkorDatabase(Database):
         # Once saved and loaded, this index matches nothing, and cgc's writes are silently lost (its issue 1721).
         for label, properties in self.query("CALL db.indexes() YIELD label, properties"):
             if "occurrence_index" in cast("list[str]", properties):
-                self.query(f"DROP INDEX FOR (n{self.patterns([str(label)])[0]}) ON (n.occurrence_index)")
+                self.query(f"DROP INDEX FOR (n:{quoted(str(label))}) ON (n.occurrence_index)")
         while any(status != "OPERATIONAL" for (status,) in self.query("CALL db.indexes() YIELD status")):
             time.sleep(POLL_INTERVAL)
 

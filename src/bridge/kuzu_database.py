@@ -8,7 +8,7 @@ from typing import cast
 
 import internals
 import kuzu_batches
-from database import Database
+from database import Database, quoted
 from failures import Failure, reason_in
 from location import EMBEDDED, Location
 from neighbours import describe, lock_holder
@@ -59,6 +59,7 @@ class KuzuDatabase(Database):
             pool.put(connection)
         self._driver = internals.kuzu_driver(self._database, pool, self.backend)
         self._file, self._inode = path, os.stat(path).st_ino
+        self._populated: set[str] = set()
 
     def driver(self, graph_name: str | None = None) -> Driver:
         return self._driver
@@ -76,8 +77,14 @@ class KuzuDatabase(Database):
     def _send(self, query: str, parameters: Row) -> object:
         return super().run(query, **parameters)
 
+    def _tables(self, kind: str) -> list[str]:
+        return [str(name) for name, found in self.query("CALL show_tables() RETURN name, type") if found == kind]
+
     def labels(self) -> list[str]:
-        return [str(name) for name, kind in self.query("CALL show_tables() RETURN name, type") if kind == "NODE"]
+        for label in set(self._tables("NODE")) - self._populated:
+            if self.query(f"MATCH (a:{quoted(label)}) RETURN 1 LIMIT 1"):
+                self._populated.add(label)
+        return sorted(self._populated)
 
     def prepare_for_writes(self) -> None:
         # The migrations are some 200 statements; once for each database and process is enough.
@@ -96,9 +103,8 @@ class KuzuDatabase(Database):
             connection.close()
         self._database.close()
 
-    def patterns(self, labels: list[str]) -> list[str]:
-        # Here several labels mean "any of them".
-        return ["".join(super().patterns(labels))] if labels else []
+    def can_connect(self, source: str, target: str) -> bool:
+        return any(pair[1:] == (source, target) for pair in self._pairs)
 
     def label_of(self, node: str) -> str:
         return f"label({node})"
@@ -113,21 +119,22 @@ class KuzuDatabase(Database):
         kept = cast("Row", properties).items()
         return {key: value for key, value in kept if value is not None and key != "uid" and key[0] != "_"}
 
+    def _ask_about(self, function: str, table: str) -> list[list[object]]:
+        return self.query(f"CALL {function}('{table}') RETURN *") if table.isidentifier() else []
+
     @functools.cached_property
-    def _columns(self) -> dict[str, dict[str, list[object]]]:
-        tables = [str(name) for (name,) in self.query("CALL show_tables() RETURN name") if str(name).isidentifier()]
-        return {
-            name: {str(row[1]): row for row in self.query(f"CALL table_info('{name}') RETURN *")} for name in tables
-        }
+    def _columns(self) -> dict[str, dict[str, object]]:
+        tables = self._tables("NODE") + self._tables("REL")
+        return {name: {str(row[1]): row[2] for row in self._ask_about("table_info", name)} for name in tables}
 
     @functools.cached_property
     def _pairs(self) -> set[tuple[object, object, object]]:
-        kinds = set(self._columns) - set(self.labels())
-        return {(kind, *row[:2]) for kind in kinds for row in self.query(f"CALL show_connection('{kind}') RETURN *")}  # type: ignore[misc]
+        kinds = self._tables("REL")
+        return {(kind, row[0], row[1]) for kind in kinds for row in self._ask_about("show_connection", kind)}
 
     def _in_columns(self, table: str, properties: Row) -> Row:
         columns = self._columns.get(table, {})
-        return {key: _cast(value, columns[key][2]) for key, value in properties.items() if key in columns}
+        return {key: _cast(value, columns[key]) for key, value in properties.items() if key in columns}
 
     def stored_node(self, label: str, properties: Row) -> Row | None:
         # cgc names a table where the schema wants its `fqn`, and the write is dropped.

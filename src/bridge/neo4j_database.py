@@ -40,6 +40,9 @@ class Neo4jDatabase(Database):
     def labels(self) -> list[str]:
         return [str(label) for (label,) in self.query("CALL db.labels() YIELD label RETURN label")]
 
+    def id_of(self, node: str) -> str:
+        return f"elementId({node})"
+
     def prepare_for_writes(self) -> None:
         if not self._prepared:
             internals.create_schema(self._driver, self.backend)

@@ -1,23 +1,41 @@
-"""One project's part of the database: counting it, reading it, and deleting from it by path."""
+"""One project's part of the database: counting it, reading it, and deleting from it by path.
+
+Every query scans one label. Kuzu returns wrong rows, and so deletes wrong ones, when it filters a
+scan of several; the others have no index without a label.
+"""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from baseline import Counts
-from database import Database
+from database import Database, quoted
 from shapes import Row
 
 # Shared between projects by name, and dropped only when a run of ours took their last edge.
 SHARED = {"Module": "name", "ExternalClass": "name", "DbTable": "name", "ExternalLibrary": "artifact_id"}
 BUILD_MODULES = ("MavenModule", "GradleModule")
-PATHLESS = {"ExternalFunction", "Datasource", "DbColumn", "RedisKeyPattern"}
-# Written with a file's own nodes. Every other edge comes from resolution.
+PATHLESS = ("ExternalFunction", "Datasource", "DbColumn", "RedisKeyPattern")
+NO_SYMBOLS = ("Repository", "Directory", "File", "Parameter", *BUILD_MODULES)
+# Written with a file's own nodes, or for the whole project. Every other edge comes from resolution.
 FILE_EDGES = ("CONTAINS", "HAS_PARAMETER", "IMPORTS", "INCLUDES")
 TABLE_EDGES = ("MAPS_TO", "READS", "WRITES")
-NO_SYMBOLS = ("Repository", "Directory", "File", "Parameter", *BUILD_MODULES)
 
-Edge = tuple[str, tuple[object, ...], tuple[object, ...], Row]
+
+class Node(NamedTuple):
+    label: str
+    properties: Row
+
+
+class Edge(NamedTuple):
+    kind: str
+    source: Node
+    target: Node
+    properties: Row
+
+
+ELSEWHERE = Node("", {})
 
 
 def repositories(database: Database) -> dict[str, str | None]:
@@ -35,7 +53,8 @@ class ProjectGraph:
         roots = repositories(database)
         self.exists = self.root in roots
         self.indexed_at = roots.get(self.root)
-        self._others = [f"{path}/" for path in roots if not f"{self.root}/".startswith(f"{path}/")]
+        self._prefix = f"{self.root}/"
+        self._others = tuple(f"{path}/" for path in roots if not self._prefix.startswith(f"{path}/"))
         self._labels = database.labels()
 
     def refresh_labels(self) -> None:
@@ -43,43 +62,37 @@ class ProjectGraph:
 
     def belongs_to_another(self, path: str) -> bool:
         """A project nested in this one, such as a worktree or an indexed package, or one that a link leads into."""
-        return any(path.startswith(other) for other in self._others)
+        return path.startswith(self._others)
 
-    def _among(self, labels: Collection[str]) -> list[str]:
-        return self.database.patterns([label for label in self._labels if label in labels])
+    def _owned(self, *without: str) -> list[str]:
+        return [label for label in self._labels if label not in (*SHARED, *PATHLESS, *without)]
 
-    def _owned(self, without: Collection[str] = ()) -> list[str]:
-        skipped = {*SHARED, *PATHLESS, "Repository", *without}
-        return self._among([label for label in self._labels if label not in skipped])
-
-    def _each(self, patterns: list[str], query: str, **parameters: object) -> Iterator[list[object]]:
-        for pattern in patterns:
-            yield from self.database.query(query.replace(":LABEL", pattern), **parameters)
-
-    def _within(self, query: str, labels: list[str], paths: Collection[str], whole: bool) -> Iterator[list[object]]:
-        """Runs a query on nodes `a` at these paths and, if `whole`, anywhere under the root."""
-        prefix = f"{self.root}/"
-        if whole:
-            yield from self._each(labels, query.replace("SCOPE", "a.path STARTS WITH $prefix"), prefix=prefix)
-        listed = [path for path in paths if path != self.root and not (whole and path.startswith(prefix))]
-        if listed:
-            yield from self._each(labels, query.replace("SCOPE", "a.path IN $paths"), paths=listed)
-        if whole or self.root in paths:
-            # Kuzu refuses a property that the label has no column for.
-            own = query.replace("SCOPE", "a.path = $root").replace("a.line_number", "NULL")
-            yield from self._each(self._among(["Repository"]), own, root=self.root)
+    def _each(
+        self, labels: Iterable[str], rest: str, paths: Collection[str], *, whole: bool = False
+    ) -> Iterator[tuple[str, list[object]]]:
+        """Runs `rest` on the nodes `a` at these paths and, if `whole`, anywhere under the root."""
+        listed = sorted(path for path in paths if path != self.root and not (whole and path.startswith(self._prefix)))
+        scopes: list[tuple[str, object]] = [("STARTS WITH", self._prefix)] * whole
+        scopes += [("IN", listed)] * bool(listed)
+        own_node: list[tuple[str, object]] = [("=", self.root)] * (whole or self.root in paths)
+        for label in (label for label in labels if label in self._labels):
+            for test, scope in own_node if label == "Repository" else scopes:
+                query = f"MATCH (a:{quoted(label)}){rest.replace('SCOPE', f'a.path {test} $scope')}"
+                yield from ((label, row) for row in self.database.query(query, scope=scope))
 
     # ---- Reading ----
 
     def census(self, paths: Collection[str], *, whole: bool) -> Counts:
+        """Nodes, outgoing edges and symbols, by path."""
         counts: Counts = defaultdict(lambda: [0, 0, 0])
-        labels, label = self._owned(BUILD_MODULES), self.database.label_of("a")
-        nodes = f"MATCH (a:LABEL) WHERE SCOPE RETURN a.path, {label}, count(*)"
-        for path, kind, count in self._within(nodes, labels, paths, whole):
+        found = set()
+        nodes = " WHERE SCOPE RETURN a.path, count(*)"
+        for label, (path, count) in self._each(self._owned(*BUILD_MODULES), nodes, paths, whole=whole):
             counts[str(path)][0] += int(str(count))
-            counts[str(path)][2] += 0 if kind in NO_SYMBOLS else int(str(count))
-        edges = "MATCH (a:LABEL)-[r]->() WHERE SCOPE RETURN a.path, count(r)"
-        for path, count in self._within(edges, labels, paths, whole):
+            counts[str(path)][2] += 0 if label in NO_SYMBOLS else int(str(count))
+            found.add(label)
+        edges = "-[r]->() WHERE SCOPE RETURN a.path, count(r)"
+        for _, (path, count) in self._each(found - {"Parameter"}, edges, paths, whole=whole):
             counts[str(path)][1] += int(str(count))
         return dict(counts)
 
@@ -90,42 +103,51 @@ class ProjectGraph:
         nodes, edges = "MATCH (n) RETURN count(n)", "MATCH ()-[r]->() RETURN count(r)"
         return self.database.query(nodes)[0][0], self.database.query(edges)[0][0]
 
-    def nodes(self, paths: Collection[str]) -> Iterator[tuple[str, Row]]:
+    def read(self, paths: Collection[str]) -> tuple[list[Node], list[Edge]]:
+        """All under the root and at these paths. A shared node is given by its name, at the end of an edge."""
         database = self.database
-        query = f"MATCH (a:LABEL) WHERE SCOPE RETURN {database.label_of('a')}, {database.properties_of('a')}"
-        for label, properties in self._within(query, self._owned(), paths, True):
-            yield str(label), database.plain(properties)
+        id_a, id_b = database.id_of("a"), database.id_of("b")
+        query = f" WHERE SCOPE RETURN {id_a}, {database.properties_of('a')}"
+        rows = self._each(self._owned(), query, paths, whole=True)
+        own = {repr(key): Node(label, database.plain(properties)) for label, (key, properties) in rows}
+        known = dict(own)
+        for label, name in ((label, name) for label, name in SHARED.items() if label in self._labels):
+            shared = database.query(f"MATCH (a:{label}) RETURN {id_a}, a.{name}")
+            known.update((repr(key), Node(label, {name: value})) for key, value in shared)
 
-    def edges(self, paths: Collection[str]) -> Iterator[Edge]:
-        """With each end as label, path, name and line."""
-        database = self.database
-        ends = ", ".join(f"{database.label_of(n)}, {n}.path, {n}.name, {n}.line_number" for n in "ab")
-        returned = f"RETURN {database.type_of('r')}, {ends}, {database.properties_of('r')}"
-        outgoing = f"MATCH (a:LABEL)-[r]->(b) WHERE SCOPE {returned}"
-        rows = list(self._within(outgoing, self._owned(), paths, True))
+        returned = f"RETURN {database.type_of('r')}, {id_a}, {id_b}, {database.properties_of('r')}"
+        found = [
+            row
+            for _, row in self._each(self._owned("Parameter"), f"-[r]->(b) WHERE SCOPE {returned}", paths, whole=True)
+        ]
         if "Module" in self._labels:
-            members = f"MATCH (a:Module)-[r:`CONTAINS`]->(b) WHERE b.path STARTS WITH $prefix {returned}"
-            rows += database.query(members, prefix=f"{self.root}/")
-        for kind, *columns, properties in rows:
-            yield str(kind), tuple(columns[:4]), tuple(columns[4:]), database.plain(properties)
+            members = f"MATCH (a:Module)-[r:`CONTAINS`]->(b:Function) WHERE b.path STARTS WITH $prefix {returned}"
+            found += database.query(members, prefix=self._prefix)
+        edges = [
+            Edge(str(kind), known.get(repr(a), ELSEWHERE), known.get(repr(b), ELSEWHERE), database.plain(properties))
+            for kind, a, b, properties in found
+        ]
+        return list(own.values()), edges
 
     def contained(self, paths: Collection[str]) -> dict[str, int]:
         """How many symbols each of these files has an edge to."""
-        query = "MATCH (a:File)-[:`CONTAINS`]->(b) WHERE a.path IN $paths AND b.path = a.path AND {} <> 'Module'"
-        rows = self.database.query(
-            query.format(self.database.label_of("b")) + " RETURN a.path, count(b)", paths=[*paths]
-        )
-        return {str(path): int(str(count)) for path, count in rows}
+        counts: dict[str, int] = defaultdict(int)
+        query = f"-[:`CONTAINS`]->(b) WHERE SCOPE RETURN a.path, {self.database.label_of('b')}, count(*)"
+        for _, (path, label, count) in self._each(["File"], query, paths):
+            counts[str(path)] += 0 if label in SHARED else int(str(count))
+        return counts
 
     def shared_neighbours(self, paths: Collection[str], *, whole: bool = False) -> list[list[str]]:
         """Label and name of each, and the type of the edge that leads there."""
-        database, found = self.database, set()
-        for label, key in SHARED.items():
-            sources = {"Module": ["File", "Class"], "ExternalLibrary": [*BUILD_MODULES]}.get(label)
-            if label in self._labels and (whole or label in ("Module", "ExternalClass")):
-                query = f"MATCH (a:LABEL)-[r]->(b:{label}) WHERE SCOPE RETURN DISTINCT b.{key}, {database.type_of('r')}"
-                rows = self._within(query, self._among(sources) if sources else self._owned(), paths, whole)
-                found |= {(label, str(name), str(kind)) for name, kind in rows}
+        sources = {"Module": ["File", "Class"], "ExternalClass": self._owned(*NO_SYMBOLS, "Function")}
+        if whole:
+            sources |= {"DbTable": ["Class", "Function"], "ExternalLibrary": [*BUILD_MODULES]}
+        found = set()
+        for label in sources.keys() & self._labels:
+            query = f"-[r]->(b:{label}) WHERE SCOPE RETURN DISTINCT b.{SHARED[label]}, {self.database.type_of('r')}"
+            possible = [source for source in sources[label] if self.database.can_connect(source, label)]
+            rows = self._each(possible, query, paths, whole=whole)
+            found |= {(label, str(name), str(kind)) for _, (name, kind) in rows}
         return [list(neighbour) for neighbour in sorted(found)]
 
     def has_table_links(self) -> bool:
@@ -133,54 +155,52 @@ class ProjectGraph:
 
     # ---- Deleting ----
 
-    def _write(self, query: str, labels: list[str], paths: Collection[str]) -> None:
-        if paths:
-            list(self._each(labels, query, paths=sorted(paths)))
+    def _write(self, labels: Iterable[str], rest: str, paths: Collection[str]) -> None:
+        list(self._each(labels, rest, paths))
 
-    def delete_nodes(self, paths: Collection[str]) -> None:
-        self._write("MATCH (a:LABEL) WHERE a.path IN $paths DETACH DELETE a", self._owned(BUILD_MODULES), paths)
+    def _delete_edges(self, labels: Iterable[str], paths: Collection[str], *, sparing: Collection[str] = ()) -> None:
+        kinds = f"-[r]->() WHERE SCOPE RETURN DISTINCT {self.database.type_of('r')}"
+        for label, (kind,) in list(self._each(labels, kinds, paths)):
+            if kind not in sparing:
+                self._write([label], f"-[r:{quoted(str(kind))}]->() WHERE SCOPE DELETE r", paths)
+
+    def delete_nodes(self, paths: Collection[str], *sparing: str) -> None:
+        labels = self._owned("Repository", *BUILD_MODULES, *sparing)
+        # Looking is much cheaper than planning a delete that finds nothing.
+        present = [label for label, _ in self._each(labels, " WHERE SCOPE RETURN 1 LIMIT 1", paths)]
+        self._write(present, " WHERE SCOPE DETACH DELETE a", paths)
 
     def empty_files(self, paths: Collection[str]) -> None:
         """Leaves the File nodes, which a nested or enclosing project may have edges to."""
-        symbols = self._owned(["File", "Directory", *BUILD_MODULES])
-        self._write("MATCH (a:LABEL) WHERE a.path IN $paths DETACH DELETE a", symbols, paths)
-        self._write("MATCH (a:LABEL)-[r]->() WHERE a.path IN $paths DELETE r", self._among(["File"]), paths)
+        self.delete_nodes(paths, "File", "Directory")
+        self._delete_edges(["File"], paths)
 
     def delete_links(self, paths: Collection[str]) -> None:
-        kept = ", ".join(f"'{kind}'" for kind in FILE_EDGES + TABLE_EDGES)
-        query = (
-            f"MATCH (a:LABEL)-[r]->() WHERE a.path IN $paths AND NOT {self.database.type_of('r')} IN [{kept}] DELETE r"
-        )
-        self._write(query, self._owned(["Parameter", "Directory", *BUILD_MODULES]), paths)
+        labels = ["Module", *self._owned("Parameter", "Directory", "Repository", *BUILD_MODULES)]
+        self._delete_edges(labels, paths, sparing=FILE_EDGES + TABLE_EDGES)
 
-    def delete_module_links(self, paths: Collection[str]) -> None:
-        """Edges that start at a module which one of these files was the last to define."""
-        query = (
-            f"MATCH (a:LABEL)-[r]->() WHERE a.path IN $paths AND {self.database.type_of('r')} <> 'CONTAINS' DELETE r"
-        )
-        self._write(query, self._among(["Module"]), paths)
-
-    def forget_module_paths(self, paths: Collection[str]) -> None:
-        query = "MATCH (a:LABEL) WHERE a.path IN $paths SET a.path = NULL, a.line_number = NULL"
-        self._write(query, self._among(["Module"]), paths)
+    def disown_modules(self, paths: Collection[str]) -> None:
+        """For the modules that one of these files was the last to define."""
+        self._delete_edges(["Module"], paths, sparing=FILE_EDGES)
+        self._write(["Module"], " WHERE SCOPE SET a.path = NULL, a.line_number = NULL", paths)
 
     def delete_table_links(self, paths: Collection[str]) -> None:
         if "DbTable" in self._labels:
-            query = "MATCH (a:LABEL)-[r]->(:DbTable) WHERE a.path IN $paths DELETE r"
-            self._write(query, self._among(["Class", "Function"]), paths)
+            self._write(["Class", "Function"], "-[r]->(:DbTable) WHERE SCOPE DELETE r", paths)
 
     def delete_build_modules(self) -> None:
-        query = "MATCH (a:LABEL) WHERE a.repo_path IN $paths DETACH DELETE a"
-        self._write(query, self._among(BUILD_MODULES), [self.root])
+        for label in (label for label in BUILD_MODULES if label in self._labels):
+            self.database.query(f"MATCH (a:{label}) WHERE a.repo_path = $root DETACH DELETE a", root=self.root)
 
     def delete_repository_edges(self) -> None:
         """The node stays, so that an interrupted rebuild is a graph to resume and not one that vanished."""
-        self._write("MATCH (a:LABEL)-[r]->() WHERE a.path IN $paths DELETE r", self._among(["Repository"]), [self.root])
+        self._delete_edges(["Repository"], [self.root])
 
     def drop_unused(self, neighbours: list[list[str]]) -> None:
         for label, key in SHARED.items():
             names = {name for kind, name, _ in neighbours if kind == label}
             if names and label in self._labels:
-                match = f"MATCH (a:{label}) WHERE a.{key} IN $paths"
-                used = self.database.query(f"{match} MATCH (a)<-[]-() RETURN DISTINCT a.{key}", paths=sorted(names))
-                self._write(f"{match} DETACH DELETE a", [""], names - {name for (name,) in used})
+                match = f"MATCH (a:{label}) WHERE a.{key} IN $names"
+                used = self.database.query(f"{match} MATCH (a)<-[]-() RETURN DISTINCT a.{key}", names=sorted(names))
+                if unused := names - {name for (name,) in used}:
+                    self.database.query(f"{match} DETACH DELETE a", names=sorted(unused))

@@ -80,8 +80,7 @@ class Rewrite:
         kept = {node for node in present - theirs if node in plan.by_node and plan.by_node[node].parsed}
         graph.empty_files(kept)
         graph.delete_nodes((present - theirs - kept) | folders)
-        graph.delete_module_links(present - theirs)
-        graph.forget_module_paths(present - theirs)
+        graph.disown_modules(present - theirs)
 
     def _write_files(self) -> dict[str, str]:
         paths = [path for path, source in self.plan.sources.items() if source.node in self.nodes]
@@ -97,7 +96,6 @@ class Rewrite:
         plan = self.plan
         relinked = self._needs_relinking() - self.nodes
         self.graph.delete_links(relinked)
-        self.graph.delete_module_links(relinked)
         sources = self.nodes | relinked
         data = [plan.by_node[node].parsed or {} for node in self.nodes if node in plan.by_node]
         names = {item["name"] for parsed in data for key in NAMED_BY_LINKS for item in rows_of(parsed, key)}

@@ -18,7 +18,8 @@ export function createPace(): (latest: TimedProgress | null, look: Look) => Time
     }
     phasesShownAt = phasesShownAt.filter((at) => Math.abs(latest.at - at) < 1000);
     // Phases too quick to read show as none. The old one cannot stay: no later event may come to replace it.
-    if (phasesShownAt.length >= PHASES_A_SECOND) return null;
+    // The count of files being written is what a run is about, and comes once.
+    if (phasesShownAt.length >= PHASES_A_SECOND && latest.phase !== "writing") return null;
     phasesShownAt.push(latest.at);
     return frame;
   }

@@ -30,7 +30,7 @@ const SUBCOMMANDS: Subcommand[] = [
   { name: "cancel", about: "Stop the running work", serve: cancel },
   { name: "doctor", about: "Check the set-up, with a fix for each fault", options: ["--trace"], serve: doctor },
   { name: "config", about: "Show and change settings", serve: configure },
-  { name: "setup", about: "Serve cgc's MCP tools from here", serve: ({ ctx, active }) => runSetup(ctx, active) },
+  { name: "setup", about: "Serve cgc's MCP tools from here", serve: runSetup },
   { name: "hud", about: "Toggle the panel, or choose a preset", options: PRESETS, serve: choosePreset },
 ];
 

@@ -1,15 +1,13 @@
 // /cgc setup: moves from a user's own cgc server to the served one, after showing what that changes.
-import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { editJsonFile, saveSetting } from "../config/save.ts";
 import { plain } from "../hud/text.ts";
-import type { Active } from "./active.ts";
+import type { Call } from "./call.ts";
 import { askYesNo } from "./confirm.ts";
 import { userServerOf } from "./user-server.ts";
 
-export async function runSetup(ctx: ExtensionContext, { settings }: Active): Promise<void> {
-  const { ui } = ctx;
+export async function runSetup({ ctx, active: { settings }, say }: Call): Promise<void> {
   const server = userServerOf(ctx);
-  if (settings.values["mcp.serve"] && !server) return ui.notify("cgc: serving is on already.", "info");
+  if (settings.values["mcp.serve"] && !server) return say("cgc: serving is on already.");
 
   const file = settings.files.user;
   const exposure = server?.exposure === "direct" || server?.exposure === "deferred" ? server.exposure : undefined;
@@ -18,12 +16,11 @@ export async function runSetup(ctx: ExtensionContext, { settings }: Active): Pro
     `In ${plain(file)}: set mcp.serve to true${exposure ? `, and mcp.exposure to ${exposure}` : ""}.`,
     "The agent gets cgc's tools from this extension, which shares the database with syncs and other windows.",
   ];
-  if (!(await askYesNo(ctx, "Serve cgc's MCP tools?", changes.join("\n"))))
-    return ui.notify("cgc: nothing was changed.", "info");
+  if (!(await askYesNo(ctx, "Serve cgc's MCP tools?", changes.join("\n")))) return say("cgc: nothing was changed.");
 
   // Serving first: should the second change fail, the user's own server still runs, and no second one starts.
   saveSetting(settings.files, "user", "mcp.serve", true);
   if (exposure) saveSetting(settings.files, "user", "mcp.exposure", exposure);
   if (server) editJsonFile(server.file, ["mcpServers", server.name, "enabled"], false);
-  ui.notify("cgc: serving is on. Run /reload to switch over.", "info");
+  say("cgc: serving is on. Run /reload to switch over.");
 }

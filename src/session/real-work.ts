@@ -27,7 +27,8 @@ interface Ways {
 }
 
 export function createWork({ cwd, env, settings, userServer }: WorkOptions): Work {
-  const facts: Facts = {};
+  // Until cgc can tell the root, the directory stands for it.
+  const facts: Facts = { root: cwd };
   const files = new Files();
   const around: Surroundings = { cwd, settings, runner: new Runner(), files, facts };
   const lifetime = new AbortController();
