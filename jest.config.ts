@@ -1,6 +1,6 @@
 import type { Config } from "jest";
 
-const shared = {
+export const shared = {
   extensionsToTreatAsEsm: [".ts"],
   transform: { "\\.ts$": ["ts-jest", { useESM: true, diagnostics: false }] },
   modulePathIgnorePatterns: ["<rootDir>/.stryker-tmp"],
@@ -15,7 +15,7 @@ export default {
       ...shared,
       displayName: "quick",
       testMatch: ["<rootDir>/test/**/*.test.ts"],
-      testPathIgnorePatterns: ["/test/e2e/"],
+      testPathIgnorePatterns: ["/test/e2e/", "/test/long/"],
     },
     { ...shared, displayName: "e2e", testMatch: ["<rootDir>/test/e2e/**/*.test.ts"] },
   ],
