@@ -1,0 +1,115 @@
+// A `cgc mcp start` from the user's mcp.json works as it would without us.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterEach, expect, test } from "@jest/globals";
+import { callersQuery, giveOwnServer, piFollowed, rename } from "../support/agent.ts";
+import { replaceIn, TINY } from "../support/edits.ts";
+import { ownServer } from "../support/holders.ts";
+import { liveSession } from "../support/live.ts";
+import { piTerminal } from "../support/pi.ts";
+import { createSandbox, type Sandbox } from "../support/sandbox.ts";
+import { until } from "../support/until.ts";
+
+const TOOL = "mcp__my_cgc__analyze_code_relationships";
+const callersOf = (target: string) => ({ tool: TOOL, input: callersQuery(target) });
+let sandbox: Sandbox;
+afterEach(() => sandbox.dispose());
+
+async function indexed(backend: "falkordb" | "kuzudb") {
+  sandbox = createSandbox({ backend });
+  const root = sandbox.project("app", TINY);
+  await sandbox.piCgc(["index"], root);
+  return root;
+}
+
+test("on FalkorDB it answers rightly in 6 of 6 starts, after our sync beside it, and no process is left", async () => {
+  const root = await indexed("falkordb");
+  giveOwnServer(sandbox);
+  for (let start = 1, name = "greet"; start <= 6; start++) {
+    replaceIn(root, ["lib.py", "app.py"], name, `greet${start}`);
+    name = `greet${start}`;
+    // Serving is asked for, and must not start a second server.
+    const pi = piFollowed(sandbox, root, { script: [callersOf(name), "done"], env: { CGC_MCP_SERVE: "true" } });
+    await pi.rests("clean");
+    await pi.prompt("who calls it?");
+    expect(pi.resultsOf(TOOL)).toEqual([expect.stringContaining("main")]);
+    expect(sandbox.processes().filter(({ command }) => /keeper|relay/.test(command))).toEqual([]);
+    await pi.quit();
+    await until(() => sandbox.processes().length === 0, { explain: () => JSON.stringify(sandbox.processes()) });
+  }
+});
+
+test("on Kuzu it makes us busy, and with staleNotes its results name the stale files", async () => {
+  const root = await indexed("kuzudb");
+  giveOwnServer(sandbox);
+  const script = [callersOf("greet"), rename("greet", "hail"), "done", callersOf("greet"), "done"];
+  const pi = piFollowed(sandbox, root, { script, env: { CGC_AGENT_STALE_NOTES: "true" } });
+  await pi.rests("busy");
+  await pi.prompt("rename it");
+  await until(() => pi.heard().at(-1)?.drift.modified === 2);
+  await pi.prompt("who calls it?");
+  const [fresh, stale] = pi.resultsOf(TOOL);
+  expect(fresh).toContain("main");
+  expect(fresh).not.toContain("Note:");
+  expect(stale).toMatch(/main.*Note: .*app\.py.*lib\.py/);
+});
+
+test("/cgc setup changes nothing on a no, and after a yes the served tools take over", async () => {
+  const root = await indexed("kuzudb");
+  giveOwnServer(sandbox, { description: "mine" });
+  const config = () => JSON.parse(readFileSync(join(sandbox.agentDir, "mcp.json"), "utf8")).mcpServers["my-cgc"];
+  const served = { tool: "mcp__codegraph__analyze_code_relationships", input: callersQuery("greet") };
+  const pi = piTerminal(sandbox, root, { script: [served, "asked"], columns: 200 });
+  await pi.waitFor(/cgc mcp start[\s\S]*\/cgc setup/);
+
+  await pi.submit("/cgc setup");
+  await pi.waitFor('set "enabled": false on the server my-cgc');
+  pi.press("Enter");
+  await pi.waitFor("nothing was changed");
+  expect(config().enabled).toBeUndefined();
+
+  await pi.submit("/cgc setup");
+  await pi.waitFor('set "enabled": false');
+  pi.press("Down", "Enter");
+  await pi.waitFor("serving is on");
+  expect(config()).toMatchObject({ enabled: false, description: "mine" });
+
+  await pi.submit("/reload");
+  await pi.waitFor(/cgc \S* ?ready/);
+  await pi.submit("who calls it?");
+  await pi.waitFor("asked");
+  expect(JSON.stringify(pi.toolResults())).toContain("main");
+});
+
+test("a redis of ours stays up for a foreign client, past our end, and is saved and stopped when it leaves", async () => {
+  const root = await indexed("falkordb");
+  const session = liveSession(sandbox, root);
+  await session.settled();
+  const server = await ownServer(sandbox, root);
+  replaceIn(root, ["lib.py", "app.py"], "greet", "hail");
+  await session.look();
+  await session.stop();
+
+  expect(await server.callersOf("hail")).toContain("main");
+  const other = sandbox.project("other", TINY);
+  await sandbox.cgc(["index", "."], other);
+  await server.stop();
+  await until(() => sandbox.processes().length === 0, { explain: () => JSON.stringify(sandbox.processes()) });
+  expect(await sandbox.status(other)).toMatchObject({ state: "clean" });
+});
+
+test.each([
+  ["has fallen back to Kuzu", { FALKORDB_PORT: "not-a-port" }],
+  ["has lost its redis", undefined],
+])("we say how to reconnect when it %s", async (_, env) => {
+  const root = await indexed("falkordb");
+  const first = env ? undefined : await ownServer(sandbox, root);
+  giveOwnServer(sandbox, { env });
+  const pi = piTerminal(sandbox, root, { columns: 200 });
+  if (first) {
+    await pi.waitFor(/cgc \S* ?ready/);
+    await first.stop();
+    replaceIn(root, "lib.py", "return name", "return 1");
+  }
+  await pi.waitFor("/mcp reconnect my-cgc");
+});
