@@ -1,4 +1,5 @@
 // Bundles the entries into dist/. One file each, with no runtime import of Pi, is what Pi loads fastest.
+// Pi runs this in a git clone without the dev dependencies, which is why esbuild is not one of them.
 import { build } from "esbuild";
 
 await build({

@@ -5,6 +5,7 @@ const CHECKS: [program: string, ...args: string[]][] = [
   ["node_modules/.bin/biome", "check", "--error-on-warnings"],
   ["node_modules/.bin/tsc"],
   ["node_modules/.bin/tsc", "--project", "viewer"],
+  ["node_modules/.bin/publint", "--strict"],
   ["ruff", "check"],
   ["ruff", "format", "--check"],
   ["mypy"],

@@ -12,11 +12,13 @@ export interface PiOptions {
   extension?: boolean | string;
   /** What the model says and does, a step for each request. Without it there is no model. */
   script?: Step[];
+  /** The runtime and script of another host than the pinned Pi. */
+  host?: [runtime: string, script: string];
   args?: string[];
   env?: Env;
 }
 
-const PI = join(repository, "node_modules/.bin/pi");
+export const PI = join(repository, "node_modules/.bin/pi");
 
 /** The complete lines only: the writer may be in the middle of the last. */
 const jsonLines = (text: string) =>
@@ -25,14 +27,16 @@ const jsonLines = (text: string) =>
     .slice(0, -1)
     .map((line) => JSON.parse(line));
 
-function prepare(sandbox: Sandbox, { extension = true, script, args = [], env }: PiOptions) {
+function prepare(sandbox: Sandbox, { extension = true, script, host, args = [], env }: PiOptions) {
+  const [runtime, entry] = host ?? [process.execPath, PI];
   const folder = mkdtempSync(join(sandbox.folder, "pi-"));
   writeFiles(folder, { "script.json": JSON.stringify(script ?? []), "requests.jsonl": "", "results.jsonl": "" });
   const recorded = (name: string) => jsonLines(readFileSync(join(folder, name), "utf8"));
   return {
     folder,
+    runtime,
     argv: [
-      PI,
+      entry,
       ...(extension ? ["-e", extension === true ? join(repository, "dist/extension.js") : extension] : []),
       ...(script ? ["-e", join(repository, "test/support/scripted-model.ts"), "--model", "faux/m"] : []),
       ...args,
@@ -48,13 +52,13 @@ function prepare(sandbox: Sandbox, { extension = true, script, args = [], env }:
 
 /** Runs one prompt to its end. */
 export async function piPrint(sandbox: Sandbox, cwd: string, prompt: string, options: PiOptions = {}) {
-  const { argv, env, model } = prepare(sandbox, options);
-  return { ...(await run(process.execPath, [...argv, "--print", prompt], { cwd, env })), ...model };
+  const { runtime, argv, env, model } = prepare(sandbox, options);
+  return { ...(await run(runtime, [...argv, "--print", prompt], { cwd, env })), ...model };
 }
 
 export function piRpc(sandbox: Sandbox, cwd: string, options: PiOptions = {}) {
-  const { argv, env, model } = prepare(sandbox, options);
-  const { child, output, ended } = start(process.execPath, [...argv, "--mode", "rpc"], { cwd, env });
+  const { runtime, argv, env, model } = prepare(sandbox, options);
+  const { child, output, ended } = start(runtime, [...argv, "--mode", "rpc"], { cwd, env });
   const records = () => jsonLines(output.stdout);
   const send = (record: object) => void child.stdin.write(`${JSON.stringify(record)}\n`);
   let requests = 0;
@@ -96,7 +100,7 @@ export function piTerminal(
   cwd: string,
   options: PiOptions & { columns?: number; rows?: number } = {},
 ) {
-  const { folder, argv, env, model } = prepare(sandbox, options);
+  const { folder, runtime, argv, env, model } = prepare(sandbox, options);
   const { columns = 120, rows = 40 } = options;
   const socket = join(folder, "tmux");
 
@@ -123,7 +127,7 @@ export function piTerminal(
     .map(([name, value]) => `${name}=${value}`);
   tmux(
     ...["-f", join(folder, "tmux.conf"), "new-session", "-d", "-x", `${columns}`, "-y", `${rows}`, "-c", cwd],
-    ...["sh", join(folder, "terminal.sh"), "env", "-i", ...variables, process.execPath, ...argv],
+    ...["sh", join(folder, "terminal.sh"), "env", "-i", ...variables, runtime, ...argv],
   );
   sandbox.onDispose(() => spawnSync("tmux", ["-S", socket, "kill-server"]));
 
