@@ -6,7 +6,7 @@ JSON lines: a header, one array for each file, then the ledger, which only the b
 import json
 import os
 import secrets
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple, cast
 
@@ -85,14 +85,20 @@ def read_header(file: Path) -> Row | None:
 
 def load(file: Path) -> Baseline | None:
     """None for a file that is missing, cut short or of another format: it is only a cache."""
+    header = read_header(file)
+    if header is None:
+        return None
     try:
-        header, *entries, ledger = json.loads(b"[" + b",".join(file.read_bytes().splitlines()) + b"]")
-        if header["format"] != FORMAT or header["files"] != len(entries):
-            return None
-        return Baseline(
-            *(header[key] for key in ("root", "database", "tie", "revision", "indexedAt", "doubt", "summary")),
-            {path: Entry(*rest) for path, *rest in entries},
-            *(ledger[key] for key in ("counts", "loose", "passes")),
-        )  # type: ignore[call-arg]
+        _, *entries, ledger = file.read_bytes().split(b"\n", cast("int", header["files"]) + 1)
+        files = {path: Entry(*rest) for path, *rest in json.loads(b"[" + b",".join(entries) + b"]")}
+        known = {key: header[key] for key in ("root", "database", "tie", "revision", "doubt", "summary")}
+        baseline = Baseline(**known, indexed_at=header["indexedAt"], files=files)  # type: ignore[arg-type]
     except (OSError, ValueError, KeyError, TypeError):
         return None
+    if len(files) != header["files"]:
+        return None
+    try:
+        return replace(baseline, **json.loads(ledger))
+    except (ValueError, TypeError):
+        # The scan stops before the ledger, and both must take the file for the same revision.
+        return replace(baseline, tie="", doubt="unverified")

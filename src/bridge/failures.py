@@ -17,7 +17,8 @@ class Cancelled(BaseException):
 
 _SIGNS = {
     "denied": ("Permission denied", "Read-only file system", "Operation not permitted"),
-    "disk-full": ("No space left on device", "File too large", "Disk quota exceeded", "database or disk is full"),
+    # Kuzu and Ladybug report a short write with whatever error came before it.
+    "disk-full": ("No space left on device", "File too large", "Disk quota exceeded", "numBytesWritten: "),
     "out-of-memory": ("Buffer manager exception", "bad_alloc", "Cannot allocate memory", "Out Of Memory"),
 }
 

@@ -22,7 +22,9 @@ from redis_keeper import NAME as KEEPER_NAME
 from shapes import Driver
 
 CONNECT_SECONDS = 10
-DAMAGE = re.compile(r".*(Short read|Wrong signature|error in RDB reading|Wrong RDB checksum|RDB CRC|Unexpected EOF).*")
+DAMAGE = re.compile(
+    r".*(Short read|Error loading data from RDB|Wrong signature|error in RDB reading|Wrong RDB checksum|RDB CRC).*"
+)
 
 
 class FalkorDatabase(Database):
@@ -177,7 +179,7 @@ def start(location: Location, task: Task) -> FalkorLite:
     pool.shutdown(wait=False)
     while not said.done():
         task.pause()
-    log = said.result().decode(errors="replace")
+    log = said.result().decode(errors="replace").partition("------ STACK TRACE")[0].strip()
     if database := attach(location, task):
         return database
     if not reason_in(log) and (damage := DAMAGE.search(log)):

@@ -7,8 +7,10 @@ import asyncio
 import contextlib
 import functools
 import importlib
+import inspect
 import io
 import json
+import operator
 import re
 import sys
 import threading
@@ -22,6 +24,7 @@ from failures import Failure, is_about_the_data
 from shapes import Definitions, Driver, Link, Row, Statements, rows_of, texts_of
 
 OLDEST_VERSION = (0, 6, 13)
+TESTED_VERSION = "0.6.13"
 
 
 def _cgc(name: str) -> ModuleType:
@@ -45,6 +48,41 @@ def installed_version(distribution: str = "codegraphcontext") -> str:
         return ""
 
 
+def _calls() -> Iterator[tuple[str, str, int, tuple[str, ...]]]:
+    """Module, name, the number of positional arguments, `self` included, and the keywords of each call of ours."""
+    writer, inheritance = "tools.indexing.persistence.writer", "tools.indexing.resolution.inheritance"
+    counts = {"function_call_groups": 11, "inheritance_links": 4, "maven_build_graph": 3, "gradle_build_graph": 3}
+    for step in (step for step in _PIPELINE_STEPS if step.startswith("write_")):
+        yield writer, f"GraphWriter.{step}", counts.get(step.removeprefix("write_"), 2), ()
+    for names, takes_definitions, _ in _SIMPLE_LINKS.values():
+        yield from ((inheritance, f"build_{name}_links", 1 + takes_definitions, ()) for name in names)
+    yield writer, "GraphWriter", 2, ()
+    yield writer, "GraphWriter.add_repository_to_graph", 2, ()
+    yield writer, "GraphWriter.add_file_to_graph", 4, ("repo_path_str",)
+    yield writer, "GraphWriter.add_minimal_file_node", 3, ()
+    yield inheritance, "build_inheritance_and_csharp_files", 2, ()
+    yield "tools.indexing.resolution.calls", "build_function_call_groups", 3, ()
+    yield "tools.graph_builder", "GraphBuilder.parse_file", 3, ()
+    yield "tools.graph_builder", "GraphBuilder.pre_scan_imports", 2, ()
+    yield "tools.languages.maven", "parse_repo_maven", 1, ()
+    yield "tools.languages.gradle", "parse_repo_gradle", 1, ()
+    yield "tools.languages.mybatis", "find_and_parse_mybatis_mappers", 1, ()
+    yield "tools.indexing.schema", "create_graph_schema", 2, ()
+    yield "core.database_falkordb", "FalkorDBDriverWrapper", 1, ()
+    yield "core.database_embedded_kuzu", "EmbeddedDriverWrapper", 3, ("backend_id",)
+    yield "core.database_embedded_kuzu", "EmbeddedGraphManager._initialize_schema", 1, ()
+    yield "cli.config_manager", "resolve_context", 1, ()
+
+
+def _check_calls() -> None:
+    """In the middle of a run, a call that no longer fits would pass for a file that cannot be stored."""
+    for module, name, count, keywords in _calls():
+        try:
+            inspect.signature(operator.attrgetter(name)(_cgc(module))).bind(*range(count), **dict.fromkeys(keywords))
+        except TypeError as error:
+            raise TypeError(f"{name}: {error}") from error
+
+
 @functools.cache
 def checked_version() -> str:
     """Refuses a cgc that this bridge cannot follow exactly, before anything is written."""
@@ -57,6 +95,8 @@ def checked_version() -> str:
     try:
         used = _cgc("tools.indexing.pipeline").run_tree_sitter_index_async.__code__.co_names
         _builder()
+        if version != TESTED_VERSION:
+            _check_calls()
     except (ImportError, AttributeError, TypeError) as error:
         raise Failure("no-bridge", f"the internals of cgc {version} have changed: {error}") from error
     if differing := {name for name in used if name.startswith(("write_", "build_"))} ^ _PIPELINE_STEPS:

@@ -50,6 +50,7 @@ def start(programs: Path, database: Path, socket_path: str, port: str) -> "subpr
         "port": port,
         "bind": "127.0.0.1",
         "save": "900 1 300 100 60 200",
+        "crash-memcheck-enabled": "no",
         "loadmodule": str(programs / "falkordb.so"),
     }
     arguments = [part for name, value in options.items() for part in (f"--{name}", value)]
@@ -59,6 +60,7 @@ def start(programs: Path, database: Path, socket_path: str, port: str) -> "subpr
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         cwd=database.parent,
+        restore_signals=False,  # At a limit on file size it should fail to save, as on a full disk, and not die.
     )
 
 

@@ -92,6 +92,8 @@ class Sources:
         content = before[1] if before[0] == _stamp(file) or before[1] == CONTENT_UNUSED else ""
         failed = data and (data.get("parse_failed") or data.get("unsupported"))
         problem = str(data["error"])[:200] if data and failed else ""
+        if "\ufffd" in path and not file.exists():  # As the scan spells it.
+            content, problem = UNREADABLE, "its name is not UTF-8"
         if data and data.get("unsupported") and (trouble := internals.grammar_trouble()):
             raise Failure("grammars", trouble)
         key = self._key(path, content) if content else os.urandom(8).hex()

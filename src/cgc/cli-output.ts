@@ -9,7 +9,7 @@ export type Trouble =
 const SIGNS: [RegExp, Trouble][] = [
   [/Could not set lock on file/, { reason: "locked" }],
   [/Permission denied|Read-only file system/, { reason: "denied" }],
-  [/No space left on device|File too large/, { reason: "disk-full" }],
+  [/No space left on device|File too large|numBytesWritten: /, { reason: "disk-full" }],
   [/Buffer manager exception/, { reason: "out-of-memory" }],
   [/Neo4j is not running|Database Connection Error: Error \d+ connecting/, { reason: "server-down" }],
   [/Database Configuration Error|Neo4j credentials|is not registered/, { reason: "misconfigured" }],

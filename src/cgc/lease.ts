@@ -3,6 +3,7 @@ import { spawnSync } from "node:child_process";
 import { closeSync, constants, mkdirSync, openSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
+import { cgcEnvironment } from "./environment.ts";
 
 const POLL_MS = 100;
 const BSD_EXCLUSIVE_LOCK = 0x20;
@@ -12,8 +13,9 @@ function tryLock(folder: string): number | undefined {
   if (process.platform === "linux") {
     const descriptor = openSync(folder, "r");
     // The lock belongs to the open file, so it outlives `flock`. Where that is not installed, nobody queues.
-    if (spawnSync("flock", ["-n", "3"], { stdio: ["ignore", "ignore", "ignore", descriptor] }).status !== 1)
-      return descriptor;
+    const env = cgcEnvironment(process.env);
+    const { status } = spawnSync("flock", ["-n", "3"], { env, stdio: ["ignore", "ignore", "ignore", descriptor] });
+    if (status !== 1) return descriptor;
     closeSync(descriptor);
     return undefined;
   }

@@ -4,7 +4,7 @@ import { closeSync, constants, openSync, readSync, type Stats, statSync } from "
 import type { Slices } from "./slices.ts";
 
 export const CONTENT_UNUSED = "-";
-const UNREADABLE = "!";
+export const UNREADABLE = "!";
 const MAPPER_HEAD = 512;
 
 const chunk = Buffer.allocUnsafe(256 * 1024);

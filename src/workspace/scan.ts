@@ -3,7 +3,7 @@ import { type Dirent, readdirSync, realpathSync } from "node:fs";
 import { sep } from "node:path";
 import { WorkFailure } from "../../machines/report.ts";
 import type { Known } from "./baseline.ts";
-import { CONTENT_UNUSED, hashOf, isTooFresh, stampOf, statOf } from "./fingerprint.ts";
+import { CONTENT_UNUSED, hashOf, isTooFresh, stampOf, statOf, UNREADABLE } from "./fingerprint.ts";
 import type { Selection } from "./selection.ts";
 import type { Slices } from "./slices.ts";
 
@@ -57,12 +57,14 @@ export async function walk({ root, selection, time, mostFiles, recall, onFolder,
       const kind = selection.kindOf(path, entry.name);
       if (kind === undefined) continue;
       if (++count > mostFiles) throw new WorkFailure("too-large", `${root} has more than ${mostFiles} files to index`);
-      if (kind === "bare" && entry.isFile()) {
+      if (kind === "bare" && entry.isFile() && !path.includes("\ufffd")) {
         onFile(path, BARE);
         continue;
       }
       const file = `${root}/${path}`;
       const stats = statOf(file);
+      // Node cannot spell a name that is not UTF-8, and no database can store it. The bridge names it as unparsed.
+      if (!stats && entry.isFile() && entry.name.includes("\ufffd")) onFile(path, { hash: UNREADABLE, stamp: "" });
       if (!stats?.isFile()) continue;
       const target = entry.isSymbolicLink() ? targetOf(file) : "";
       const stamp = stampOf(stats) + target;
