@@ -148,7 +148,8 @@ const RULES: Record<string, (step: Step) => unknown> = {
     after.status.state !== "clean" ||
     (report ? report.finding.state === "clean" && !hinted : before.status.state === "clean"),
 
-  "an edit ends clean at once": ({ event, after, stopped }) => event !== "EDIT" || stopped || after.status.state !== "clean",
+  "an edit ends clean at once": ({ event, after, stopped }) =>
+    event !== "EDIT" || stopped || after.status.state !== "clean",
 
   "a session does not settle before it has looked at every hint": ({ lookOwed, after }) =>
     !lookOwed || !after.status.settled,

@@ -14,7 +14,8 @@ export const repository = fileURLToPath(new URL("../..", import.meta.url));
 export const venv = process.env.PI_CGC_VENV ?? join(cacheFolder, `cgc-${PINNED_CGC}`);
 const DUMP = join(repository, "test/support/dump.py");
 
-export type Backend = "falkordb" | "kuzudb" | "ladybugdb";
+export const BACKENDS = ["falkordb", "kuzudb", "ladybugdb"] as const;
+export type Backend = (typeof BACKENDS)[number];
 export type Sandbox = ReturnType<typeof createSandbox>;
 
 /** Writes files with their folders; null removes one. */
@@ -97,6 +98,23 @@ export function createSandbox(options: { backend?: Backend; env?: Env } = {}) {
       const { stdout, stderr } = await piCgc(["status", "--json"], cwd, extra);
       if (!stdout.startsWith("{")) throw new Error(`pi-cgc status printed no JSON:\n${stdout}${stderr}`);
       return JSON.parse(stdout);
+    },
+
+    /** `pi-cgc` as a user whom file modes bind, which root is not, and optionally with a largest file size. */
+    restricted(args: string[], cwd: string, { fileBytes = "unlimited" as number | string, env: extra = {} } = {}) {
+      const bound = process.getuid?.() === 0 ? ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] : [];
+      const cli = [process.execPath, join(repository, "dist/cli.js"), ...args];
+      return exec("prlimit", [`--fsize=${fileBytes}`, ...bound, ...cli], cwd, extra);
+    },
+
+    /** Returns the function that brings this HOME, and so its databases and caches, back to what it is now. */
+    snapshot(part = ""): () => void {
+      const [original, copy] = [join(home, part), join(folder, randomUUID())];
+      fs.cpSync(original, copy, { recursive: true, preserveTimestamps: true });
+      return () => {
+        fs.rmSync(original, { recursive: true, force: true });
+        fs.cpSync(copy, original, { recursive: true, preserveTimestamps: true });
+      };
     },
 
     /** This HOME's whole database, with paths relative to `root`. Fails where there is none. */
