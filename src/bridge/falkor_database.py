@@ -31,7 +31,7 @@ class FalkorDatabase(Database):
     def __init__(self, location: Location, **address: object) -> None:
         self.backend = location.backend
         self._name = location.graph_name
-        self._client = importlib.import_module("falkordb").FalkorDB(**address)
+        self._client = importlib.import_module("falkordb").FalkorDB(**address)  # noqa: TID251
         self._redis = self._client.connection
         self._graph = self._client.select_graph(self._name)
         self._prepared = False
@@ -173,7 +173,7 @@ def start(location: Location, task: Task) -> FalkorLite:
     )
     _keepers.append(keeper)
     assert keeper.stdout
-    importlib.import_module("falkordb")  # while redis loads
+    importlib.import_module("falkordb")  # while redis loads  # noqa: TID251
     pool = ThreadPoolExecutor(1)
     said = pool.submit(keeper.stdout.read)
     pool.shutdown(wait=False)

@@ -46,7 +46,7 @@ class KuzuDatabase(Database):
             raise Failure("will-not-open", f"{path}.wal is there without its database", cure="database")
         # Only a writable database replays its WAL as cgc's would.
         self.writable = writable or has_wal
-        engine = importlib.import_module(EMBEDDED[self.backend])
+        engine = importlib.import_module(EMBEDDED[self.backend])  # noqa: TID251
         try:
             self._database = engine.Database(
                 path, buffer_pool_size=internals.kuzu_buffer_pool(), read_only=not self.writable

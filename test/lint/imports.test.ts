@@ -1,0 +1,61 @@
+// The import rules live in the linters' settings, where a slip would silently allow everything.
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, test } from "@jest/globals";
+import { repository, venv, writeFiles } from "../support/sandbox.ts";
+
+const BREACHES = [
+  ["machines", "readFileSync", "node:fs"],
+  ["machines", "readFile", "node:fs/promises"],
+  ["machines", "Runner", "../src/cgc/runner.ts"],
+  ["src/cgc", "Workspace", "../workspace/workspace.ts"],
+  ["src/cgc", "lifecycle", "../../machines/lifecycle.ts"],
+  ["src/workspace", "Runner", "../cgc/runner.ts"],
+  ["src/workspace", "createActor", "xstate"],
+  ["src/config", "chip", "../hud/chip.ts"],
+  ["src/hud", "spawn", "node:child_process"],
+  ["src/hud", "statusOf", "../../machines/status.ts"],
+  ["src/hud", "Theme", "@earendil-works/pi-coding-agent"],
+  ["src/session", "serve", "../pi/serving.ts"],
+  ["src/mcp", "runCli", "../cli/run.ts"],
+  ["src/pi", "createActor", "xstate"],
+  ["src/cli", "lifecycle", "../../machines/lifecycle.ts"],
+  ["src/cli", "serve", "../pi/serving.ts"],
+];
+const ALLOWED = [
+  ["machines", "setup", "xstate"],
+  ["src/cgc", "WorkFailure", "../../machines/report.ts"],
+  ["src/cli", "startSession", "../session/session.ts"],
+];
+
+test("Biome refuses each import that crosses a layer, and no other", () => {
+  const folder = mkdtempSync(join(tmpdir(), "cgc-imports-"));
+  try {
+    const imports = [...BREACHES, ...ALLOWED];
+    const files = imports.map(([layer, name, from], at) => [`${layer}/${at}.ts`, `import { ${name} } from "${from}";`]);
+    const settings = { "biome.json": readFileSync(join(repository, "biome.json")) };
+    writeFiles(folder, { ...settings, ...Object.fromEntries(files) });
+    const biome = join(repository, "node_modules/.bin/biome");
+    const args = ["lint", "--reporter=github", "--vcs-enabled=false"];
+    const { stdout } = spawnSync(biome, args, { cwd: folder, encoding: "utf8" });
+    const refused = (at: number) => new RegExp(`noRestrictedImports,file=[^,]*/${at}\\.ts,`).test(stdout);
+    expect(imports.filter((_, at) => refused(at))).toEqual(BREACHES);
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+});
+
+test.each([
+  "import codegraphcontext",
+  "from codegraphcontext.core import database",
+  'import importlib\nimportlib.import_module("codegraphcontext.core")',
+  "from internals import _cgc",
+])("Ruff allows %j in internals.py alone", (input) => {
+  const refusedIn = (name: string) => {
+    const args = ["check", "--no-cache", "--stdin-filename", `src/bridge/${name}`];
+    return spawnSync(join(venv, "bin/ruff"), args, { cwd: repository, input }).stdout.includes("TID251");
+  };
+  expect([refusedIn("project.py"), refusedIn("internals.py")]).toEqual([true, false]);
+});
