@@ -6,6 +6,7 @@ const CHECKS: [program: string, ...args: string[]][] = [
   ["node_modules/.bin/tsc"],
   ["node_modules/.bin/tsc", "--project", "viewer"],
   ["node_modules/.bin/publint", "--strict"],
+  ["node_modules/.bin/knip"],
   ["ruff", "check"],
   ["ruff", "format", "--check"],
   ["mypy"],

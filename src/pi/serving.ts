@@ -11,7 +11,7 @@ import { serveMcp } from "../mcp/server.ts";
 import type { Session } from "../session/session.ts";
 
 /** Not "cgc": an entry of that name in mcp.json would win over ours, even when it is disabled. */
-export const SERVER_NAME = "codegraph";
+const SERVER_NAME = "codegraph";
 
 /** Returns the function that stops serving. */
 export function serve(pi: ExtensionAPI, session: Session, exposure: Settings["mcp.exposure"]): () => void {

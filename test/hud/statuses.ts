@@ -14,7 +14,7 @@ export const FINDINGS = {
   unavailable: { state: "unavailable", reason: "missing" },
 };
 
-export const REASONS = {
+const REASONS = {
   clean: [null],
   drift: ["files", "foreign-write", "interrupted", "unverified", "unscanned"],
   unindexed: ["never-built", "vanished"],

@@ -28,7 +28,7 @@ export const POLICIES: Policy[] = FLAGS.flatMap((autoCreate) =>
   ),
 );
 
-export function flipAutoSync(policy: Policy): Stimulus {
+function flipAutoSync(policy: Policy): Stimulus {
   const event = { type: "POLICY" as const, policy: { ...policy, autoSync: !policy.autoSync } };
   return { type: "flip autoSync", kind: "event", event };
 }
