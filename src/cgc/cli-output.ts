@@ -14,18 +14,28 @@ const SIGNS: [RegExp, Trouble][] = [
   [/Neo4j is not running|Database Connection Error: Error \d+ connecting/, { reason: "server-down" }],
   [/Database Configuration Error|Neo4j credentials|is not registered/, { reason: "misconfigured" }],
   [/'utf-8' codec can't decode/, { reason: "ignore-file" }],
-  [/WAL file is corrupted|Database ID for temporary file/, { reason: "will-not-open", cure: "wal" }],
+  // Damage leads to an offer to move files, so it counts only where the database says it on opening.
   [
-    /Reading past the end of the file|not a valid (Kuzu|Lbug) database file|Cannot read checkpoint/,
+    /^Database Connection Error: .*(WAL file is corrupted|Database ID for temporary file)/,
+    { reason: "will-not-open", cure: "wal" },
+  ],
+  [
+    /^Database Connection Error: .*(Reading past the end of the file|not a valid (Kuzu|Lbug) database file|Cannot read checkpoint)/,
     { reason: "will-not-open", cure: "database" },
   ],
 ];
 
-const withoutUserinfo = (text: string) => text.replace(/(?<=:\/\/)[^/\s]*@/g, "");
+/** The cut comes last, or it could take the `@` and leave the password. */
+const quoted = (line: string, length: number) =>
+  line
+    .replace(/(?<=:\/\/)[^/\s]*@/g, "")
+    .trim()
+    .slice(0, length);
+const lastLineOf = (text: string) => quoted(text.trim().split("\n").at(-1) ?? "", 200);
 
 function notUnderstood({ code, stdout, stderr }: Output): WorkFailure {
-  const lastLine = `${stderr}\n${stdout}`.trim().split("\n").at(-1) ?? "";
-  return new WorkFailure("not-understood", withoutUserinfo(`exit code ${code}: ${lastLine.slice(0, 200)}`));
+  if (code === null) return new WorkFailure("crashed", `cgc aborted: ${lastLineOf(stderr)}`);
+  return new WorkFailure("not-understood", `exit code ${code}: ${lastLineOf(`${stderr}\n${stdout}`)}`);
 }
 
 /** Undefined for a command that succeeded. */
@@ -34,7 +44,7 @@ export function troubleIn(output: Output): (Trouble & { detail: string }) | unde
   const lines = `${output.stdout}\n${output.stderr}`.split("\n");
   for (const [sign, trouble] of SIGNS) {
     const line = lines.find((text) => sign.test(text));
-    if (line) return { ...trouble, detail: withoutUserinfo(line.trim().slice(0, 400)) };
+    if (line) return { ...trouble, detail: quoted(line, 400) };
   }
   throw notUnderstood(output);
 }

@@ -17,6 +17,7 @@ export interface Run extends Omit<Launch, "stopBy"> {
 }
 
 export interface Output {
+  /** Null after an abort, which is how Kuzu and Ladybug meet a full disk. They say why first. */
   code: number | null;
   stdout: string;
   stderr: string;
@@ -77,7 +78,8 @@ export class Runner {
         clearTimeout(timer);
         signal.removeEventListener("abort", onAbort);
         if (failure) reject(failure);
-        else if (killedBy) reject(new WorkFailure("crashed", `${name} was ended by ${killedBy}`));
+        else if (killedBy && killedBy !== "SIGABRT")
+          reject(new WorkFailure("crashed", `${name} was ended by ${killedBy}`));
         else resolve({ code, stdout: stdout(), stderr: stderr() });
       });
     });
