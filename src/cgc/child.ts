@@ -33,7 +33,7 @@ export interface Child {
  * So a shell waits for the end of a pipe from us, and then interrupts the child.
  */
 function guard({ pid }: ChildProcess, { cwd, env }: Launch): ChildProcess | undefined {
-  if (process.platform === "win32" || pid === undefined) return undefined;
+  if (pid === undefined) return undefined;
   const script = 'read -r _ || kill -INT "$0"';
   const shell = spawn("/bin/sh", ["-c", script, `${pid}`], {
     cwd,
@@ -50,18 +50,20 @@ function letGo(child: ChildProcess | undefined): void {
   for (const stream of child?.stdio ?? []) (stream as Socket | null)?.unref?.();
 }
 
-export function startChild(launch: Launch): Child {
+export function startChild(launch: Launch, platform = process.platform): Child {
   const { command, args, cwd, env, stopBy, holding } = launch;
+  // Windows has no signals, groups or /bin/sh. It ends a child that is not detached together with its parent.
+  const hasSignals = platform !== "win32";
   const child = spawn(command, args, {
     cwd,
     env,
     // In a group of its own: a terminal's ctrl+c would reach cgc's redis too, and orphan it.
-    detached: process.platform !== "win32",
+    detached: hasSignals,
     windowsHide: true,
     stdio: ["pipe", "pipe", "pipe", ...(holding === undefined ? [] : [holding])],
   }) as ChildProcessWithoutNullStreams;
   child.stdin.on("error", () => undefined);
-  const shell = stopBy === "interrupt" ? guard(child, launch) : undefined;
+  const shell = hasSignals && stopBy === "interrupt" ? guard(child, launch) : undefined;
 
   const ended: Child["ended"] = new Promise((resolve) => {
     child.on("error", (error: NodeJS.ErrnoException) => {

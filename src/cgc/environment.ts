@@ -3,13 +3,18 @@ import path from "node:path";
 
 /** A relative entry would be looked up in the workspace, whose code must never run. */
 export function absoluteEntries(list: string | undefined, paths = path): string[] {
-  return (list ?? "").split(paths.delimiter).filter((entry) => paths.isAbsolute(entry));
+  const entries = (list ?? "").split(paths.delimiter);
+  const unquoted = paths.sep === "\\" ? entries.map((entry) => entry.replaceAll('"', "")) : entries;
+  return unquoted.filter((entry) => paths.isAbsolute(entry));
 }
 
-export function cgcEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+export function cgcEnvironment(given: NodeJS.ProcessEnv, paths = path): NodeJS.ProcessEnv {
+  // Windows ignores the case of names, and a copy would not: its `Path` would stay beside our `PATH`.
+  const spelt = (name: string) => (paths.sep === "\\" ? name.toUpperCase() : name);
+  const env = Object.fromEntries(Object.entries(given).map(([name, value]) => [spelt(name), value]));
   const searchPaths = ["PATH", "PYTHONPATH", "LD_LIBRARY_PATH"]
     .filter((name) => env[name] !== undefined)
-    .map((name) => [name, absoluteEntries(env[name]).join(path.delimiter) || undefined]);
+    .map((name) => [name, absoluteEntries(env[name], paths).join(paths.delimiter) || undefined]);
   return {
     ...env,
     ...Object.fromEntries(searchPaths),

@@ -9,9 +9,11 @@ const POLL_MS = 100;
 const BSD_EXCLUSIVE_LOCK = 0x20;
 const WINDOWS_NO_SHARING = 0x10000000;
 
-function tryLock(folder: string): number | undefined {
-  if (process.platform === "linux") {
-    const descriptor = openSync(folder, "r");
+const HERE = { platform: process.platform, open: openSync };
+
+function tryLock(folder: string, { platform, open }: typeof HERE): number | undefined {
+  if (platform === "linux") {
+    const descriptor = open(folder, "r");
     // The lock belongs to the open file, so it outlives `flock`. Where that is not installed, nobody queues.
     const env = cgcEnvironment(process.env);
     const { status } = spawnSync("flock", ["-n", "3"], { env, stdio: ["ignore", "ignore", "ignore", descriptor] });
@@ -20,9 +22,9 @@ function tryLock(folder: string): number | undefined {
     return undefined;
   }
   try {
-    return process.platform === "win32"
-      ? openSync(join(folder, "pi-cgc.lease"), constants.O_RDWR | constants.O_CREAT | WINDOWS_NO_SHARING)
-      : openSync(folder, constants.O_RDONLY | constants.O_NONBLOCK | BSD_EXCLUSIVE_LOCK);
+    return platform === "win32"
+      ? open(join(folder, "pi-cgc.lease"), constants.O_RDWR | constants.O_CREAT | WINDOWS_NO_SHARING)
+      : open(folder, constants.O_RDONLY | constants.O_NONBLOCK | BSD_EXCLUSIVE_LOCK);
   } catch (error) {
     if (["EAGAIN", "EBUSY"].includes((error as NodeJS.ErrnoException).code ?? "")) return undefined;
     throw error;
@@ -34,12 +36,13 @@ export async function withLease<T>(
   folder: string,
   signal: AbortSignal,
   use: (descriptor: number) => Promise<T>,
+  system = HERE,
 ): Promise<T> {
   mkdirSync(folder, { recursive: true });
-  let descriptor = tryLock(folder);
+  let descriptor = tryLock(folder, system);
   while (descriptor === undefined) {
     await pause(POLL_MS, undefined, { signal });
-    descriptor = tryLock(folder);
+    descriptor = tryLock(folder, system);
   }
   try {
     return await use(descriptor);

@@ -61,8 +61,9 @@ export class CliWay implements Way {
   async #locate(signal: AbortSignal, knownRoot?: string): Promise<Place> {
     const { cwd, settings, facts, files } = this.#around;
     const version = await this.#checkedVersion(signal);
-    const home = realpathSync(this.#program.env.HOME ?? homedir());
-    const folders = foldersUpToGit(realpathSync(cwd));
+    // Only the native call gives a path the letter case that it has on disk.
+    const home = realpathSync.native(this.#program.env.HOME ?? homedir());
+    const folders = foldersUpToGit(realpathSync.native(cwd));
     const top = folders.at(-1) ?? cwd;
     const all = isRefused(top, home) ? folders.slice(0, 1).filter((folder) => !isRefused(folder, home)) : folders;
     const local = isPerRepo(home) && all.find((folder) => existsSync(join(folder, ".codegraphcontext")));

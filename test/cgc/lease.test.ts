@@ -1,0 +1,49 @@
+import { spawnSync } from "node:child_process";
+import { constants, existsSync, openSync, writeFileSync } from "node:fs";
+import { expect, jest, test } from "@jest/globals";
+import { withLease } from "../../src/cgc/lease.ts";
+import { useFolder } from "../support/scratch-folder.ts";
+import { until } from "../support/until.ts";
+
+const at = useFolder();
+const { signal } = new AbortController();
+
+test("a second holder waits for the first, and can be cancelled meanwhile", async () => {
+  const first = Promise.withResolvers();
+  const holding = withLease(at("db"), signal, () => first.promise);
+  const use = jest.fn(async () => "my turn");
+  const waiting = withLease(at("db"), signal, use);
+  await expect(withLease(at("db"), AbortSignal.abort(), use)).rejects.toMatchObject({ name: "AbortError" });
+  expect(use).not.toHaveBeenCalled();
+  first.resolve(undefined);
+  expect(await Promise.all([holding, waiting])).toEqual([undefined, "my turn"]);
+});
+
+test("a repository's own flock is not run, even with its folder on PATH as a dot", () => {
+  writeFileSync(at("flock"), `#!/bin/sh\n: > ${at("ran")}\n`, { mode: 0o755 });
+  const code = `
+    const { withLease } = await import(${JSON.stringify(new URL("../../src/cgc/lease.ts", import.meta.url))});
+    await withLease("db", new AbortController().signal, async () => console.log("held"));`;
+  const options = { cwd: at(), env: { PATH: ".:/usr/bin:/bin" }, encoding: "utf8" } as const;
+  const { stdout } = spawnSync(process.execPath, ["--input-type=module", "-e", code], options);
+  expect([stdout, existsSync(at("ran"))]).toEqual(["held\n", false]);
+});
+
+test.each([
+  ["darwin", "EAGAIN", "db", constants.O_NONBLOCK | 0x20],
+  ["win32", "EBUSY", "db/pi-cgc.lease", constants.O_RDWR | constants.O_CREAT | 0x10000000],
+] as const)(
+  "on %s the lease is an exclusive open, and %s means that it is held",
+  async (platform, code, name, flags) => {
+    let held = true;
+    const open = jest.fn(() => {
+      if (held) throw Object.assign(new Error(), { code });
+      return openSync(at(), "r");
+    });
+    const turn = withLease(at("db"), signal, async () => held, { platform, open });
+    await until(() => open.mock.calls.length > 1);
+    held = false;
+    expect(await turn).toBe(false);
+    expect(open).toHaveBeenLastCalledWith(at(name), flags);
+  },
+);
