@@ -16,7 +16,8 @@ function read(file: string): string[] {
   try {
     return patternsIn(new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(readFileSync(file)));
   } catch (error) {
-    throw refuse(error instanceof TypeError ? "is not UTF-8, and cgc cannot read it" : "cannot be read");
+    const undecodable = (error as NodeJS.ErrnoException).code === "ERR_ENCODING_INVALID_ENCODED_DATA";
+    throw refuse(undecodable ? "is not UTF-8, and cgc cannot read it" : "cannot be read");
   }
 }
 

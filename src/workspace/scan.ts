@@ -75,6 +75,7 @@ export async function walk({ root, selection, time, mostFiles, recall, onFolder,
       }
       const trusted = !isTooFresh(stats);
       const hash = kind === "bare" ? CONTENT_UNUSED : await hashOf(file, time, kind === "xml");
+      if (hash === UNREADABLE && !statOf(file)) continue;
       onFile(path, { hash: hash === undefined ? "" : hash + target, stamp: trusted ? stamp : "" });
     }
   }

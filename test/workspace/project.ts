@@ -1,0 +1,48 @@
+// A scratch project under cgc's rules, with its files as a session sees them, and no cgc.
+import { randomUUID } from "node:crypto";
+import { mkdirSync } from "node:fs";
+import { beforeEach } from "@jest/globals";
+import { FILE_RULES, IGNORED_FOLDERS } from "../../src/cgc/cli-rules.ts";
+import { writeBaseline } from "../../src/workspace/baseline.ts";
+import type { Scan, Site, Workspace } from "../../src/workspace/workspace.ts";
+import { writeFiles } from "../support/sandbox.ts";
+import { useFolder } from "../support/scratch-folder.ts";
+
+export const scan = (workspace: Workspace) => workspace.scan(new AbortController().signal);
+export const changesIn = ({ drift }: Scan) => drift.files.map(({ path, change }) => `${change} ${path}`);
+
+export function useProject() {
+  const at = useFolder();
+  beforeEach(() => {
+    for (const folder of ["app/.git", "cache", "cgc"]) mkdirSync(at(folder), { recursive: true });
+  });
+
+  const site = (): Site => ({
+    root: at("app"),
+    baselineFile: at("cache/baseline.jsonl"),
+    rules: {
+      ...FILE_RULES,
+      ignoredFolders: IGNORED_FOLDERS.split(","),
+      contextIgnoreFile: at("cgc/.cgcignore"),
+      contextPatterns: [],
+      settingsFiles: [at("cgc/.env")],
+    },
+  });
+
+  return {
+    at,
+    site,
+    write: (files: Parameters<typeof writeFiles>[1]) => writeFiles(at("app"), files),
+
+    /** Records the files as they are now, as a sync would, and scans again. */
+    async synced(workspace: Workspace): Promise<Workspace> {
+      const { baseline, present, absent } = await scan(workspace);
+      const files = new Map([...(baseline?.files ?? []), ...present].filter(([path]) => !absent.includes(path)));
+      const { root, baselineFile } = workspace.site;
+      const header = { revision: randomUUID(), root, database: "", tie: "", indexedAt: null, doubt: null, summary: {} };
+      writeBaseline(baselineFile, { ...header, files });
+      await scan(workspace);
+      return workspace;
+    },
+  };
+}
