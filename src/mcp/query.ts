@@ -56,7 +56,9 @@ export async function answerCall(session: Session, call: ToolCall, signal: Abort
     return refusal(building ? "The code graph is being built. Try again when that has ended." : explain(status));
   }
   const answer = await session.work.askServer("tools/call", call, signal);
-  const note = staleNote(stillChecking ? { ...status, state: "drift", reason: "unverified" } : status);
+  // A scan that is still going may yet find something.
+  const unverified = stillChecking || (status.state === "clean" && !status.settled);
+  const note = staleNote(unverified ? { ...status, state: "drift", reason: "unverified" } : status);
   if (!note || !("result" in answer) || !Array.isArray(answer.result.content)) return answer;
   return { result: { ...answer.result, content: [...answer.result.content, { type: "text", text: note }] } };
 }

@@ -1,0 +1,120 @@
+// A served tool call, on the real machine with held work and a held clock.
+import { afterEach, beforeEach, expect, jest, test } from "@jest/globals";
+import { answerCall, type ToolCall } from "../../src/mcp/query.ts";
+import { stimulusNamed } from "../../viewer/simulation/stimuli.ts";
+import { after, ends, MANUAL, type opened, staleFiles } from "../machines/scenario.ts";
+
+const ROWS = { type: "text", text: "rows" };
+const FIND = { name: "find_code", arguments: {} };
+const IN_DOUBT = expect.stringContaining("may not match the files on disk");
+
+beforeEach(() => void jest.useFakeTimers());
+afterEach(() => void jest.useRealTimers());
+
+/** These sessions take events from the call too, so they are played without the model's witness. */
+function ask({ bench }: ReturnType<typeof opened>, call: ToolCall = FIND, signal = new AbortController().signal) {
+  const askServer = jest.fn(async () => {
+    signal.throwIfAborted();
+    return { result: { content: [ROWS] } };
+  });
+  bench.work.askServer = askServer;
+  const answer = answerCall(bench.session(), call, signal);
+  return {
+    askServer,
+    answer,
+    texts: async () => (await answer).result.content.map(({ text }) => text),
+    play: (move) => bench.play(typeof move === "string" ? stimulusNamed(move) : move),
+  };
+}
+
+test("a call scans first, and an unchanged graph answers with no note and leaves no timer", async () => {
+  const { play, askServer, texts } = ask(await after({}, "check: clean"));
+  await jest.advanceTimersByTimeAsync(0);
+  expect(askServer).not.toHaveBeenCalled();
+  await play("scan: clean");
+  expect([await texts(), jest.getTimerCount()]).toEqual([["rows"], 0]);
+});
+
+test("a call waits for the sync of an edit", async () => {
+  const { play, askServer, texts } = ask(await after({}, "check: clean", "edit cart.py"));
+  await play("scan: stale");
+  await jest.advanceTimersByTimeAsync(9_999);
+  expect(askServer).not.toHaveBeenCalled();
+  await play("sync: clean");
+  expect(await texts()).toEqual(["rows"]);
+});
+
+test("after 10 s it is answered with a note that names the files, and the sync goes on", async () => {
+  const session = await after({}, ends("check", staleFiles("disk", "cart.py", 'say "hi"\n.py')));
+  const { askServer, texts } = ask(session);
+  await jest.advanceTimersByTimeAsync(9_999);
+  expect(askServer).not.toHaveBeenCalled();
+  await jest.advanceTimersByTimeAsync(1);
+  expect(await texts()).toEqual([
+    "rows",
+    'Note: changes to these files are not in the code graph yet, so read them directly: "cart.py", "say \\"hi\\"\\n.py".',
+  ]);
+  expect(session.running()).toBe("sync");
+});
+
+test("where no sync may run the note comes at once, and counts the files that it does not name", async () => {
+  const { play, texts } = ask(await after(MANUAL, "check: stale"));
+  const report = staleFiles("disk", "cart.py");
+  await play(ends("scan", { ...report, drift: { ...report.drift, added: 30 } }));
+  expect(await texts()).toEqual(["rows", expect.stringMatching(/: "cart\.py" and 30 more\.$/)]);
+});
+
+test.each([
+  ["the first check", []],
+  ["the scan of a graph that was ready", ["check: clean"]],
+])("an answer is marked as in doubt if %s takes over 10 s", async (_, moves) => {
+  const { texts } = ask(await after({}, ...moves));
+  await jest.advanceTimersByTimeAsync(10_000);
+  expect(await texts()).toEqual(["rows", IN_DOUBT]);
+});
+
+test.each([
+  ["never built", /\/cgc index/],
+  ["locked", /holds the lock/],
+  ["corrupt", /\/cgc rebuild/],
+  ["cgc missing", /not found/],
+])("on %s it checks again, and is refused with the cause", async (found, cause) => {
+  const { play, answer, askServer } = ask(await after({}, `check: ${found}`));
+  await play(`check: ${found}`);
+  expect((await answer).error.message).toMatch(cause);
+  expect(askServer).not.toHaveBeenCalled();
+});
+
+test("a lock that has been released meanwhile is no reason to refuse", async () => {
+  const { play, texts } = ask(await after({}, "check: locked"));
+  await play("check: clean");
+  expect(await texts()).toEqual(["rows"]);
+});
+
+test("a graph that is still being built after 10 s gives no half answer", async () => {
+  const { answer } = ask(await after({ autoCreate: true }, "check: never built"));
+  await jest.advanceTimersByTimeAsync(10_000);
+  expect((await answer).error.message).toMatch(/being built/);
+});
+
+test.each([{ name: "list_jobs" }, { name: "find_code", arguments: { repo_path: "/code/shop2" } }])(
+  "%j is not about this workspace, and does not wait",
+  async (call) => {
+    expect(await ask(await after({}, "check: stale"), call).texts()).toEqual(["rows"]);
+  },
+);
+
+test("a tool that writes is followed by a check", async () => {
+  const session = await after({}, "check: clean");
+  await ask(session, { name: "delete_repository" }).answer;
+  expect(session.running()).toBe("check");
+});
+
+test("a cancelled call stops waiting, and leaves the sync alone", async () => {
+  const session = await after({}, "check: stale");
+  const cancel = new AbortController();
+  const { answer } = ask(session, FIND, cancel.signal);
+  cancel.abort("cancelled");
+  await expect(answer).rejects.toBe("cancelled");
+  expect([session.running(), jest.getTimerCount()]).toEqual(["sync", 0]);
+});
