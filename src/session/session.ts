@@ -45,6 +45,9 @@ export function startSession(options: SessionOptions): Session {
     },
   });
 
+  // Nobody awaits this, and a rejection that nobody handles would end Pi.
+  const closeWork = () => void work.close().catch(() => undefined);
+
   const machine = lifecycle.provide({
     actors: {
       awaitUserServer: fromPromise(async ({ signal }) => options.awaitUserServer?.(signal)),
@@ -55,7 +58,7 @@ export function startSession(options: SessionOptions): Session {
       confirm: fromPromise(async ({ input, signal }) => options.confirm(input, signal)),
       rebuild: fromPromise(async ({ input, signal }) => work.rebuild(input, control(signal))),
       watcher: fromCallback(({ sendBack }) => (options.watch ? work.watch(sendBack) : undefined)),
-      bridge: fromCallback(() => () => void work.close()),
+      bridge: fromCallback(() => closeWork),
     },
   });
 
@@ -96,7 +99,7 @@ export function startSession(options: SessionOptions): Session {
     });
   }
 
-  actor.subscribe({ error: () => void work.close() });
+  actor.subscribe({ error: closeWork });
   const recorder = createRecorder();
   actor.system.inspect(recorder.inspect);
   actor.start();
