@@ -144,7 +144,7 @@ def _choose_database(asked: str, path: str, settings: dict[str, str]) -> tuple[s
         if not address:
             raise Failure("misconfigured", f"cgc is set to {asked}, but {SERVERS[asked]} is not set")
         if asked == "falkordb-remote":
-            return asked, f"{address}:{settings.get('FALKORDB_PORT') or 6379}"
+            return asked, f"{_without_userinfo(address)}:{settings.get('FALKORDB_PORT') or 6379}"
         return asked, "/".join(filter(None, [_without_userinfo(address), settings.get(f"{asked.upper()}_DATABASE")]))
     if asked not in EMBEDDED:
         raise Failure("misconfigured", f"cgc is set to the unknown database {asked!r} (DEFAULT_DATABASE)")
