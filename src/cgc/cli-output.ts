@@ -13,6 +13,7 @@ const SIGNS: [RegExp, Trouble][] = [
   [/Buffer manager exception/, { reason: "out-of-memory" }],
   [/Neo4j is not running|Database Connection Error: Error \d+ connecting/, { reason: "server-down" }],
   [/Database Configuration Error|Neo4j credentials|is not registered/, { reason: "misconfigured" }],
+  [/Invalid username or password|invalid username-password pair|Authentication required/, { reason: "misconfigured" }],
   [/'utf-8' codec can't decode/, { reason: "ignore-file" }],
   // Damage leads to an offer to move files, so it counts only where the database says it on opening.
   [
