@@ -1,10 +1,27 @@
 """Neo4j and its look-alike, Nornic."""
 
+import random
+import time
+
 import internals
 from database import Database
 from failures import Failure
 from location import Location
 from shapes import Driver, Record
+
+DEADLOCK_TRIES = 8
+# By a part of Neo4j's status code. None of these is about the data, so no file may count as refused for one.
+TROUBLES = {
+    "Memory": "out-of-memory",
+    "Security.Forbidden": "denied",
+    "Security.": "misconfigured",
+    "Deadlock": "timeout",
+    "TimedOut": "timeout",
+    "Transaction.Terminated": "server-down",
+    "Transaction.LockClientStopped": "server-down",
+    "TransientError.": "server-down",
+    "DatabaseError.Transaction.": "server-down",
+}
 
 
 class _Rows(list[Record]):
@@ -31,8 +48,20 @@ class Neo4jDatabase(Database):
         return self._driver
 
     def run(self, query: str, /, **parameters: object) -> _Rows:
-        with self._driver.session() as session:
-            return _Rows(session.run(query, **parameters))
+        tries = 0
+        while True:
+            try:
+                with self._driver.session() as session:
+                    return _Rows(session.run(query, **parameters))
+            except Exception as error:
+                code, tries = str(getattr(error, "code", "")), tries + 1
+                # Colleagues lock the same shared nodes, and Neo4j rolls one of the statements back.
+                if "Deadlock" in code and tries < DEADLOCK_TRIES:
+                    time.sleep(random.uniform(0, 0.1 * tries))
+                elif reason := next((reason for part, reason in TROUBLES.items() if part in code), None):
+                    raise Failure(reason, str(error)) from error
+                else:
+                    raise
 
     def query(self, text: str, **parameters: object) -> list[list[object]]:
         return [list(record.values()) for record in self.run(text, **parameters)]
