@@ -5,7 +5,8 @@ import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
 import { commitAll, git, replaceIn } from "../support/edits.ts";
 import { graphLines } from "../support/graph.ts";
-import { createSandbox, writeFiles } from "../support/sandbox.ts";
+import { type Backend, createSandbox, writeFiles } from "../support/sandbox.ts";
+import { createServerSandbox, type ServerBackend } from "../support/servers.ts";
 
 const OTHER = {
   "lonely.rb": "module Lonely\n  def wave\n    1\n  end\nend\n\nmodule Greeting\nend\n",
@@ -95,12 +96,14 @@ const STEPS: [string, (root: string) => void][] = [
   ["a checkout of another branch", (root) => void git(root, "checkout", "-b", "third", "other~1")],
 ];
 
-export function describeExactness(backend: "falkordb" | "kuzudb" | "ladybugdb"): void {
+export function describeExactness(backend: Backend | ServerBackend): void {
   describe(`on ${backend}`, () => {
-    const sandbox = createSandbox({ backend });
+    const onServer = backend === "neo4j" || backend === "falkordb-remote";
+    const served = onServer ? createServerSandbox(backend) : undefined;
+    const sandbox = served ?? createSandbox({ env: { DEFAULT_DATABASE: backend } });
     const root = sandbox.project("app", "polyglot");
     // Plain `cgc index` fails on a Spring Data query where the schema is strict, so there is nothing to equal there.
-    if (backend === "falkordb") sandbox.project("app", "spring-data");
+    if (onServer || backend === "falkordb") sandbox.project("app", "spring-data");
     const other = sandbox.project("app2", OTHER);
     let otherGraph: string[];
 
@@ -115,6 +118,7 @@ export function describeExactness(backend: "falkordb" | "kuzudb" | "ladybugdb"):
     }
 
     beforeAll(async () => {
+      await served?.startServer();
       commitAll(root);
       expect((await sandbox.cgc(["index", "."], other)).code).toBe(0);
       otherGraph = await sandbox.dump(other, { onlyRoot: true });

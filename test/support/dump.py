@@ -55,7 +55,7 @@ def read(backend):
     os.environ["CGC_RUNTIME_DB_TYPE"] = backend
     path = os.environ.get("CGC_RUNTIME_DB_PATH") or resolve_context(os.environ.get("CGC_CONTEXT")).db_path
     # A FalkorDB that has not been saved yet has only its settings file.
-    if backend != "neo4j" and not (Path(path).exists() or Path(f"{path}.settings").exists()):
+    if backend not in ("neo4j", "falkordb-remote") and not (Path(path).exists() or Path(f"{path}.settings").exists()):
         sys.exit(f"There is no database at {path}")
     database = get_database_manager(db_path=path)
     try:
