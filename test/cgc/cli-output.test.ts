@@ -36,7 +36,7 @@ const VERDICTS = {
   "kuzudb-unreadable-query": "denied",
   "ladybugdb-unreadable-query": "denied",
   "kuzudb-fsize-index": "disk-full",
-  "ladybugdb-fsize-index": "crashed",
+  "ladybugdb-fsize-index": "disk-full",
   "neo4j-not-running": "server-down",
   "neo4j-no-credentials": "misconfigured",
   "config-invalid-database": "misconfigured",
@@ -74,6 +74,13 @@ test.each([
   ["Database Connection Error: Cannot read checkpoint: Permission denied", "denied"],
 ])("unknown or loose words are never corrupt: %j", (stdout, verdict) => {
   expect(verdictOn(failed(stdout))).toBe(verdict);
+});
+
+test("an abort for an unknown cause is a crash, with its last words", () => {
+  const failure = expect.objectContaining({ reason: "crashed", message: "cgc aborted: what(): bad_cast" });
+  expect(() => troubleIn({ code: null, stdout: "Indexing", stderr: "terminate called\n  what(): bad_cast\n" })).toThrow(
+    failure,
+  );
 });
 
 test("the detail is cgc's own line", () => {
