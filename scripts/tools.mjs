@@ -9,7 +9,7 @@ export const PINNED_CGC = "0.6.13";
 const PYTHON = "3.12";
 const NODE = { oldest: [22, 19], installed: "24" };
 // Later releases download their grammars on first use, and cgc stores no symbols when that fails.
-const GRAMMARS = { "tree-sitter-language-pack": "0.13.0" };
+export const GRAMMARS = { "tree-sitter-language-pack": "0.13.0" };
 const LINTERS = { ruff: "0.17.8", mypy: "2.5.0" };
 
 export const cacheFolder = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "pi-codegraphcontext");
@@ -62,7 +62,7 @@ export function ensurePackages() {
   step("installing the npm packages", "npm", [command, "--include=dev", "--no-audit", "--no-fund"]);
 }
 
-function ensurePython() {
+export function ensurePython() {
   const cached = join(cacheFolder, "python", "bin", "python");
   if (existsSync(cached)) return cached;
   // A version manager's shim can exist without the version, and Debian ships venv apart.
@@ -83,13 +83,29 @@ function ensurePins(venv, pins, note) {
   step(`installing ${missing.join(" ")} in ${venv}${note}`, join(venv, "bin", "python"), [...pip, ...missing]);
 }
 
+/** @param {string} name */
+function ensureVenv(name) {
+  const venv = join(cacheFolder, name);
+  if (!existsSync(join(venv, "bin", "pip"))) step(`creating ${venv}`, ensurePython(), ["-m", "venv", venv]);
+  return venv;
+}
+
+/**
+ * Returns the program of a Python package, in a virtual environment of its own.
+ * @param {string} name @param {string} version
+ */
+export function ensurePythonTool(name, version) {
+  const venv = ensureVenv(name);
+  ensurePins(venv, { [name]: version }, "");
+  return join(venv, "bin", name);
+}
+
 /**
  * Returns the folder of a virtual environment that holds this version of cgc.
  * @param {string} version
  */
 export function ensureCgc(version) {
-  const venv = join(cacheFolder, `cgc-${version}`);
-  if (!existsSync(join(venv, "bin", "pip"))) step(`creating ${venv}`, ensurePython(), ["-m", "venv", venv]);
+  const venv = ensureVenv(`cgc-${version}`);
   const note = "\n  Where falkordblite has no wheel, pip compiles it: about 4 minutes, with a C compiler and make.";
   ensurePins(venv, { codegraphcontext: version }, note);
   ensurePins(venv, GRAMMARS, "");

@@ -1,9 +1,12 @@
 // Finds the cgc program, and the interpreter that it runs in.
 import { accessSync, closeSync, constants, existsSync, openSync, readSync, statSync } from "node:fs";
 import path from "node:path";
+import { setTimeout as pause } from "node:timers/promises";
 import { WorkFailure } from "../../machines/report.ts";
 import { bridgeFile } from "./bridge-files.ts";
+import type { Child } from "./child.ts";
 import { absoluteEntries } from "./environment.ts";
+import { type Member, processGroup } from "./process-group.ts";
 import type { Run, Runner } from "./runner.ts";
 
 export interface Interpreter {
@@ -11,6 +14,8 @@ export interface Interpreter {
   args: string[];
   env: NodeJS.ProcessEnv;
 }
+
+type Named = Omit<Interpreter, "env">;
 
 export interface Platform {
   paths: typeof path;
@@ -52,7 +57,7 @@ function headOf(file: string): string {
 }
 
 /** From a launcher as pip, pipx and uv write it. The second form is theirs for a path with a space. */
-function namedInterpreter(launcher: string): { command: string; args: string[] } | undefined {
+function namedInterpreter(launcher: string): Named | undefined {
   const head = headOf(launcher);
   if (!/^from codegraphcontext\S* import/m.test(head)) return undefined;
   const plain = /^#!(\/\S*python[\d.]*)(?: (-[A-Za-z]+))?\r?\n/.exec(head);
@@ -62,11 +67,35 @@ function namedInterpreter(launcher: string): { command: string; args: string[] }
 }
 
 const MARK = "pi-cgc-interpreter:";
+const POLL_MS = 100;
 
-/**
- * A shim or wrapper is run with a `sitecustomize` of ours, which tells where it has ended up, and with
- * which environment. Undefined if it never reaches Python, as with a frozen binary.
- */
+/** Runs `cgc --version` with a `sitecustomize` of ours, which tells where it has ended up, and with which environment. */
+async function spyOn(runner: Runner, run: Run): Promise<Interpreter | undefined> {
+  const spy = bridgeFile("spy");
+  const PYTHONPATH = [spy, ...absoluteEntries(run.env.PYTHONPATH)].join(path.delimiter);
+  const { stdout } = await runner.run({ ...run, env: { ...run.env, PYTHONPATH } });
+  const line = stdout.split("\n").find((text) => text.startsWith(MARK));
+  if (!line) return undefined;
+  const { command, env }: Omit<Interpreter, "args"> = JSON.parse(line.slice(MARK.length));
+  const rest = absoluteEntries(env.PYTHONPATH).filter((entry) => entry !== spy);
+  return { command, args: [], env: { ...env, PYTHONPATH: rest.join(path.delimiter) || undefined } };
+}
+
+/** The launcher that a wrapper runs, with its arguments in `argv`, if it is seen before the wrapper ends. */
+async function launcherBehind({ process: wrapper }: Child): Promise<(Member & { named: Named }) | undefined> {
+  while (wrapper.pid && wrapper.exitCode === null && wrapper.signalCode === null) {
+    for (const { argv, env } of await processGroup(wrapper.pid)) {
+      const at = argv.findIndex((argument, index) => index > 0 && !argument.startsWith("-"));
+      const script = argv[at] ?? "";
+      const named = path.isAbsolute(script) && HERE.isProgram(script) && namedInterpreter(script);
+      if (named) return { argv: argv.slice(at), env, named };
+    }
+    await pause(POLL_MS, undefined, { ref: false });
+  }
+  return undefined;
+}
+
+/** Undefined if the program never reaches a Python, as with a frozen binary. */
 export async function findInterpreter(
   launcher: string,
   runner: Runner,
@@ -75,17 +104,14 @@ export async function findInterpreter(
   const named = namedInterpreter(launcher);
   if (named) return { ...named, env: run.env };
 
-  const spy = bridgeFile("spy");
-  const PYTHONPATH = [spy, ...absoluteEntries(run.env.PYTHONPATH)].join(path.delimiter);
-  const { stdout } = await runner.run({
-    ...run,
-    command: launcher,
-    args: ["--version"],
-    env: { ...run.env, PYTHONPATH },
-  });
-  const line = stdout.split("\n").find((text) => text.startsWith(MARK));
-  if (!line) return undefined;
-  const { command, env }: Omit<Interpreter, "args"> = JSON.parse(line.slice(MARK.length));
-  const rest = absoluteEntries(env.PYTHONPATH).filter((entry) => entry !== spy);
-  return { command, args: [], env: { ...env, PYTHONPATH: rest.join(path.delimiter) || undefined } };
+  let behind: Awaited<ReturnType<typeof launcherBehind>>;
+  const watch = async (wrapper: Child) => {
+    behind = await launcherBehind(wrapper).catch(() => undefined);
+  };
+  const told = await spyOn(runner, { ...run, command: launcher, args: ["--version"], onStart: watch });
+  if (told || !behind) return told;
+
+  // The spy was shut out: pipx's launcher has -E, and a wrapper may set PYTHONPATH. So run that launcher directly.
+  const found = await spyOn(runner, { ...run, command: behind.named.command, args: behind.argv, env: behind.env });
+  return found && { ...found, args: behind.named.args };
 }

@@ -14,6 +14,7 @@ export interface Run extends Omit<Launch, "stopBy"> {
   writes?: boolean;
   /** Drives a command that ends when its stdin does. */
   converse?(child: Child): Promise<void>;
+  onStart?(child: Child): void;
 }
 
 export interface Output {
@@ -45,11 +46,12 @@ export class Runner {
     return result;
   }
 
-  #execute({ signal, timeoutMs, writes, converse, ...launch }: Run): Promise<Output> {
+  #execute({ signal, timeoutMs, writes, converse, onStart, ...launch }: Run): Promise<Output> {
     signal.throwIfAborted();
     if (this.#closed) throw new WorkFailure("crashed", "the session has ended");
     const child = startChild({ ...launch, stopBy: converse ? "stdin" : "interrupt" });
     this.#child = child;
+    onStart?.(child);
     const name = [launch.command, launch.args[0]].join(" ");
 
     return new Promise((resolve, reject) => {
