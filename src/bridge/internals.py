@@ -192,15 +192,23 @@ def file_rules() -> Row:
 
 
 @functools.cache
-def _reuse_compiled_queries() -> None:
-    # cgc compiles each tree-sitter query anew for each file, which is most of its parsing time.
-    with contextlib.suppress(ImportError):
+def _tune_queries() -> None:
+    with contextlib.suppress(ImportError, AttributeError):
         tree_sitter = importlib.import_module("tree_sitter")
+        # cgc compiles each query anew for each file, which is most of its parsing time.
         _set(tree_sitter, Query=functools.cache(tree_sitter.Query))
+        cursor_for = tree_sitter.QueryCursor
+
+        # Captures come in the order of their memory addresses, so two parses of one text would differ.
+        def captures(query: object, node: object) -> dict[str, list[SimpleNamespace]]:
+            found = cursor_for(query).captures(node)
+            return {name: sorted(nodes, key=lambda n: (n.start_byte, -n.end_byte)) for name, nodes in found.items()}
+
+        _set(tree_sitter, QueryCursor=lambda query: SimpleNamespace(captures=functools.partial(captures, query)))
 
 
 def parse(root: Path, path: Path) -> tuple[Row, Definitions]:
-    _reuse_compiled_queries()
+    _tune_queries()
     data = _builder().parse_file(root, path)
     has_parser = "error" not in data or data.get("parse_failed")
     return data, _builder().pre_scan_imports([path]) if has_parser else {}
@@ -242,6 +250,16 @@ _PIPELINE_STEPS = {
     *("write_maven_build_graph", "write_gradle_build_graph", "write_mybatis_links"),
     *("write_orm_mappings", "write_query_links", "build_index_summary"),
 }
+
+
+def remember_paths_afresh() -> None:
+    """cgc's resolvers parse and resolve the same paths again and again. Call this whenever a link may have changed."""
+
+    class KnownPath(type(Path())):  # type: ignore[misc]
+        resolve = functools.cache(Path.resolve)
+
+    for name in ("calls", "inheritance"):
+        _set(_cgc(f"tools.indexing.resolution.{name}"), Path=functools.cache(KnownPath))
 
 
 def resolve_calls(files: list[Row], definitions: Definitions) -> Iterator[Link]:

@@ -96,6 +96,7 @@ class Resolver:
         )
 
     def _resolve_all(self, sources: dict[str, Source]) -> Resolution:
+        internals.remember_paths_afresh()
         self._definitions = merged_definitions(sources)
         self._defined_in, self._reduced = defaultdict(set), {}
         for path, source in sources.items():
@@ -112,10 +113,12 @@ class Resolver:
             and any(str(argument).strip() in self._defined_in for argument in texts_of(call, "args"))
         ]
 
-    def _reduce(self, path: str, data: Row) -> Row:
+    def _reduce(self, path: str, data: Row, callees: set[object]) -> Row:
+        """What resolving other files needs of this one: its outline, and the callbacks that it passes to them."""
         if path not in self._reduced:
             self._reduced[path] = {**_seen_from_outside(data), "function_calls": self._callback_passes(data)}
-        return self._reduced[path]
+        reduced = self._reduced[path]
+        return {**reduced, "function_calls": [c for c in rows_of(reduced, "function_calls") if c["name"] in callees]}
 
     def _resolve_bodies(self, old: dict[str, Source], new: dict[str, Source], edited: list[str]) -> Resolution | None:
         before = self._resolution
@@ -137,7 +140,8 @@ class Resolver:
                 again.update(path for name, _ in passes[0] + passes[1] for path in self._defined_in[name])
             self._reduced.pop(path, None)
 
-        fresh = self._resolve([data if path in again else self._reduce(path, data) for path, data in parsed.items()])
+        callees = {function["name"] for path in again for function in rows_of(parsed.get(path, {}), "functions")}
+        fresh = self._resolve([data if p in again else self._reduce(p, data, callees) for p, data in parsed.items()])
         result = Resolution(dict(before.links), dict(before.digests))
         redone = {new[path].node for path in again}
         for node in redone:
