@@ -43,7 +43,7 @@ class Plan:
         return self.folders() | self.by_node.keys()
 
     def links(self, wanted: Callable[[Link], bool] = lambda _: True) -> Iterator[Link]:
-        """Leaves out the calls to what no file defines, which are most of them, and match nothing."""
+        """Leaves out the calls and decorators that no file defines, which are most of them, and match nothing."""
 
         @functools.cache
         def names(node: str) -> set[object]:
@@ -62,7 +62,8 @@ class Plan:
 
         for node in sorted(self.resolution.links):
             for link in filter(wanted, self.resolution.links[node]):
-                if "called_name" not in link.row or link.row["called_name"] in names(link.target or ""):
+                name = link.row.get("called_name", link.row.get("decorator_name"))
+                if name is None or name in names(link.target or ""):
                     yield link
 
     def entry(self, path: str) -> Entry:

@@ -9,6 +9,7 @@ from pathlib import Path
 import internals
 from channel import Task
 from failures import is_about_the_data
+from needless import WithoutNeedless
 from shapes import Link, Row, Statements, rows_of
 from sources import Source
 
@@ -46,7 +47,7 @@ class _WithinProject:
 
 
 def writer_for(statements: Statements, backend: str, root: Path, task: Task) -> internals.Writer:
-    return internals.Writer(_WithinProject(statements, root, task), backend, root)
+    return internals.Writer(WithoutNeedless(_WithinProject(statements, root, task)), backend, root)
 
 
 def write_file(writer: internals.Writer, source: Source) -> str:
