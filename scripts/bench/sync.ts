@@ -1,7 +1,9 @@
 // First index and one-file sync, against cgc's own commands and codegraph, with the graph checked as it goes.
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as pause } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
+import { BRIDGE_IDLE } from "../../machines/limits.ts";
 import { liveSession } from "../../test/support/live.ts";
 import { run } from "../../test/support/run.ts";
 import type { Backend, Sandbox } from "../../test/support/sandbox.ts";
@@ -26,7 +28,9 @@ async function fewTimes(once: (round: number) => Promise<number>): Promise<numbe
 async function resident(sandbox: Sandbox, root: string, corpora: Corpus[]): Promise<number[][]> {
   const session = liveSession(sandbox, root);
   await session.settled();
-  const once = (corpus: Corpus, round: number) => {
+  const once = async (corpus: Corpus, round: number) => {
+    // As between two edits of an agent's: long enough for the bridge to let go of the database.
+    await pause(2 * BRIDGE_IDLE.release);
     corpus.edit(root, round);
     return timed(async () => {
       session.send({ type: "QUERY" });

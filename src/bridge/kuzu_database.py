@@ -37,6 +37,18 @@ def _why_not(location: Location, said: str) -> Failure:
     return Failure("not-understood", said)
 
 
+class _KeepsNothing(dict[object, object]):
+    def __setitem__(self, key: object, value: object) -> None:
+        pass
+
+
+def _pool(connections: list[object]) -> "queue.Queue[object]":
+    pool: queue.Queue[object] = queue.Queue()
+    for connection in connections:
+        pool.put(connection)
+    return pool
+
+
 class KuzuDatabase(Database):
     def __init__(self, location: Location, writable: bool) -> None:
         self.backend = location.backend
@@ -53,11 +65,14 @@ class KuzuDatabase(Database):
             )
         except (RuntimeError, IndexError) as error:
             raise _why_not(location, str(error)) from error
-        self._connections = [engine.Connection(self._database) for _ in range(CONNECTIONS + 1)]
-        pool: queue.Queue[object] = queue.Queue()
-        for connection in self._connections[1:]:
-            pool.put(connection)
-        self._driver = internals.kuzu_driver(self._database, pool, self.backend)
+        # A sync's statements are so small that sharing one out among threads costs more than it saves.
+        self._connections = [engine.Connection(self._database, num_threads=1)]
+        self._connections += [engine.Connection(self._database) for _ in range(CONNECTIONS)]
+        for connection in self._connections:
+            # Ladybug keeps a batch's plan by the types of its first row, and then cuts line 149 to the 8-bit -107.
+            connection._pybind_implicit_prepared_cache = _KeepsNothing()
+        self._writing_driver = internals.kuzu_driver(self._database, _pool(self._connections[:1]), self.backend)
+        self._driver = internals.kuzu_driver(self._database, _pool(self._connections[1:]), self.backend)
         self._file, self._inode = path, os.stat(path).st_ino
         self._populated: set[str] = set()
 
@@ -75,7 +90,8 @@ class KuzuDatabase(Database):
         return kuzu_batches.run(self._send, self.backend, query, parameters)
 
     def _send(self, query: str, parameters: Row) -> object:
-        return super().run(query, **parameters)
+        with self._writing_driver.session() as session:
+            return session.run(query, **parameters)
 
     def _tables(self, kind: str) -> list[str]:
         return [str(name) for name, found in self.query("CALL show_tables() RETURN name, type") if found == kind]

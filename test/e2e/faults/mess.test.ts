@@ -93,6 +93,12 @@ describe.each(onBackends("ladybugdb"))("on %s", (backend) => {
   });
 });
 
+test("on Ladybug, a long file after a short one keeps its line numbers", async () => {
+  const long = `first = 1\n${"\n".repeat(147)}last = 1\n`;
+  const { sandbox, root } = await indexedOn("ladybugdb", { "a.py": "a = 1\n", "b.py": "b = 1\n", "long.py": long });
+  expect(await sandbox.dump(root)).toContainEqual(expect.stringMatching(/^N Variable long.py last 149 /));
+});
+
 test("ignore files with CRLF or a BOM mean what they mean to cgc; Latin-1 is named, and the graph is kept", async () => {
   const files = { ...TINY, "one.py": caller(1), "two.py": caller(2), ".gitignore": "\ufeffone.py\r\ntwo.py\r\n" };
   const { sandbox, root } = await indexedOn("falkordb", files);
