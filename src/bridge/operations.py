@@ -94,7 +94,8 @@ class Operations:
         if op == "audit":
             return project.audit(request, self.access, task)
         if op == "sync":
-            return {**project.sync(request, self.access, task), "serverTrouble": self._server_trouble()}
+            trouble = self._server_trouble()  # Before a redis of ours hides that the server's own has gone.
+            return {**project.sync(request, self.access, task), "serverTrouble": trouble}
         if op == "repair":
             return self.repair(str(request["cure"]), task)
         self.serving = self.serving or Serving(self.access, self.cwd)

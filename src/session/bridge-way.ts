@@ -27,13 +27,11 @@ interface Probed extends Observed {
 export class BridgeWay implements Way {
   readonly #bridge: Bridge;
   readonly #around: Surroundings;
-  readonly #userServer: string | undefined;
   #place: Place | undefined;
 
-  constructor(bridge: Bridge, around: Surroundings, userServer: string | undefined) {
+  constructor(bridge: Bridge, around: Surroundings) {
     this.#bridge = bridge;
     this.#around = around;
-    this.#userServer = userServer;
   }
 
   #ask<Result>(request: { op: string } & Record<string, unknown>, control: Pick<Control, "signal"> & Partial<Control>) {
@@ -62,7 +60,8 @@ export class BridgeWay implements Way {
   }
 
   #observe({ serverTrouble }: Observed): void {
-    if (this.#userServer) this.#around.facts.userServer = { name: this.#userServer, trouble: serverTrouble };
+    const { facts } = this.#around;
+    facts.userServer &&= { ...facts.userServer, trouble: serverTrouble };
   }
 
   /** Needs no database, so that root and rules are known while it is held. */

@@ -28,7 +28,7 @@ interface Ways {
 
 export function createWork({ cwd, env, settings, userServer }: WorkOptions): Work {
   // Until cgc can tell the root, the directory stands for it.
-  const facts: Facts = { root: cwd };
+  const facts: Facts = { root: cwd, ...(userServer && { userServer: { name: userServer, trouble: null } }) };
   const files = new Files();
   const around: Surroundings = { cwd, settings, runner: new Runner(), files, facts };
   const lifetime = new AbortController();
@@ -53,7 +53,7 @@ export function createWork({ cwd, env, settings, userServer }: WorkOptions): Wor
     if (!interpreter) return withoutBridge(`no Python was found behind ${executable}; set cgc.python if there is one`);
     lifetime.signal.throwIfAborted();
     Object.assign(facts, { way: "bridge", wayDetail: interpreter.command } satisfies Facts);
-    const bridge = new BridgeWay(new Bridge(interpreter, cache), around, userServer);
+    const bridge = new BridgeWay(new Bridge(interpreter, cache), around);
     bridges.push(bridge);
     return bridge;
   }

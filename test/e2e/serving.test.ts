@@ -174,7 +174,8 @@ test("answers are about this root alone, stale ones are labelled, and trouble is
 test("a job of cgc's own keeps the database open until it is done", async () => {
   sandbox = createSandbox({ backend: "kuzudb" });
   const root = sandbox.project("app", TINY);
-  const library = sandbox.project("app/vendor", "polyglot");
+  const modules = Array.from({ length: 25 }, (_, at) => [`m${at}.py`, `import os\n\n\ndef f${at}(a):\n    pass\n`]);
+  const library = sandbox.project("app/vendor", Object.fromEntries(modules));
   sandbox.project("app", { ".gitignore": "vendor/\n" });
   await sandbox.piCgc(["index"], root);
   const client = await connect(root, "ours");

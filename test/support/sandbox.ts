@@ -22,7 +22,7 @@ export type Sandbox = ReturnType<typeof createSandbox>;
 export function writeFiles(root: string, files: Record<string, string | Buffer | null>): void {
   for (const [name, content] of Object.entries(files)) {
     const path = join(root, name);
-    if (content === null) fs.rmSync(path, { recursive: true });
+    if (content === null) fs.rmSync(path, { recursive: true, force: true });
     else {
       fs.mkdirSync(dirname(path), { recursive: true });
       fs.writeFileSync(path, content);
@@ -61,7 +61,11 @@ export function createSandbox(options: { backend?: Backend; env?: Env } = {}) {
   async function readGraph(root: string, ...flags: string[]): Promise<Graph> {
     const out = join(folder, `${randomUUID()}.json`);
     const python = join(venv, "bin/python");
-    const ran = await exec(python, [DUMP, out, backend, ...flags], root, { PYTHONSAFEPATH: "1" });
+    // Ladybug can fail to open, in place of saying that it is locked, while a session is closing it.
+    const leased = join(home, ".codegraphcontext/global/db");
+    const queue = backend === "ladybugdb" && fs.existsSync(leased) ? ["flock", leased] : ["env"];
+    const [program, ...args] = [...queue, python, DUMP, out, backend, ...flags];
+    const ran = await exec(program, args, root, { PYTHONSAFEPATH: "1" });
     if (ran.code !== 0) throw new Error(`The dump failed:\n${ran.stdout}${ran.stderr}`);
     return JSON.parse(fs.readFileSync(out, "utf8"));
   }
