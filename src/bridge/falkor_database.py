@@ -12,10 +12,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import cast
 
-import internals
 from channel import POLL_INTERVAL, Task
 from database import Database, quoted
 from failures import Failure, is_lost_connection, reason_in
+from internals.drivers import create_schema, falkor_driver, falkor_port
 from location import Location
 from neighbours import is_running
 from redis_keeper import NAME as KEEPER_NAME
@@ -37,7 +37,7 @@ class FalkorDatabase(Database):
         self._prepared = False
 
     def driver(self, graph_name: str | None = None) -> Driver:
-        return internals.falkor_driver(self._client.select_graph(graph_name) if graph_name else self._graph)
+        return falkor_driver(self._client.select_graph(graph_name) if graph_name else self._graph)
 
     def query(self, text: str, **parameters: object) -> list[list[object]]:
         # Only a write may create the graph.
@@ -54,7 +54,7 @@ class FalkorDatabase(Database):
         if self._prepared:
             return
         self._prepared = True
-        internals.create_schema(self.driver(), self.backend)
+        create_schema(self.driver(), self.backend)
         # Once saved and loaded, this index matches nothing, and cgc's writes are silently lost (its issue 1721).
         for label, properties in self.query("CALL db.indexes() YIELD label, properties"):
             if "occurrence_index" in cast("list[str]", properties):
@@ -164,7 +164,7 @@ def start(location: Location, task: Task) -> FalkorLite:
     script = Path(__file__).with_name("redis_keeper.py")
     arguments = [str(Path(package.origin).with_name("bin")), location.database, location.socket]
     keeper = subprocess.Popen(
-        [sys.executable, "-S", "-E", script, *arguments, str(internals.falkor_port(location.socket))],
+        [sys.executable, "-S", "-E", script, *arguments, str(falkor_port(location.socket))],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,

@@ -6,10 +6,10 @@ import os
 import queue
 from typing import cast
 
-import internals
 import kuzu_batches
 from database import Database, quoted
 from failures import Failure, reason_in
+from internals.drivers import create_kuzu_tables, kuzu_buffer_pool, kuzu_driver
 from location import EMBEDDED, Location
 from neighbours import describe, lock_holder
 from shapes import Driver, Row
@@ -60,9 +60,7 @@ class KuzuDatabase(Database):
         self.writable = writable or has_wal
         engine = importlib.import_module(EMBEDDED[self.backend])  # noqa: TID251
         try:
-            self._database = engine.Database(
-                path, buffer_pool_size=internals.kuzu_buffer_pool(), read_only=not self.writable
-            )
+            self._database = engine.Database(path, buffer_pool_size=kuzu_buffer_pool(), read_only=not self.writable)
         except (RuntimeError, IndexError) as error:
             raise _why_not(location, str(error)) from error
         # A sync's statements are so small that sharing one out among threads costs more than it saves.
@@ -71,8 +69,8 @@ class KuzuDatabase(Database):
         for connection in self._connections:
             # Ladybug keeps a batch's plan by the types of its first row, and then cuts line 149 to the 8-bit -107.
             connection._pybind_implicit_prepared_cache = _KeepsNothing()
-        self._writing_driver = internals.kuzu_driver(self._database, _pool(self._connections[:1]), self.backend)
-        self._driver = internals.kuzu_driver(self._database, _pool(self._connections[1:]), self.backend)
+        self._writing_driver = kuzu_driver(self._database, _pool(self._connections[:1]), self.backend)
+        self._driver = kuzu_driver(self._database, _pool(self._connections[1:]), self.backend)
         self._file, self._inode = path, os.stat(path).st_ino
         self._populated: set[str] = set()
 
@@ -105,7 +103,7 @@ class KuzuDatabase(Database):
     def prepare_for_writes(self) -> None:
         # The migrations are some 200 statements; once for each database and process is enough.
         if (self._file, self._inode) not in _migrated or not self.labels():
-            internals.create_kuzu_tables(self._connections[0])
+            create_kuzu_tables(self._connections[0])
             _migrated.add((self._file, self._inode))
 
     def save(self) -> None:

@@ -17,7 +17,7 @@ def _label_in(pattern: "re.Pattern[str]", query: str) -> str | None:
 
 
 class WithoutNeedless:
-    """For one run, in which each file's nodes are deleted before any is written."""
+    """For one run, in which a file's nodes are deleted before it is written."""
 
     def __init__(self, statements: Statements) -> None:
         self._statements = statements

@@ -3,9 +3,9 @@
 import random
 import time
 
-import internals
 from database import Database
 from failures import Failure
+from internals.drivers import create_schema, neo4j_driver
 from location import Location
 from shapes import Driver, Record
 
@@ -36,7 +36,7 @@ class Neo4jDatabase(Database):
         self.backend = location.backend
         self._prepared = False
         try:
-            self._driver, self._close = internals.neo4j_driver(location.backend)
+            self._driver, self._close = neo4j_driver(location.backend)
         except Failure:
             raise
         except Exception as error:
@@ -74,7 +74,7 @@ class Neo4jDatabase(Database):
 
     def prepare_for_writes(self) -> None:
         if not self._prepared:
-            internals.create_schema(self._driver, self.backend)
+            create_schema(self._driver, self.backend)
             self._prepared = True
 
     def save(self) -> None:

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from baseline import Entry
-from internals import Build
+from internals.build import Build
 from resolver import Resolution
-from shapes import Link, rows_of
+from shapes import Link, digest, rows_of
 from sources import Source
+from writing import table_mappings
 
 NAMED_KEYS = ("functions", "classes", "interfaces", "objects")
 
@@ -65,6 +66,10 @@ class Plan:
                 name = link.row.get("called_name", link.row.get("decorator_name"))
                 if name is None or name in names(link.target or ""):
                     yield link
+
+    def passes(self) -> dict[str, str]:
+        """Digests of what the steps that cover the whole project depend on."""
+        return {"build": self.build_key, "mappings": digest(table_mappings(self.sources.values()))}
 
     def entry(self, path: str) -> Entry:
         source = self.sources[path]

@@ -9,9 +9,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-import internals
-from shapes import Definitions, Link, Row, rows_of, texts_of
-from sources import Source, digest
+from internals.resolution import remember_paths_afresh, resolve_calls, resolve_structure
+from shapes import Definitions, Link, Row, digest, rows_of, texts_of
+from sources import Source
 
 BODY_KEYS = {"source", "docstring", "cyclomatic_complexity", "value"}
 POSITION_KEY = re.compile(r"(^|_)line(_number)?$|_(start|end)_(line|byte)$")
@@ -91,12 +91,10 @@ class Resolver:
         return self._resolution
 
     def _resolve(self, files: list[Row]) -> dict[str, list[Link]]:
-        return _by_source(
-            [*internals.resolve_structure(files, self._definitions), *internals.resolve_calls(files, self._definitions)]
-        )
+        return _by_source([*resolve_structure(files, self._definitions), *resolve_calls(files, self._definitions)])
 
     def _resolve_all(self, sources: dict[str, Source]) -> Resolution:
-        internals.remember_paths_afresh()
+        remember_paths_afresh()
         self._definitions = merged_definitions(sources)
         self._defined_in, self._reduced = defaultdict(set), {}
         for path, source in sources.items():

@@ -10,9 +10,9 @@ from location import Location
 from plan import NAMED_KEYS, Plan
 from project_graph import ProjectGraph
 from shapes import Link, rows_of
-from sources import digest
 from writing import has_cpp_methods, table_mappings, write_file, write_links, writer_for
 
+SMALLEST_PART, MOST_PARTS = 20, 20
 NAMED_BY_LINKS = (*NAMED_KEYS, "records", "structs", "mixins", "extensions")
 
 
@@ -44,11 +44,8 @@ class Rewrite:
             if path in old and old[path].links not in (digests.get(source.node, "none"), followed.get(source.node))
         }
 
-    def passes(self) -> dict[str, str]:
-        return {"build": self.plan.build_key, "mappings": digest(table_mappings(self.plan.sources.values()))}
-
     def is_needed(self) -> bool:
-        passes_changed = any(self.baseline.passes.get(name) != key for name, key in self.passes().items())
+        passes_changed = any(self.baseline.passes.get(name) != key for name, key in self.plan.passes().items())
         return bool(self.stale or self.baseline.doubt or passes_changed or not self.graph.exists)
 
     def _include_last_definers(self, neighbours: list[list[str]]) -> None:
@@ -72,22 +69,29 @@ class Rewrite:
                 files[path] = Entry("", target=files[path].target)
         return replace(self.baseline, files=files, doubt="interrupted", loose=loose)
 
-    def _delete(self, folders: set[str]) -> None:
+    def _delete(self, folders: set[str]) -> set[str]:
+        """Returns the files that stay for now, to be emptied when their turn comes."""
         plan, graph = self.plan, self.graph
         present = self.nodes & self.baseline.counts.keys()
         theirs = {node for node in present if graph.belongs_to_another(node)}
         theirs = {node for node in theirs if node not in plan.by_node or not node.startswith(f"{graph.root}/")}
         kept = {node for node in present - theirs if node in plan.by_node and plan.by_node[node].parsed}
-        graph.empty_files(kept)
         graph.delete_nodes((present - theirs - kept) | folders)
         graph.disown_modules(present - theirs)
+        return kept
 
-    def _write_files(self) -> dict[str, str]:
-        paths = [path for path, source in self.plan.sources.items() if source.node in self.nodes]
+    def _write_files(self, outdated: set[str]) -> dict[str, str]:
+        """A part at a time, so that a large change never leaves the graph empty."""
+        sources = self.plan.sources
+        paths = [path for path, source in sources.items() if source.node in self.nodes]
+        part = max(SMALLEST_PART, len(paths) // MOST_PARTS)
         refused = {}
         for done, path in enumerate(paths):
             self.task.progress("writing", done + 1, len(paths))
-            if problem := write_file(self._writer, self.plan.sources[path]):
+            if done % part == 0 and (due := outdated & {sources[p].node for p in paths[done : done + part]}):
+                self.graph.empty_files(due)
+                outdated = outdated - due
+            if problem := write_file(self._writer, sources[path]):
                 refused[path] = problem
         return refused
 
@@ -143,7 +147,7 @@ class Rewrite:
 
     def run(self, record: Callable[[Baseline], None], without: Callable[[dict[str, str]], Plan]) -> Baseline:
         """`record` stores the journal; `without` plans again, leaving out files that the database refused."""
-        graph, baseline, passes = self.graph, self.baseline, self.passes()
+        graph, baseline, passes = self.graph, self.baseline, self.plan.passes()
         build_changed = baseline.passes.get("build") != passes["build"]
         uses_tables = bool(table_mappings(self.plan.sources.values()) or self.plan.build().mybatis)
         tables_changed = uses_tables or build_changed or baseline.passes.get("mappings") != passes["mappings"]
@@ -158,8 +162,8 @@ class Rewrite:
         folders = self.plan.folders()
         gone = {path for path in baseline.counts.keys() - folders - self.plan.by_node.keys() - self.nodes}
         self._writer.repository()
-        self._delete({path for path in gone if not graph.belongs_to_another(path)})
-        if refused := self._write_files():
+        outdated = self._delete({path for path in gone if not graph.belongs_to_another(path)})
+        if refused := self._write_files(outdated):
             self.plan = without(refused)
         graph.refresh_labels()
         touched = self._write_links()

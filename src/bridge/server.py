@@ -9,9 +9,9 @@ import traceback
 from pathlib import Path
 from typing import cast
 
-import internals
 from channel import Channel, Message, Task
 from failures import Cancelled, Failure, as_failure, is_lost_connection
+from internals.version import checked_version
 from location import locate
 from operations import MCP_OPS, Operations
 from shapes import Row
@@ -23,7 +23,7 @@ class Server:
         self._operations: Operations | None = None
 
     def _operations_for(self, request: Message) -> Operations:
-        internals.checked_version()
+        checked_version()
         cwd = Path(str(request["cwd"])).resolve()
         location = locate(cwd, cast("str | None", request.get("context")))
         if self._operations and self._operations.has_jobs():

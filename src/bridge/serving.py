@@ -5,10 +5,10 @@ import re
 from pathlib import Path
 from typing import cast
 
-import internals
 from access import Access
 from channel import Task
 from failures import Failure
+from internals.mcp import McpServer
 from shapes import Driver, Row, Session
 
 # Here `repo_path` names what to act on, and is never ours to choose.
@@ -62,7 +62,7 @@ def _buried_error(answer: Row) -> object:
 class Serving:
     def __init__(self, access: Access, cwd: Path) -> None:
         self._access = access
-        self._server = internals.McpServer(_Manager(access), cwd)
+        self._server = McpServer(_Manager(access), cwd)
 
     def has_jobs(self) -> bool:
         return self._server.has_jobs()

@@ -1,5 +1,6 @@
 """The shapes of what cgc hands over, which it does not declare itself."""
 
+import hashlib
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, Protocol, cast
 
@@ -13,6 +14,10 @@ def rows_of(data: Row, key: str) -> list[Row]:
 
 def texts_of(data: Row, key: str) -> list[str]:
     return cast("list[str]", data.get(key) or [])
+
+
+def digest(value: object) -> str:
+    return hashlib.sha1(repr(value).encode(errors="replace")).hexdigest()[:20]
 
 
 class Record(Protocol):

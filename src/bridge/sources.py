@@ -1,8 +1,6 @@
 """Each file as cgc parses it, kept by content in memory and on disk."""
 
 import contextlib
-import fnmatch
-import hashlib
 import os
 import pickle
 import sqlite3
@@ -10,47 +8,26 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-import internals
+from build_files import is_build_file
 from failures import Failure
-from shapes import Definitions, Row, texts_of
+from fingerprint import CONTENT_UNUSED, UNREADABLE, fingerprint
+from internals.parsing import file_rules, grammar_trouble, parse
+from shapes import Definitions, Row, digest, texts_of
 
-CONTENT_UNUSED = "-"
-UNREADABLE = "!"
 # Solidity and Lua imports are looked up on disk while a file is parsed.
 SURROUNDINGS = {".sol": (".sol", "foundry.toml", "remappings.txt"), ".lua": (".lua",)}
-BUILD_FILES = ("pom.xml", "build.gradle*", "settings.gradle", "settings.gradle.kts")
 PARSER_INPUTS = ("foundry.toml", "remappings.txt")
 
 
-def digest(value: object) -> str:
-    return hashlib.sha1(repr(value).encode(errors="replace")).hexdigest()[:20]
-
-
-def is_build_file(name: str) -> bool:
-    return name.endswith(".xml") or any(fnmatch.fnmatchcase(name, pattern) for pattern in BUILD_FILES)
-
-
 def is_indexed(path: Path) -> bool:
-    rules = internals.file_rules()
+    rules = file_rules()
     return path.name in texts_of(rules, "bareNames") or any(
         path.suffix in texts_of(rules, k) for k in ("parsed", "bare")
     )
 
 
-def fingerprint(path: Path) -> str:
-    """The same as the scan's, in src/workspace/fingerprint.ts."""
-    link = f"@{path.resolve().as_posix()}" if path.is_symlink() else ""
-    is_parsed = path.suffix in texts_of(internals.file_rules(), "parsed")
-    if not (is_parsed or is_build_file(path.name) or path.name in PARSER_INPUTS):
-        return CONTENT_UNUSED + link
-    try:
-        hasher = hashlib.sha1()
-        with path.open("rb") as content:
-            while chunk := content.read(1 << 20):
-                hasher.update(chunk)
-        return hasher.hexdigest() + link
-    except OSError:
-        return UNREADABLE + link
+def _content_counts(path: Path) -> bool:
+    return path.suffix in texts_of(file_rules(), "parsed") or is_build_file(path.name) or path.name in PARSER_INPUTS
 
 
 @dataclass
@@ -86,15 +63,15 @@ class Sources:
 
     def _parse(self, path: str) -> Source:
         file = self._root / path
-        before = _stamp(file), fingerprint(file)
-        data, definitions = internals.parse(self._root, file) if file.is_file() and is_indexed(file) else (None, {})
+        before = _stamp(file), fingerprint(file, content_counts=_content_counts(file))
+        data, definitions = parse(self._root, file) if file.is_file() and is_indexed(file) else (None, {})
         # A file that changed while it was read is in the graph as no known version, and stays stale.
         content = before[1] if before[0] == _stamp(file) or before[1] == CONTENT_UNUSED else ""
         failed = data and (data.get("parse_failed") or data.get("unsupported"))
         problem = str(data["error"])[:200] if data and failed else ""
         if "\ufffd" in path and not file.exists():  # As the scan spells it.
             content, problem = UNREADABLE, "its name is not UTF-8"
-        if data and data.get("unsupported") and (trouble := internals.grammar_trouble()):
+        if data and data.get("unsupported") and (trouble := grammar_trouble()):
             raise Failure("grammars", trouble)
         key = self._key(path, content) if content else os.urandom(8).hex()
         return Source(file.resolve().as_posix(), content, key + "?" * bool(problem), data, definitions, problem)
@@ -159,25 +136,3 @@ def _stamp(file: Path) -> tuple[int, int, int, int] | None:
         found = file.stat()
         return found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
     return None
-
-
-def build_fingerprints(root: Path) -> dict[str, str]:
-    """cgc looks for build files in ignored folders too, where the scan never goes."""
-    found = {}
-    for folder, folders, names in os.walk(root):
-        folders[:] = [name for name in folders if name not in (".git", "build")]
-        in_packages = "node_modules" in folder
-        for name in names:
-            if "gradle" in name or name.endswith("pom.xml" if in_packages else ".xml"):
-                file = Path(folder, name)
-                if is_build_file(name) and file.is_file() and _counts_for_the_build(file):
-                    found[file.relative_to(root).as_posix()] = fingerprint(file)
-    return found
-
-
-def _counts_for_the_build(file: Path) -> bool:
-    if file.name == "pom.xml" or file.suffix != ".xml" or file.name.endswith("Mapper.xml"):
-        return True
-    with contextlib.suppress(OSError), file.open("rb") as content:
-        return b"<mapper" in content.read(512)
-    return False

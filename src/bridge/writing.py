@@ -6,13 +6,15 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-import internals
 from channel import Task
 from failures import is_about_the_data
+from internals.steps import LINK_KINDS
+from internals.writer import Writer
 from needless import WithoutNeedless
 from shapes import Link, Row, Statements, rows_of
 from sources import Source
 
+REFUSED = "not stored"
 LINK_BATCH = 1000
 CPP_ENDINGS = (".cpp", ".cc", ".cxx", ".c++", ".C")
 BY_NAME_ALONE = re.compile(r"MATCH \((\w+):`?(?!Module\b)\w+`? \{(?:name|artifact_id): [^,}]+\}\)")
@@ -46,11 +48,11 @@ class _WithinProject:
         return self._statements.run(query, **parameters)
 
 
-def writer_for(statements: Statements, backend: str, root: Path, task: Task) -> internals.Writer:
-    return internals.Writer(WithoutNeedless(_WithinProject(statements, root, task)), backend, root)
+def writer_for(statements: Statements, backend: str, root: Path, task: Task) -> Writer:
+    return Writer(WithoutNeedless(_WithinProject(statements, root, task)), backend, root)
 
 
-def write_file(writer: internals.Writer, source: Source) -> str:
+def write_file(writer: Writer, source: Source) -> str:
     """Returns why the database refused the file, if it did. cgc goes on with the rest then, too."""
     try:
         if source.data:
@@ -58,16 +60,16 @@ def write_file(writer: internals.Writer, source: Source) -> str:
     except Exception as error:
         if not is_about_the_data(error):
             raise
-        return f"not stored: {error}"[:200]
+        return f"{REFUSED}: {error}"[:200]
     return ""
 
 
-def write_links(writer: internals.Writer, links: Iterable[Link], report: Callable[[int, int], None]) -> None:
+def write_links(writer: Writer, links: Iterable[Link], report: Callable[[int, int], None]) -> None:
     by_kind = defaultdict(list)
     for link in links:
         by_kind[link.kind].append(link.row)
     done, total = 0, sum(map(len, by_kind.values()))
-    for kind in internals.LINK_KINDS:
+    for kind in LINK_KINDS:
         for batch in _batches(by_kind[kind]):
             report(done, total)
             writer.links(kind, batch)

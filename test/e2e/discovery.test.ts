@@ -81,10 +81,10 @@ const DISCOVER = `
 import json, sys
 from pathlib import Path
 sys.path.insert(0, sys.argv[1])
-import internals
+from internals.parsing import file_rules
 from codegraphcontext.cli.config_manager import DEFAULT_CONFIG
 from codegraphcontext.tools.indexing.discovery import discover_files_to_index
-rules = internals.file_rules()
+rules = file_rules()
 found = [
     [f.relative_to(root).as_posix() for f in discover_files_to_index(root, str(root.parent / "context"), set(rules["parsed"]))[0]]
     for root in map(Path, sys.argv[2:])

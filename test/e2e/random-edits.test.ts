@@ -87,6 +87,31 @@ const stretch = fc
 let sandbox: Sandbox;
 afterEach(() => sandbox.dispose());
 
+test("a change to every file never leaves the graph empty", async () => {
+  sandbox = createSandbox();
+  const files = (name: string) =>
+    Object.fromEntries(Array.from({ length: 60 }, (_, at) => [`m${at}.py`, `def ${name}${at}():\n    pass\n`]));
+  const root = sandbox.project("app", files("old"));
+  const session = liveSession(sandbox, root);
+  await session.command("index");
+  const count = {
+    name: "execute_cypher_query",
+    arguments: { cypher_query: "MATCH (f:Function) RETURN count(f) AS n" },
+  };
+  const ask = async () =>
+    JSON.stringify(await session.work.askServer("tools/call", count, new AbortController().signal));
+  await ask();
+
+  sandbox.project("app", files("new"));
+  const synced = session.command("sync");
+  const counts = [];
+  // Queries are answered between the steps of a run.
+  while (session.status().commandPending) counts.push(Number(/"n\W+(\d+)/.exec(await ask())?.[1]));
+  expect(await synced).toMatchObject({ state: "clean", lastAction: { written: 60 } });
+  expect(Math.min(...counts)).toBeLessThan(Math.max(...counts));
+  expect(Math.min(...counts)).toBeGreaterThan(Math.max(...counts) / 2);
+});
+
 test.each(["falkordb", "kuzudb", "ladybugdb"] as const)(
   "on %s",
   async (backend) => {

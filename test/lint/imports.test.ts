@@ -51,11 +51,11 @@ test.each([
   "import codegraphcontext",
   "from codegraphcontext.core import database",
   'import importlib\nimportlib.import_module("codegraphcontext.core")',
-  "from internals import _cgc",
-])("Ruff allows %j in internals.py alone", (input) => {
+  "from internals.loading import load",
+])("Ruff allows %j in internals/ alone", (input) => {
   const refusedIn = (name: string) => {
     const args = ["check", "--no-cache", "--stdin-filename", `src/bridge/${name}`];
     return spawnSync(join(venv, "bin/ruff"), args, { cwd: repository, input }).stdout.includes("TID251");
   };
-  expect([refusedIn("project.py"), refusedIn("internals.py")]).toEqual([true, false]);
+  expect([refusedIn("project.py"), refusedIn("internals/config.py")]).toEqual([true, false]);
 });

@@ -1,0 +1,19 @@
+"""The one thread that parses and resolves, at a priority that leaves the machine to the user."""
+
+import contextlib
+import os
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+NICENESS = 10
+
+
+def _lower_priority() -> None:
+    # Linux gives each thread its own, so redis, which the main thread starts, keeps the normal one.
+    if sys.platform == "linux":
+        with contextlib.suppress(OSError):
+            os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), NICENESS)
+
+
+in_background = ThreadPoolExecutor(1, initializer=_lower_priority).submit
