@@ -93,10 +93,11 @@ describe.each(onBackends("ladybugdb"))("on %s", (backend) => {
   });
 });
 
-test("on Ladybug, a long file after a short one keeps its line numbers", async () => {
+test("on Ladybug, long files after a short one keep their line numbers", async () => {
   const long = `first = 1\n${"\n".repeat(147)}last = 1\n`;
-  const { sandbox, root } = await indexedOn("ladybugdb", { "a.py": "a = 1\n", "b.py": "b = 1\n", "long.py": long });
-  expect(await sandbox.dump(root)).toContainEqual(expect.stringMatching(/^N Variable long.py last 149 /));
+  const files = { "a.py": "a = 1\nb = 2\n", "l.py": long, "m.py": long, "n.py": long };
+  const { sandbox, root } = await indexedOn("ladybugdb", files);
+  expect((await sandbox.dump(root)).filter((line) => /^N Variable \S+ last 149 /.test(line))).toHaveLength(3);
 });
 
 test("ignore files with CRLF or a BOM mean what they mean to cgc; Latin-1 is named, and the graph is kept", async () => {
