@@ -24,10 +24,12 @@ class Server:
 
     def _operations_for(self, request: Message) -> Operations:
         checked_version()
-        cwd = Path(str(request["cwd"])).resolve()
-        location = locate(cwd, cast("str | None", request.get("context")))
         if self._operations and self._operations.has_jobs():
             return self._operations
+        cwd = Path(str(request["cwd"])).resolve()
+        # A query follows a scan, which would have noticed a change to cgc's settings.
+        known = self._operations.location if self._operations and request["op"] in MCP_OPS else None
+        location = known or locate(cwd, cast("str | None", request.get("context")))
         if self._operations is None or self._operations.location != location:
             self.close()
             os.chdir(cwd)  # Only now: Python has made its search path absolute, so nothing is imported from here.

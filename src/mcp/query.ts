@@ -43,19 +43,29 @@ async function freshStatus(session: Session, signal: AbortSignal): Promise<Statu
   }
 }
 
+/** Whether the graph was true at both times, and was not written in between, by us or by another window. */
+function stoodStill(before: Status, after: Status): boolean {
+  const same = before.lastAction === after.lastAction && before.syncedAt === after.syncedAt;
+  return same && [before, after].every(({ state, settled }) => state === "clean" && settled);
+}
+
 export async function answerCall(session: Session, call: ToolCall, signal: AbortSignal): Promise<McpAnswer> {
-  if (!isAboutWorkspace(call, session.status())) {
-    const answer = await session.work.askServer("tools/call", call, signal);
+  const before = session.status();
+  const ask = () => session.work.askServer("tools/call", call, signal);
+  if (!isAboutWorkspace(call, before)) {
+    const answer = await ask();
     if (WRITING_TOOLS.includes(call.name ?? "")) session.send({ type: "COMMAND", command: "status" });
     return answer;
   }
+  // Mostly the scan finds nothing, so the query does not wait for it. If it does, the query is asked again.
+  const early = stoodStill(before, before) ? ask().catch(() => undefined) : undefined;
   const status = await freshStatus(session, signal);
   const stillChecking = status.reason === "unchecked" && !status.settled;
   if (!canAnswer(status) && !stillChecking) {
     const building = status.activity === "indexing" || status.activity === "rebuilding";
     return refusal(building ? "The code graph is being built. Try again when that has ended." : explain(status));
   }
-  const answer = await session.work.askServer("tools/call", call, signal);
+  const answer = (stoodStill(before, status) && (await early)) || (await ask());
   // A scan that is still going may yet find something.
   const unverified = stillChecking || (status.state === "clean" && !status.settled);
   const note = staleNote(unverified ? { ...status, state: "drift", reason: "unverified" } : status);

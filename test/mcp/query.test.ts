@@ -5,6 +5,7 @@ import { stimulusNamed } from "../../viewer/simulation/stimuli.ts";
 import { after, ends, MANUAL, type opened, staleFiles } from "../machines/scenario.ts";
 
 const ROWS = { type: "text", text: "rows" };
+const CLEAN = { state: "clean", reason: null };
 const FIND = { name: "find_code", arguments: {} };
 const IN_DOUBT = expect.stringContaining("may not match the files on disk");
 
@@ -27,12 +28,25 @@ function ask({ bench }: ReturnType<typeof opened>, call: ToolCall = FIND, signal
   };
 }
 
-test("a call scans first, and an unchanged graph answers with no note and leaves no timer", async () => {
-  const { play, askServer, texts } = ask(await after({}, "check: clean"));
+test("an answer waits for the scan, and on an unchanged graph has no note and leaves no timer", async () => {
+  const { play, askServer, answer, texts } = ask(await after({}, "check: clean"));
+  const answered = jest.fn();
+  void answer.then(answered);
   await jest.advanceTimersByTimeAsync(0);
-  expect(askServer).not.toHaveBeenCalled();
+  expect(answered).not.toHaveBeenCalled();
   await play("scan: clean");
   expect([await texts(), jest.getTimerCount()]).toEqual([["rows"], 0]);
+  expect(askServer).toHaveBeenCalledTimes(1);
+});
+
+test.each([
+  ["finds an edit", ["scan: stale", "sync: clean"]],
+  ["finds that another window has synced", [ends("scan", { finding: CLEAN, facts: { syncedAt: 77 } })]],
+])("an answer from before a scan that %s is dropped", async (_, moves) => {
+  const { play, askServer, texts } = ask(await after({}, "check: clean"));
+  askServer.mockResolvedValue({ result: { content: [{ type: "text", text: "new rows" }] } });
+  for (const move of moves) await play(move);
+  expect(await texts()).toEqual(["new rows"]);
 });
 
 test("a call waits for the sync of an edit", async () => {

@@ -16,6 +16,7 @@ OLDEST_VERSION = (0, 6, 13)
 TESTED_VERSION = "0.6.13"
 
 
+@functools.cache
 def installed_version(distribution: str = "codegraphcontext") -> str:
     from importlib import metadata
 
