@@ -86,8 +86,7 @@ export const parts = setup({
     canSync: ({ context }) => is(context, "drift") && !context.facts.syncBlocked,
     scanned: ({ context }) => context.finding.reason !== "unscanned",
     editUnseen: ({ context }) => context.unseenEdit,
-    notYetTried: ({ context: { handledDisk, drift } }) =>
-      handledDisk === null || (handledDisk !== ANY_DISK && handledDisk !== drift?.diskKey),
+    notYetTried: ({ context: { handledDisk, drift } }) => handledDisk !== ANY_DISK && handledDisk !== drift?.diskKey,
     restless: ({ context }) => context.pace.pathsKey === context.drift?.pathsKey && backoff(context.pace) > 0,
     editOfStaleFile: ({ context, event }) =>
       event.type === "EDIT" && context.drift !== null && context.drift.files.some(({ path }) => path === event.path),

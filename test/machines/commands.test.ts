@@ -118,3 +118,13 @@ describe("/cgc cancel", () => {
     expect((await after({ autoCreate: true }, ...moves)).running()).toBeUndefined();
   });
 });
+
+test.each([
+  ["index", ["check: never built"]],
+  ["rebuild", ["check: clean", "confirm: yes"]],
+])("/cgc %s is timed from its start to its end", async (run, before) => {
+  const session = await after({}, `/cgc ${run}`, ...before);
+  const startedAt = session.bench.world.time;
+  const status = await session.play("progress", `${run}: clean`);
+  expect(status.lastAction).toMatchObject({ action: run, by: "command", startedAt, endedAt: startedAt + 2 });
+});

@@ -62,3 +62,14 @@ test("every state and transition is described, for the table and the viewer", ()
   ).toEqual([]);
   expect(allTransitions().filter(undescribed).map(transitionName)).toEqual([]);
 });
+
+test("an edit that a cancel has left unscanned is stale, and not being checked", async () => {
+  const session = await after({}, "check: clean", "edit cart.py", "/cgc status", "/cgc cancel");
+  expect(session.status()).toMatchObject({ state: "drift", reason: "unscanned", activity: null });
+});
+
+test("a run that is cancelled in the millisecond in which it began is still why the graph is stale", async () => {
+  const session = await after({}, "/cgc rebuild", "check: clean", "confirm: yes");
+  session.bench.world.time -= 1;
+  expect((await session.play("/cgc cancel")).hold).toBe("cancelled");
+});
