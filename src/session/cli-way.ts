@@ -35,6 +35,14 @@ function filesOf({ baseline, present, absent }: Scan): Baseline["files"] {
   return files;
 }
 
+function record(
+  { workspace, location, tie }: Place,
+  known: Pick<Baseline, "indexedAt" | "doubt" | "summary" | "files">,
+): void {
+  const { root, baselineFile } = workspace.site;
+  writeBaseline(baselineFile, { ...known, revision: randomUUID(), root, database: location.database, tie });
+}
+
 export class CliWay implements Way {
   readonly #around: Surroundings;
   readonly #program: { executable: string; env: NodeJS.ProcessEnv };
@@ -106,34 +114,30 @@ export class CliWay implements Way {
     );
   }
 
-  /** `built` is the scan from before an index that has just ended. */
-  async #judge(indexer: CliIndexer, guess: Place, signal: AbortSignal, built?: Scan): Promise<Report> {
+  /** `built` holds the files as they were when an index of ours began that has just ended. */
+  async #judge(indexer: CliIndexer, guess: Place, signal: AbortSignal, built?: Baseline["files"]): Promise<Report> {
     const found = await indexer.findRoot(guess.candidates);
-    const { location, workspace, tie } = await this.#locate(signal, found?.root);
-    const { root, baselineFile } = workspace.site;
-    const scan = built ?? (await workspace.scan(signal));
-    const { baseline } = scan;
+    const place = await this.#locate(signal, found?.root);
+    const { location, workspace, tie } = place;
+    const { baseline } = await workspace.scan(signal);
     if (!found) return { finding: { state: "unindexed", reason: baseline?.indexedAt ? "vanished" : "never-built" } };
 
-    const { functions, cutOff } = await indexer.count(root);
-    const interrupted = !built && baseline?.doubt === "interrupted";
+    const { functions, cutOff } = await indexer.count(found.root);
     const repair = repairFor(location, "project");
-    if (cutOff > 0 && !interrupted) {
+    if (cutOff > 0 && (built || baseline?.doubt !== "interrupted")) {
       throw new Refusal({ reason: "damaged", detail: `${cutOff} functions are cut off from their files`, repair });
     }
-    const files = filesOf(scan);
-    if (built && functions === 0 && [...files.keys()].some((path) => ALWAYS_HAS_A_FUNCTION.includes(extname(path)))) {
+    if (built && functions === 0 && [...built.keys()].some((path) => ALWAYS_HAS_A_FUNCTION.includes(extname(path)))) {
       throw new Refusal({ reason: "no-symbols", detail: "cgc stored no symbols; its grammars may not load", repair });
     }
     const { indexedAt } = found;
-    const header = { revision: randomUUID(), root, database: location.database, tie, indexedAt };
     if (built) {
-      const summary = { files: files.size, functions, syncedAt: Date.now() };
-      writeBaseline(baselineFile, { ...header, doubt: null, summary, files });
+      const summary = { files: built.size, functions, syncedAt: Date.now() };
+      record(place, { indexedAt, doubt: null, summary, files: built });
     } else if (baseline && !baseline.doubt) {
       const foreign = baseline.indexedAt !== indexedAt || baseline.summary.functions !== functions;
       const doubt = foreign ? "foreign-write" : baseline.tie === tie ? null : "unverified";
-      if (doubt) writeBaseline(baselineFile, { ...baseline, ...header, doubt });
+      if (doubt) record(place, { ...baseline, indexedAt, doubt });
     }
     return this.#around.files.report(await workspace.scan(signal), this.#around.facts);
   }
@@ -146,38 +150,21 @@ export class CliWay implements Way {
   async #build({ signal, onProgress }: Control, plan?: RebuildPlan): Promise<Report> {
     createLocalContext((await this.#locate(signal, this.#around.facts.root)).location);
     const place = await this.#locate(signal, this.#around.facts.root);
-    const { location, workspace, tie } = place;
-    const { root, baselineFile } = workspace.site;
+    const { root } = place.workspace.site;
     return this.#withIndexer(place, signal, async (indexer) => {
-      const scan = await workspace.scan(signal);
+      const scan = await place.workspace.scan(signal);
+      const files = filesOf(scan);
       const movedAside = plan && plan.repair.cure !== "project" ? await this.#cure(indexer, plan, root) : undefined;
-      const journal = {
-        revision: randomUUID(),
-        root,
-        database: location.database,
-        tie,
-        summary: {},
-        files: filesOf(scan),
-      };
-      writeBaseline(baselineFile, { ...journal, indexedAt: scan.baseline?.indexedAt ?? null, doubt: "interrupted" });
+      record(place, { indexedAt: scan.baseline?.indexedAt ?? null, doubt: "interrupted", summary: {}, files });
       onProgress({ phase: "writing", done: 0, total: 0 });
       await indexer.index(root, { force: plan !== undefined });
+
       // cgc's first run has only now made its own ignore file, and may have settled on another backend.
       const after = await this.#locate(signal, root);
-      const later = filesOf(await after.workspace.scan(signal));
-      const built = {
-        ...scan,
-        baseline: undefined,
-        absent: [],
-        present: new Map([...journal.files].filter(([p]) => later.has(p))),
-      };
-      const vanished = [...journal.files].filter(([path]) => !existsSync(join(root, path)));
-      for (const [path, known] of vanished) built.present.set(path, known);
-      return {
-        ...(await this.#judge(indexer.at(after.location), after, signal, built)),
-        written: later.size,
-        movedAside,
-      };
+      const chosen = filesOf(await after.workspace.scan(signal));
+      const built = new Map([...files].filter(([path]) => chosen.has(path) || !existsSync(join(root, path))));
+      const report = await this.#judge(indexer.at(after.location), after, signal, built);
+      return { ...report, written: built.size, movedAside };
     });
   }
 
