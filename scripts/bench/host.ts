@@ -74,14 +74,14 @@ async function benchScan(sandbox: Sandbox, report: (row: Row) => void): Promise<
   const scanning = (mode: string) =>
     succeeding(sandbox.exec(process.execPath, ["--expose-gc", script, mode, root], root));
   await scanning("prepare");
-  const { scans, longestHold, addedBytes, keptBytes } = JSON.parse((await scanning("measure")).stdout);
+  const { scans, longestHold, busyBytes, restingBytes, keptBytes } = JSON.parse((await scanning("measure")).stdout);
   const megabytes = (bytes: number) => `${(bytes / 1e6).toFixed(0)} MB`;
   report({ measure: "`git status`, 50,000 files", result: spread(git) });
   report({ measure: "scan of 50,000 unchanged files", result: `${spread(scans)}: ${ratio(scans, git)} times as long` });
   report({ measure: "longest hold of the event loop, for each scan", result: spread(longestHold) });
   report({
     measure: "memory added at 50,000 files",
-    result: `${megabytes(addedBytes)} resident, ${megabytes(keptBytes)} of it live heap`,
+    result: `${megabytes(restingBytes)} resident at rest, ${megabytes(keptBytes)} of it live heap; ${megabytes(busyBytes)} after 8 scans in a row`,
   });
 }
 

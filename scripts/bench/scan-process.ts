@@ -2,10 +2,14 @@
 // "prepare" writes the baseline that an index would; "measure" prints the figures as JSON.
 import { join } from "node:path";
 import { monitorEventLoopDelay } from "node:perf_hooks";
+import { setTimeout as pause } from "node:timers/promises";
 import { FILE_RULES, IGNORED_FOLDERS } from "../../src/cgc/cli-rules.ts";
 import { Files } from "../../src/session/files.ts";
 import { writeBaseline } from "../../src/workspace/baseline.ts";
 import { repeated, timed } from "./measure.ts";
+
+/** V8 gives the room for garbage back after a while without work. */
+const REST_MS = 40_000;
 
 const [mode, root = ""] = process.argv.slice(2);
 const baselineFile = join(root, "../many-baseline.jsonl");
@@ -22,6 +26,9 @@ function memory(): NodeJS.MemoryUsage {
   return process.memoryUsage();
 }
 
+// So that the heap has the size that it has in Pi.
+await import("@earendil-works/pi-coding-agent");
+await pause(mode === "measure" ? REST_MS : 0);
 const before = memory();
 const files = new Files();
 files.watch(() => undefined);
@@ -42,7 +49,9 @@ if (mode === "prepare") {
     longestHold.push(delays.max / 1e6);
     return taken;
   });
-  const addedBytes = process.memoryUsage().rss - before.rss;
+  const busyBytes = process.memoryUsage().rss - before.rss;
+  await pause(REST_MS);
+  const restingBytes = process.memoryUsage().rss - before.rss;
   const keptBytes = memory().heapUsed - before.heapUsed;
-  console.log(JSON.stringify({ scans: scans.slice(1), longestHold, addedBytes, keptBytes }));
+  console.log(JSON.stringify({ scans: scans.slice(1), longestHold, busyBytes, restingBytes, keptBytes }));
 }

@@ -10,6 +10,8 @@ const FORMAT = 1;
 export interface Known {
   hash: string;
   stamp: string;
+  /** Of path and hash, once a scan has worked it out. */
+  checksum?: number | undefined;
 }
 
 export interface Header {
@@ -67,7 +69,7 @@ export async function readBaseline(
       if (!Array.isArray(entry)) return undefined;
       const [path, hash, stamp] = entry;
       const known = last?.files.get(path);
-      files.set(path, known?.hash === hash && known.stamp === stamp ? known : { hash, stamp });
+      files.set(path, known?.hash === hash && known.stamp === stamp ? known : { hash, stamp, checksum: undefined });
       if (time.due()) await time.rest();
     }
     return { ...header, files };

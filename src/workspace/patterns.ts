@@ -37,20 +37,28 @@ function patternSource(pattern: string): string {
   return `${body.includes("/") ? "^" : "(?:^|/)"}${joined}${folderOnly ? "/" : "(?:/|$)"}`;
 }
 
+/** Text that every path which matches must hold. */
+function clueIn(glob: string): string {
+  const [plain = ""] = glob.split(/[[\\]/);
+  return plain.split(/[*?/]/).reduce((longest, piece) => (piece.length > longest.length ? piece : longest));
+}
+
 /** Takes a root-relative path, with a trailing slash for a folder. The last pattern that matches wins. */
 export function ignoreTest(patterns: string[]): (path: string) => boolean {
   const rules = patterns.flatMap((pattern) => {
     const negated = pattern.startsWith("!");
+    const glob = negated ? pattern.slice(1) : pattern;
     try {
-      return [{ negated, expression: new RegExp(patternSource(negated ? pattern.slice(1) : pattern), "su") }];
+      return [{ negated, clue: clueIn(glob), expression: new RegExp(patternSource(glob), "su") }];
     } catch {
       return []; // Such as a range that runs backwards; cgc drops the pattern too.
     }
   });
-  // Most paths match nothing, which one expression finds out faster than many.
-  const any = new RegExp(rules.map(({ expression }) => expression.source).join("|"), "su");
+  // Most paths match nothing, which a search for plain text finds out several times as fast.
+  const anyClue = new RegExp([...new Set(rules.map(({ clue }) => literal(clue)))].join("|"));
   return (given) => {
     const path = given.includes("\\") ? given.replaceAll("\\", "/").replace(/^\/+/, "") : given;
-    return any.test(path) && rules.findLast(({ expression }) => expression.test(path))?.negated === false;
+    if (!anyClue.test(path)) return false;
+    return rules.findLast(({ clue, expression }) => path.includes(clue) && expression.test(path))?.negated === false;
   };
 }

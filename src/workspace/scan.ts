@@ -14,8 +14,8 @@ export interface Walk {
   selection: Selection;
   time: Slices;
   mostFiles: number;
-  /** What is known of a file with this stamp. An empty hash is an XML file that is no mapper. */
-  recall(path: string, stamp: string): Known | undefined;
+  /** What is known of a file. It still holds if its stamp does. An empty hash is an XML file that is no mapper. */
+  recall(path: string): Known | undefined;
   /** Called before the folder is read, so that a watcher misses nothing. */
   onFolder(path: string): void;
   onFile(path: string, found: Known): void;
@@ -68,8 +68,8 @@ export async function walk({ root, selection, time, mostFiles, recall, onFolder,
       if (!stats?.isFile()) continue;
       const target = entry.isSymbolicLink() ? targetOf(file) : "";
       const stamp = stampOf(stats) + target;
-      const known = recall(path, stamp);
-      if (known) {
+      const known = recall(path);
+      if (known?.stamp === stamp) {
         onFile(path, known);
         continue;
       }

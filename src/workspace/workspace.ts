@@ -10,7 +10,7 @@ import { relativeTo } from "./root.ts";
 import type { Rules } from "./rules.ts";
 import { MOST_FILES, walk } from "./scan.ts";
 import { type Selection, selectionFor } from "./selection.ts";
-import { slices } from "./slices.ts";
+import { type Slices, slices } from "./slices.ts";
 import type { Watcher } from "./watcher.ts";
 
 const NAMED_FILES = 20;
@@ -46,6 +46,15 @@ function findingOf(baseline: Baseline | undefined, outdated: boolean, stale: num
   return reason ? { state: "drift", reason } : { state: "clean", reason };
 }
 
+async function pathsBut(seen: Set<Known>, known: Map<string, Known>, time: Slices): Promise<string[]> {
+  const paths = [];
+  for (const [path, entry] of known) {
+    if (time.due()) await time.rest();
+    if (!seen.has(entry)) paths.push(path);
+  }
+  return paths;
+}
+
 export class Workspace {
   readonly site: Site;
   readonly #watcher: Watcher | undefined;
@@ -77,7 +86,7 @@ export class Workspace {
 
     const hashed = new Map<string, Known>();
     const present = new Map<string, Known>();
-    const seen = new Set<Known>();
+    const seen: Known[] = [];
     const linkTargets: string[] = [];
     const drift = { added: 0, modified: 0, removed: 0, files: [] as StaleFile[] };
     let pathsSum = 0;
@@ -94,34 +103,26 @@ export class Workspace {
       time,
       selection: this.#selection,
       mostFiles: this.#mostFiles,
-      recall: (path, stamp) => {
-        const entry = known.get(path);
-        if (entry?.stamp === stamp) return entry;
-        const recent = this.#hashed.get(path);
-        return recent?.stamp === stamp ? recent : undefined;
-      },
+      recall: (path) => this.#hashed.get(path) ?? known.get(path),
       onFolder: (folder) => this.#watcher?.visit(root, folder),
       onFile(path, found) {
         const entry = known.get(path);
         const same = entry === found || (entry?.hash === found.hash && entry.stamp === found.stamp);
         if (!same) hashed.set(path, found);
         if (found.hash === "") return;
-        diskSum += crc32(path + found.hash);
+        const kept = same && entry ? entry : { ...found };
+        kept.checksum ??= crc32(path + found.hash);
+        diskSum += kept.checksum;
         if (found.hash.includes("@")) linkTargets.push(found.hash.slice(found.hash.indexOf("@") + 1));
-        if (entry) seen.add(entry);
+        if (entry) seen.push(entry);
         if (!same) present.set(path, found);
         if (baseline && entry?.hash !== found.hash) note(path, entry ? "modified" : "added");
       },
     });
     this.#hashed = hashed;
 
-    const absent: string[] = [];
-    for (const [path, entry] of seen.size < known.size ? known : []) {
-      if (time.due()) await time.rest();
-      if (seen.has(entry)) continue;
-      absent.push(path);
-      note(path, "removed");
-    }
+    const absent = seen.length < known.size ? await pathsBut(new Set(seen), known, time) : [];
+    for (const path of absent) note(path, "removed");
 
     const singles = [...ignoreFilePlaces(root, rules), ...rules.settingsFiles, baselineFile];
     this.#watcher?.settle([...singles, ...linkTargets.slice(0, WATCHED_LINKS)]);
