@@ -4,6 +4,7 @@ import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { BRIDGE_IDLE } from "../../machines/limits.ts";
+import { piFollowed } from "../../test/support/agent.ts";
 import { commitAll } from "../../test/support/edits.ts";
 import { liveSession } from "../../test/support/live.ts";
 import { piRpc } from "../../test/support/pi.ts";
@@ -35,6 +36,15 @@ async function benchStart(sandbox: Sandbox, root: string, report: (row: Row) => 
   report({ measure: "Pi's start, no extension", result: spread(samples.none) });
   const result = `${spread(samples.ours)}: ${added(samples.none)} ms more, ${added(samples.empty)} ms more than with an empty extension`;
   report({ measure: "Pi's start, with ours", result });
+}
+
+async function benchQuit(sandbox: Sandbox, root: string, report: (row: Row) => void): Promise<void> {
+  const samples = await repeated(5, async () => {
+    const pi = piFollowed(sandbox, root);
+    await pi.rests("clean");
+    return timed(pi.quit);
+  });
+  report({ measure: "quitting Pi when `ready`, with bridge and redis still up", result: spread(samples) });
 }
 
 async function benchEditAndIdle(sandbox: Sandbox, root: string, report: (row: Row) => void): Promise<void> {
@@ -92,6 +102,7 @@ export async function benchHost(report: (row: Row) => void): Promise<void> {
     RICH.copyTo(root);
     await succeeding(sandbox.piCgc(["index"], root));
     await benchStart(sandbox, root, report);
+    await benchQuit(sandbox, root, report);
     await benchScan(sandbox, report);
     await benchEditAndIdle(sandbox, root, report);
   } finally {

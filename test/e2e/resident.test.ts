@@ -1,0 +1,32 @@
+// The bridge stays while work keeps coming, is no burden meanwhile, and goes when it is not needed.
+import { readdirSync } from "node:fs";
+import { getPriority } from "node:os";
+import { afterAll, expect, test } from "@jest/globals";
+import { BRIDGE_IDLE } from "../../machines/limits.ts";
+import { replaceIn, TINY } from "../support/edits.ts";
+import { liveSession } from "../support/live.ts";
+import { createSandbox } from "../support/sandbox.ts";
+import { until } from "../support/until.ts";
+
+const sandbox = createSandbox();
+afterAll(sandbox.dispose);
+
+const pidOf = (name: RegExp) => sandbox.processes().find(({ command }) => name.test(command))?.pid;
+const prioritiesOf = (pid) => new Set(readdirSync(`/proc/${pid}/task`).map((thread) => getPriority(Number(thread))));
+
+test("one bridge serves a series of syncs, parses at low priority, exits when idle and comes back", async () => {
+  BRIDGE_IDLE.exit = 4_000;
+  const root = sandbox.project("app", TINY);
+  const session = liveSession(sandbox, root);
+  await session.command("index");
+  const bridge = pidOf(/start\.py/);
+  replaceIn(root, "lib.py", "return name", "return 1");
+  expect(await session.look()).toMatchObject({ state: "clean", lastAction: { action: "sync" } });
+  expect(pidOf(/start\.py/)).toBe(bridge);
+  expect(prioritiesOf(bridge)).toEqual(new Set([getPriority(), Math.max(10, getPriority())]));
+  expect(prioritiesOf(pidOf(/redis-server/))).toEqual(new Set([getPriority()]));
+
+  await until(() => sandbox.processes().length === 0);
+  replaceIn(root, "lib.py", "return 1", "return 2");
+  expect(await session.look()).toMatchObject({ state: "clean", lastAction: { id: 3, written: 1 } });
+});
