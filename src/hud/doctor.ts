@@ -18,6 +18,8 @@ interface Examination {
   };
   /** A cgc server in Pi's own MCP configuration. */
   userServer: { name: string; file: string } | undefined;
+  /** False in a host that takes no MCP server from an extension. */
+  canServe?: boolean;
 }
 
 interface Result {
@@ -70,10 +72,13 @@ function lock({ status }: Examination): Result {
   return unopened ? unknown() : ok("No other process shuts this one out.");
 }
 
-function mcp({ status, settings, userServer }: Examination): Result {
+function mcp({ status, settings, userServer, canServe = true }: Examination): Result {
   const trouble = adviseOnUserServer(status);
   if (trouble) return { verdict: "fail", evidence: trouble.cause, fix: trouble.next };
-  const serving = settings.values["mcp.serve"];
+  if (!canServe && !userServer) {
+    return warn("This host takes no MCP server from an extension.", "Give its MCP client pi-cgc mcp.");
+  }
+  const serving = canServe && settings.values["mcp.serve"];
   if (!userServer) {
     return serving
       ? ok("This extension serves cgc's tools to Pi.")

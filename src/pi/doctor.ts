@@ -14,10 +14,11 @@ export async function doctor(call: Call, option: string | undefined): Promise<vo
   if (!active) return;
 
   const { ctx } = call;
-  const { settings, cwd } = active;
+  const { settings, cwd, canServe } = active;
   // Older Pi knows nothing of trust.
   const userServer = findUserServer({ cwd, env: process.env, trusted: ctx.isProjectTrusted?.() ?? true });
   const coloured = modeOf(ctx) === "tui" && lookOf(settings.values, process.env).colour;
   const paint: Paint = coloured ? (tone, text) => ctx.ui.theme.fg(tone, text) : UNPAINTED;
-  call.say(`cgc doctor\n${doctorReport(examine({ status, caller: "/cgc", settings, userServer }), paint)}${trace}`);
+  const results = examine({ status, caller: "/cgc", settings, userServer, canServe });
+  call.say(`cgc doctor\n${doctorReport(results, paint)}${trace}`);
 }

@@ -37,7 +37,8 @@ function activate(
     confirm: (plan, signal) => confirmRebuild(ctx, plan, signal),
   });
   const display = isolated(() => attachDisplay(ctx, session, settings));
-  const serves = values["mcp.serve"] && !userServer && "registerMcpServer" in pi;
+  const canServe = "registerMcpServer" in pi;
+  const serves = values["mcp.serve"] && !userServer && canServe;
   const cleanUps = [
     display?.dispose,
     isolated(() => broadcast(pi, session)),
@@ -48,6 +49,7 @@ function activate(
     session,
     cwd,
     settings,
+    canServe,
     reloadSettings() {
       active.settings = loadSettings({ cwd, env });
       session.send({ type: "POLICY", policy: policyOf(active.settings.values) });

@@ -5,7 +5,8 @@ import type { Call } from "./call.ts";
 import { askYesNo } from "./confirm.ts";
 import { userServerOf } from "./user-server.ts";
 
-export async function runSetup({ ctx, active: { settings }, say }: Call): Promise<void> {
+export async function runSetup({ ctx, active: { settings, canServe }, say }: Call): Promise<void> {
+  if (!canServe) return say("cgc: this host takes no MCP server from an extension. Give its MCP client pi-cgc mcp.");
   const server = userServerOf(ctx);
   if (settings.values["mcp.serve"] && !server) return say("cgc: serving is on already.");
 

@@ -12,8 +12,8 @@ export interface PiOptions {
   extension?: boolean | string;
   /** What the model says and does, a step for each request. Without it there is no model. */
   script?: Step[];
-  /** The runtime and script of another host than the pinned Pi. */
-  host?: [runtime: string, script: string];
+  /** The command line of another host than the pinned Pi. */
+  host?: [program: string, ...args: string[]];
   args?: string[];
   env?: Env;
 }
@@ -28,7 +28,7 @@ const jsonLines = (text: string) =>
     .map((line) => JSON.parse(line));
 
 function prepare(sandbox: Sandbox, { extension = true, script, host, args = [], env }: PiOptions) {
-  const [runtime, entry] = host ?? [process.execPath, PI];
+  const [runtime, ...entry] = host ?? [process.execPath, PI];
   const folder = mkdtempSync(join(sandbox.folder, "pi-"));
   writeFiles(folder, { "script.json": JSON.stringify(script ?? []), "requests.jsonl": "", "results.jsonl": "" });
   const recorded = (name: string) => jsonLines(readFileSync(join(folder, name), "utf8"));
@@ -36,7 +36,7 @@ function prepare(sandbox: Sandbox, { extension = true, script, host, args = [], 
     folder,
     runtime,
     argv: [
-      entry,
+      ...entry,
       ...(extension ? ["-e", extension === true ? join(repository, "dist/extension.js") : extension] : []),
       ...(script ? ["-e", join(repository, "test/support/scripted-model.ts"), "--model", "faux/m"] : []),
       ...args,
