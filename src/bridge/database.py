@@ -47,6 +47,10 @@ class Database(ABC):
         with self.driver().session() as session:
             return session.run(query, **parameters)
 
+    def delete(self, label: str, condition: str, **parameters: object) -> None:
+        """The nodes `a` for which the condition holds, with their edges."""
+        self.query(f"MATCH (a:{quoted(label)}) WHERE {condition} DETACH DELETE a", **parameters)
+
     def can_connect(self, source: str, target: str) -> bool:
         """Whether a query may name an edge between these labels."""
         return True

@@ -117,6 +117,15 @@ class KuzuDatabase(Database):
             connection.close()
         self._database.close()
 
+    def delete(self, label: str, condition: str, **parameters: object) -> None:
+        # After a kill, Kuzu replays a DETACH DELETE from its log on the wrong nodes, of any project.
+        match = f"MATCH (a:{quoted(label)})"
+        for arrow in ("-[r{}]->()", "<-[r{}]-()"):
+            kinds = self.query(f"{match}{arrow.format('')} WHERE {condition} RETURN DISTINCT label(r)", **parameters)
+            for (kind,) in kinds:
+                self.query(f"{match}{arrow.format(':' + quoted(str(kind)))} WHERE {condition} DELETE r", **parameters)
+        self.query(f"{match} WHERE {condition} DELETE a", **parameters)
+
     def can_connect(self, source: str, target: str) -> bool:
         return any(pair[1:] == (source, target) for pair in self._pairs)
 

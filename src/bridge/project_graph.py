@@ -167,8 +167,8 @@ class ProjectGraph:
     def delete_nodes(self, paths: Collection[str], *sparing: str) -> None:
         labels = self._owned("Repository", *BUILD_MODULES, *sparing)
         # Looking is much cheaper than planning a delete that finds nothing.
-        present = [label for label, _ in self._each(labels, " WHERE SCOPE RETURN 1 LIMIT 1", paths)]
-        self._write(present, " WHERE SCOPE DETACH DELETE a", paths)
+        for label, _ in list(self._each(labels, " WHERE SCOPE RETURN 1 LIMIT 1", paths)):
+            self.database.delete(label, "a.path IN $paths", paths=sorted(paths))
 
     def empty_files(self, paths: Collection[str]) -> None:
         """Leaves the File nodes, which a nested or enclosing project may have edges to."""
@@ -190,7 +190,7 @@ class ProjectGraph:
 
     def delete_build_modules(self) -> None:
         for label in (label for label in BUILD_MODULES if label in self._labels):
-            self.database.query(f"MATCH (a:{label}) WHERE a.repo_path = $root DETACH DELETE a", root=self.root)
+            self.database.delete(label, "a.repo_path = $root", root=self.root)
 
     def delete_repository_edges(self) -> None:
         """The node stays, so that an interrupted rebuild is a graph to resume and not one that vanished."""
@@ -203,4 +203,4 @@ class ProjectGraph:
                 match = f"MATCH (a:{label}) WHERE a.{key} IN $names"
                 used = self.database.query(f"{match} MATCH (a)<-[]-() RETURN DISTINCT a.{key}", names=sorted(names))
                 if unused := names - {name for (name,) in used}:
-                    self.database.query(f"{match} DETACH DELETE a", names=sorted(unused))
+                    self.database.delete(label, f"a.{key} IN $names", names=sorted(unused))

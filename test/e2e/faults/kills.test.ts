@@ -13,6 +13,8 @@ describe.each(BACKENDS)("on %s", (backend) => {
   afterAll(() => ground.dispose());
 
   const share = points.filter((_, at) => BACKENDS[at % BACKENDS.length] === backend);
+  // Late enough for deletes to be in the log that the next process replays.
+  if (backend === "kuzudb") share.push({ stop: "SIGKILL of the bridge", phase: "sync", percent: 75 });
   test.each(share)("$stop at $percent% of $phase leaves nothing, and the graph converges", async (point) => {
     await expect(ground.survive(point)).resolves.toHaveProperty("found");
   });
