@@ -17,9 +17,10 @@ export function createPace(): (latest: TimedProgress | null, look: Look) => Time
       return Math.abs(latest.at - shown.at) < FRAME_GAP[look.motion] ? shown : frame;
     }
     phasesShownAt = phasesShownAt.filter((at) => Math.abs(latest.at - at) < 1000);
-    // Phases too quick to read show as none. The old one cannot stay: no later event may come to replace it.
     // The count of files being written is what a run is about, and comes once.
-    if (phasesShownAt.length >= PHASES_A_SECOND && latest.phase !== "writing") return null;
+    const countsWrites = latest.phase === "writing" && latest.total > 0;
+    // Phases too quick to read show as none. The old one cannot stay: no later event may come to replace it.
+    if (phasesShownAt.length >= PHASES_A_SECOND && !countsWrites) return null;
     phasesShownAt.push(latest.at);
     return frame;
   }

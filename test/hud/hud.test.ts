@@ -64,6 +64,12 @@ describe("motion", () => {
     expect(chips.at(-1)).toBe("cgc syncing 3/12, parsing");
   });
 
+  test("the count of files being written shows, however quick the phases before it were", () => {
+    const { show, chips } = recordedHud({ glyphs: "none" });
+    for (const [at, phase] of ["parsing", "resolving", "comparing", "writing"].entries()) show(syncing({ phase, at }));
+    expect(chips.at(-1)).toBe("cgc syncing 3/12, writing");
+  });
+
   test("a new phase or state does not wait for the next frame", () => {
     const { show, chips } = recordedHud({ glyphs: "none" });
     show(syncing());
