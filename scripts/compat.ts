@@ -27,7 +27,8 @@ async function assertRefused(sandbox: Sandbox, root: string, version: string, CG
 }
 
 async function inSandbox<T>(venv: string, use: (sandbox: Sandbox, root: string) => Promise<T>): Promise<T> {
-  const sandbox = createSandbox();
+  // With FalkorDB, cgc 0.4.18 leaves a redis running after its own commands.
+  const sandbox = createSandbox({ backend: "kuzudb" });
   sandbox.env.PATH = `${join(venv, "bin")}${delimiter}${sandbox.env.PATH}`;
   // Every run makes our cache folder, which has to stay empty.
   mkdirSync(join(sandbox.home, ".cache/pi-codegraphcontext"), { recursive: true });
