@@ -69,7 +69,8 @@ export async function succeeding<Result extends { code: number | null; stdout: s
 }
 
 export async function crowdedSandbox(backend: Backend): Promise<Sandbox> {
-  const sandbox = createSandbox({ backend });
+  // Or cgc's FalkorDB worker would import rich's own logging.py, fail, and leave cgc on Kuzu.
+  const sandbox = createSandbox({ backend, env: { PYTHONSAFEPATH: "1" } });
   for (const name of OTHER_PROJECTS) {
     const root = join(sandbox.folder, name);
     copyPythonPackage(name, root);

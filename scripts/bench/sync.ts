@@ -16,6 +16,7 @@ const ROUNDS = 7;
 /** cgc's own commands take up to minutes. One that takes longer than this is run once. */
 const SLOW_MS = 20_000;
 const CODEGRAPH = "@colbymchenry/codegraph@1.6.1";
+const SOURCE_ORDER = { PYTHONPATH: join(import.meta.dirname, "source-order") };
 /** For tuning: leaves out what we are compared with. */
 const ALONE = process.argv.includes("--alone");
 
@@ -61,6 +62,14 @@ async function codegraphSync(sandbox: Sandbox): Promise<number[]> {
   });
 }
 
+function compared(ours: string[], fresh: string[]): string {
+  if (isDeepStrictEqual(ours, fresh)) return `equal to \`cgc index\` in all ${ours.length} nodes and edges`;
+  const onlyIn = (lines: string[], others: string[]) => [...new Set(lines).difference(new Set(others))];
+  console.error({ onlyOurs: onlyIn(ours, fresh), onlyFresh: onlyIn(fresh, ours) });
+  process.exitCode = 1;
+  return "DIFFERENT from `cgc index`";
+}
+
 async function benchProject(
   sandbox: Sandbox,
   corpus: Corpus,
@@ -74,7 +83,7 @@ async function benchProject(
   const restore = sandbox.snapshot();
   const index = (program: "piCgc" | "cgc") => {
     restore();
-    return timed(() => succeeding(sandbox[program](["index"], root)));
+    return timed(() => succeeding(sandbox[program](["index"], root, program === "cgc" ? SOURCE_ORDER : {})));
   };
 
   const first = await fewTimes(() => index("piCgc"));
@@ -94,12 +103,8 @@ async function benchProject(
     const theirs = await fewTimes(() => index("cgc"));
     say("`cgc index`", `${spread(theirs)}: ours is ${ratio(theirs, first)} times as fast`);
     const fresh = await sandbox.dump(root, { onlyRoot: true });
-    if (!isDeepStrictEqual(ours, fresh)) {
-      const difference = [...ours, ...fresh].filter((line) => !(ours.includes(line) && fresh.includes(line)));
-      throw new Error(`The graph is not that of cgc index:\n${difference.slice(0, 20).join("\n")}`);
-    }
-    say("after all those syncs", `equal to \`cgc index\` in all ${ours.length} nodes and edges`);
-    say("adopting that index", spread([await timed(() => succeeding(sandbox.piCgc(["status"], root)))]));
+    say("after all those syncs", compared(ours, fresh));
+    say("adopting that index", spread([await timed(() => succeeding(sandbox.piCgc(["sync"], root)))]));
     const update = await fewTimes((round) => {
       corpus.edit(root, round);
       return timed(() => succeeding(sandbox.cgc(["update"], root)));
