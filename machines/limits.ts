@@ -14,6 +14,9 @@ export const DELAYS = {
   rest: 4_000,
 };
 
+/** Starting a process takes 15 ms, which Pi should not have to spend before it is ready for a prompt. */
+export const PI_HEAD_START = 100;
+
 /** How long a served query waits for a sync before it is answered with a note. */
 export const QUERY_WAIT = 10_000;
 

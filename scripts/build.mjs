@@ -10,6 +10,10 @@ await build({
   platform: "node",
   target: "node22",
   mainFields: ["module", "main"],
+  // Half the text to parse at Pi's start. Names stay, for stack traces.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 500,
   logLevel: "warning",
   // cross-spawn is CommonJS.
   banner: {

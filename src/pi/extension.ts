@@ -1,5 +1,6 @@
 // The Pi host: starts a session's machine, and passes Pi's events on to it. No hook blocks or throws.
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { PI_HEAD_START } from "../../machines/limits.ts";
 import { loadSettings, policyOf } from "../config/load.ts";
 import { isolated } from "../hud/isolated.ts";
 import { createWork, type WorkOptions } from "../session/real-work.ts";
@@ -30,7 +31,7 @@ function activate(
   const { values } = settings;
   const userServer = userServerOf(ctx);
   const session = begin({
-    work: makeWork({ cwd, env, settings: values, userServer: userServer?.name }),
+    work: makeWork({ cwd, env, settings: values, userServer: userServer?.name, headStartMs: PI_HEAD_START }),
     policy: policyOf(values),
     watch: true,
     awaitUserServer: userServer && ((signal) => untilConnected(pi, userServer, signal)),

@@ -1,4 +1,5 @@
 // The machine's work, done with real files and a real cgc: through the bridge where one can run, else through the CLI.
+import { setTimeout as pause } from "node:timers/promises";
 import { type Facts, type Report, WorkFailure } from "../../machines/report.ts";
 import { Bridge, Refusal } from "../cgc/bridge.ts";
 import { cgcEnvironment } from "../cgc/environment.ts";
@@ -19,6 +20,8 @@ export interface WorkOptions {
   settings: Settings;
   /** The name, in Pi, of a `cgc mcp start` of the user's own. */
   userServer?: string;
+  /** How long the host may have the machine to itself before the first process is started. */
+  headStartMs?: number;
 }
 
 interface Ways {
@@ -26,7 +29,7 @@ interface Ways {
   cli: CliWay;
 }
 
-export function createWork({ cwd, env, settings, userServer }: WorkOptions): Work {
+export function createWork({ cwd, env, settings, userServer, headStartMs = 0 }: WorkOptions): Work {
   // Until cgc can tell the root, the directory stands for it.
   const facts: Facts = { root: cwd, ...(userServer && { userServer: { name: userServer, trouble: null } }) };
   const files = new Files();
@@ -59,8 +62,7 @@ export function createWork({ cwd, env, settings, userServer }: WorkOptions): Wor
   }
 
   async function findWays(): Promise<Ways> {
-    // Pi's start is not held up by any of this.
-    await new Promise(setImmediate);
+    await pause(headStartMs, undefined, { signal: lifetime.signal });
     const cgcEnv = cgcEnvironment(env);
     const executable = findProgram(settings["cgc.executable"], cgcEnv);
     facts.executable = executable;
