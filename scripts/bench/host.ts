@@ -1,6 +1,6 @@
 // What the extension costs Pi: at its start, at an edit, while scanning, and when idle.
 import { execFileSync } from "node:child_process";
-import { appendFileSync } from "node:fs";
+import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { BRIDGE_IDLE } from "../../machines/limits.ts";
@@ -27,15 +27,31 @@ async function benchStart(sandbox: Sandbox, root: string, report: (row: Row) => 
     return taken;
   }
   const samples = { none: [] as number[], empty: [] as number[], ours: [] as number[] };
-  for (let round = 0; round < 21; round++) {
+  for (let round = 0; round < 31; round++) {
     samples.none.push(await once(false));
     samples.empty.push(await once(empty));
     samples.ours.push(await once(true));
   }
-  const added = (base: number[]) => (median(samples.ours) - median(base)).toFixed(0);
+  const added = (base: number[]) => median(samples.ours.map((ms, round) => ms - (base[round] ?? 0))).toFixed(0);
   report({ measure: "Pi's start, no extension", result: spread(samples.none) });
   const result = `${spread(samples.ours)}: ${added(samples.none)} ms more, ${added(samples.empty)} ms more than with an empty extension`;
   report({ measure: "Pi's start, with ours", result });
+}
+
+/** Importing the bundle and calling its factory, inside Pi, from a fresh copy that no cache has seen. */
+async function benchLoad(sandbox: Sandbox, root: string, report: (row: Row) => void): Promise<void> {
+  const loader = `export default async (pi) => {
+    const start = performance.now();
+    (await import("./extension.mjs")).default(pi);
+    console.error("loaded in", performance.now() - start);
+  };`;
+  const bundle = readFileSync(join(repository, "dist/extension.js"));
+  const samples = await repeated(11, async (round) => {
+    const copy = sandbox.project(`copy${round}`, { "loader.mjs": loader, "extension.mjs": bundle });
+    const { stderr } = await piRpc(sandbox, root, { extension: join(copy, "loader.mjs") }).quit();
+    return Number(/loaded in (\S+)/.exec(stderr)?.[1]);
+  });
+  report({ measure: "loading the extension, cold", result: spread(samples) });
 }
 
 async function benchQuit(sandbox: Sandbox, root: string, report: (row: Row) => void): Promise<void> {
@@ -102,6 +118,7 @@ export async function benchHost(report: (row: Row) => void): Promise<void> {
     RICH.copyTo(root);
     await succeeding(sandbox.piCgc(["index"], root));
     await benchStart(sandbox, root, report);
+    await benchLoad(sandbox, root, report);
     await benchQuit(sandbox, root, report);
     await benchScan(sandbox, report);
     await benchEditAndIdle(sandbox, root, report);

@@ -30,4 +30,4 @@ export function spread(samples: number[]): string {
   return `${show(median(samples))} ${inSeconds ? "s" : "ms"} (${range}n=${samples.length})`;
 }
 
-export const ratio = (samples: number[], against: number[]) => (median(samples) / median(against)).toFixed(1);
+export const ratio = (samples: number[], against: number[]) => (median(samples) / median(against)).toFixed(2);

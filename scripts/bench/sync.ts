@@ -6,7 +6,7 @@ import { isDeepStrictEqual } from "node:util";
 import { BRIDGE_IDLE } from "../../machines/limits.ts";
 import { liveSession } from "../../test/support/live.ts";
 import { run } from "../../test/support/run.ts";
-import type { Backend, Sandbox } from "../../test/support/sandbox.ts";
+import { type Backend, createSandbox, type Sandbox } from "../../test/support/sandbox.ts";
 import { cacheFolder } from "../tools.mjs";
 import { type Corpus, crowdedSandbox, RICH, RICH_HUB, succeeding, typescript } from "./corpus.ts";
 import { type Row, ratio, repeated, spread, timed } from "./measure.ts";
@@ -70,6 +70,13 @@ function compared(ours: string[], fresh: string[]): string {
   return "DIFFERENT from `cgc index`";
 }
 
+/** On Ladybug plain cgc cuts line numbers to eight bits, so there the reference is its index on Kuzu. */
+async function reference(sandbox: Sandbox, root: string): Promise<string[]> {
+  if (sandbox.backend !== "ladybugdb") return sandbox.dump(root, { onlyRoot: true });
+  const kuzu = createSandbox({ backend: "kuzudb", env: SOURCE_ORDER });
+  return kuzu.freshDump(root, { onlyRoot: true }).finally(kuzu.dispose);
+}
+
 async function benchProject(
   sandbox: Sandbox,
   corpus: Corpus,
@@ -102,9 +109,11 @@ async function benchProject(
     const ours = await sandbox.dump(root, { onlyRoot: true });
     const theirs = await fewTimes(() => index("cgc"));
     say("`cgc index`", `${spread(theirs)}: ours is ${ratio(theirs, first)} times as fast`);
-    const fresh = await sandbox.dump(root, { onlyRoot: true });
+    const fresh = await reference(sandbox, root);
     say("after all those syncs", compared(ours, fresh));
-    say("adopting that index", spread([await timed(() => succeeding(sandbox.piCgc(["sync"], root)))]));
+    const began = performance.now();
+    const { state } = await sandbox.status(root);
+    say("judging that index, with no baseline of it", `${spread([performance.now() - began])}: ${state}`);
     const update = await fewTimes((round) => {
       corpus.edit(root, round);
       return timed(() => succeeding(sandbox.cgc(["update"], root)));

@@ -19,7 +19,7 @@ export function git(root: string, ...args: string[]): string {
 export function commitAll(root: string): void {
   git(root, "init");
   git(root, "add", "-A");
-  git(root, "commit", "-m", "work");
+  git(root, "-c", "gc.auto=0", "commit", "--quiet", "-m", "work");
 }
 
 /** Two files, one call between them. */
