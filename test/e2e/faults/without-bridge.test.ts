@@ -41,9 +41,9 @@ describe.each(onBackends("falkordb"))("with cgc.bridge off on %s", (backend) => 
   });
 });
 
-test("a frozen binary, which reads no PYTHONPATH, is used through its CLI", async () => {
+test("a frozen binary, which reads no PYTHONPATH and runs no launcher, is used through its CLI", async () => {
   const sandbox = sandboxOn("kuzudb");
-  const script = `#!/bin/sh\nexec ${venv}/bin/python -I ${venv}/bin/cgc "$@"\n`;
+  const script = `#!/bin/sh\nexec ${venv}/bin/python -I -c 'from codegraphcontext.cli.main import app; app()' "$@"\n`;
   const CGC_EXECUTABLE = join(sandbox.project("bin", { cgc: script }), "cgc");
   chmodSync(CGC_EXECUTABLE, 0o755);
   const { stdout } = await sandbox.piCgc(["status"], sandbox.project("app", TINY), { CGC_EXECUTABLE });
