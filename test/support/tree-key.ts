@@ -14,7 +14,8 @@ export function treeKey(root: string): string {
       if (entry.name === ".git" || entry.name === ".codegraphcontext") note(path, "");
       else if (entry.isDirectory()) walk(path);
       else if (existsSync(path)) {
-        if (entry.isSymbolicLink()) note(path, relative(root, realpathSync(path)));
+        // A target outside the root stays absolute in a dump, so it does here.
+        if (entry.isSymbolicLink()) note(path, realpathSync(path).replace(`${root}/`, ""));
         if (statSync(path).isFile()) note(path, readFileSync(path));
       }
     }
