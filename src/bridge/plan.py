@@ -8,11 +8,9 @@ from pathlib import Path
 from baseline import Entry
 from internals.build import Build
 from resolver import Resolution
-from shapes import Link, digest, rows_of
+from shapes import NAMED_KEYS, Link, digest, rows_of
 from sources import Source
 from writing import table_mappings
-
-NAMED_KEYS = ("functions", "classes", "interfaces", "objects")
 
 
 @dataclass

@@ -10,14 +10,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from internals.resolution import remember_paths_afresh, resolve_calls, resolve_structure
-from shapes import Definitions, Link, Row, digest, rows_of, texts_of
+from shapes import NAMED_KEYS, Definitions, Link, Row, digest, rows_of, texts_of
 from sources import Source
 
 BODY_KEYS = {"source", "docstring", "cyclomatic_complexity", "value"}
 POSITION_KEY = re.compile(r"(^|_)line(_number)?$|_(start|end)_(line|byte)$")
 # Kotlin's resolution reads the calls and local variables of other files too.
 WHOLE_PROJECT_LANGUAGES = {"kotlin"}
-DEFINITION_KEYS = ("functions", "classes", "interfaces", "objects")
 
 
 @dataclass
@@ -60,7 +59,7 @@ def _new_lines(old: Row, new: Row) -> dict[tuple[object, object], object] | None
     """Where each definition has moved. None if two that shared a line have parted, or two have met."""
     moves = {
         (before["name"], before.get("line_number"), after.get("line_number"))
-        for key in DEFINITION_KEYS
+        for key in NAMED_KEYS
         for before, after in zip(rows_of(old, key), rows_of(new, key), strict=True)
     }
     lines: dict[tuple[object, object], object] = {(name, before): after for name, before, after in moves}

@@ -7,9 +7,9 @@ from baseline import Baseline, Entry
 from channel import Task
 from failures import Failure
 from location import Location
-from plan import NAMED_KEYS, Plan
+from plan import Plan
 from project_graph import ProjectGraph
-from shapes import Link, rows_of
+from shapes import NAMED_KEYS, Link, rows_of
 from writing import has_cpp_methods, table_mappings, write_file, write_links, writer_for
 
 SMALLEST_PART, MOST_PARTS = 20, 20

@@ -7,6 +7,9 @@ from typing import NamedTuple, Protocol, cast
 Row = dict[str, object]
 Definitions = dict[str, list[str]]
 
+# The lists of a parse result whose items a call can lead to.
+NAMED_KEYS = ("functions", "classes", "interfaces", "objects")
+
 
 def rows_of(data: Row, key: str) -> list[Row]:
     return cast("list[Row]", data.get(key) or [])

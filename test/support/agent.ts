@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { CgcStatusEvent } from "../../src/pi/broadcast.ts";
-import { type PiOptions, piRpc } from "./pi.ts";
+import { jsonLines, type PiOptions, piRpc } from "./pi.ts";
 import { repository, type Sandbox, writeFiles } from "./sandbox.ts";
 import { until } from "./until.ts";
 
@@ -12,11 +12,7 @@ export function piFollowed(sandbox: Sandbox, cwd: string, options: PiOptions = {
   writeFileSync(HEARD, "");
   const args = ["-e", join(repository, "test/support/following.ts"), ...(options.args ?? [])];
   const pi = piRpc(sandbox, cwd, { ...options, args, env: { ...options.env, HEARD } });
-  const heard = (): CgcStatusEvent[] =>
-    readFileSync(HEARD, "utf8")
-      .split("\n")
-      .slice(0, -1)
-      .map((line) => JSON.parse(line));
+  const heard = (): CgcStatusEvent[] => jsonLines(readFileSync(HEARD, "utf8"));
 
   /** Resolves once the latest event is this state at rest, and there are more events than `after`. */
   const rests = (state: string, after = 0) =>

@@ -21,7 +21,7 @@ export interface PiOptions {
 export const PI = join(repository, "node_modules/.bin/pi");
 
 /** The complete lines only: the writer may be in the middle of the last. */
-const jsonLines = (text: string) =>
+export const jsonLines = (text: string) =>
   text
     .split("\n")
     .slice(0, -1)
