@@ -10,7 +10,16 @@ const PYTHON = "3.12";
 const NODE = { oldest: [22, 19], installed: "24" };
 // Later releases download their grammars on first use, and cgc stores no symbols when that fails.
 export const GRAMMARS = { "tree-sitter-language-pack": "0.13.0" };
-const LINTERS = { ruff: "0.17.8", mypy: "2.5.0" };
+/** What lints and tests the bridge. cgc brings psutil only with falkordblite, which Windows lacks. */
+const PYTHON_TOOLS = {
+  ruff: "0.17.8",
+  mypy: "2.5.0",
+  pytest: "9.2.0",
+  hypothesis: "6.178.0",
+  psutil: "7.2.2",
+  "types-psutil": "7.2.2.20261217",
+  "types-pyyaml": "6.0.12.20261223",
+};
 
 export const cacheFolder = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "pi-codegraphcontext");
 
@@ -113,6 +122,6 @@ export function ensureCgc(version) {
 }
 
 /** @param {string} venv */
-export function ensureLinters(venv) {
-  ensurePins(venv, LINTERS, "");
+export function ensurePythonTools(venv) {
+  ensurePins(venv, PYTHON_TOOLS, "");
 }

@@ -2,7 +2,15 @@
 import { spawnSync } from "node:child_process";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { ensureCgc, ensureLinters, ensureNode, ensurePackages, findProgram, PINNED_CGC, SetupError } from "./tools.mjs";
+import {
+  ensureCgc,
+  ensureNode,
+  ensurePackages,
+  ensurePythonTools,
+  findProgram,
+  PINNED_CGC,
+  SetupError,
+} from "./tools.mjs";
 
 /** @param {string} folder */
 function putOnPath(folder) {
@@ -23,7 +31,7 @@ try {
   putOnPath(ensureNode());
   ensurePackages();
   const venv = ensureCgc(PINNED_CGC);
-  ensureLinters(venv);
+  ensurePythonTools(venv);
   process.env.PI_CGC_VENV = venv;
   putOnPath(join(venv, "bin"));
   runOrExit("node", ["scripts/build.mjs"]);
