@@ -76,7 +76,7 @@ export class Bridge {
     const { command, args, env } = this.#interpreter;
     const child = startChild({
       command,
-      args: [...args, bridgeFile("start.py")],
+      args: [...args, bridgeFile("start.py"), "app.server"],
       // Not the workspace, whose files Python would find on a relative search path.
       cwd: bridgeFile(""),
       env: {

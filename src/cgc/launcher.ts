@@ -71,7 +71,7 @@ const POLL_MS = 100;
 
 /** Runs `cgc --version` with a `sitecustomize` of ours, which tells where it has ended up, and with which environment. */
 async function spyOn(runner: Runner, run: Run): Promise<Interpreter | undefined> {
-  const spy = bridgeFile("spy");
+  const spy = bridgeFile("find_interpreter");
   const PYTHONPATH = [spy, ...absoluteEntries(run.env.PYTHONPATH)].join(path.delimiter);
   const { stdout } = await runner.run({ ...run, env: { ...run.env, PYTHONPATH } });
   const line = stdout.split("\n").find((text) => text.startsWith(MARK));

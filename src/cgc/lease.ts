@@ -1,4 +1,4 @@
-// The lease of src/bridge/lease.py, for where no bridge can run. Node has no flock, so each platform needs its own way.
+// The lease of src/bridge/host/lease.py, for where no bridge can run. Node has no flock, so each platform needs its own way.
 import { spawnSync } from "node:child_process";
 import { closeSync, constants, mkdirSync, openSync } from "node:fs";
 import { join } from "node:path";

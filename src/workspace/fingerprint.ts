@@ -1,4 +1,4 @@
-// What stands for a file's content in the baseline. src/bridge/fingerprint.py makes the same.
+// What stands for a file's content in the baseline. src/bridge/analysis/fingerprint.py makes the same.
 import { createHash } from "node:crypto";
 import { closeSync, constants, openSync, readSync, type Stats, statSync } from "node:fs";
 import type { Slices } from "./slices.ts";

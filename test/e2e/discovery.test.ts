@@ -81,7 +81,7 @@ const DISCOVER = `
 import json, sys
 from pathlib import Path
 sys.path.insert(0, sys.argv[1])
-from internals.parsing import file_rules
+from bridge.cgc.parsing import file_rules
 from codegraphcontext.cli.config_manager import DEFAULT_CONFIG
 from codegraphcontext.tools.indexing.discovery import discover_files_to_index
 rules = file_rules()
@@ -129,7 +129,7 @@ test("the scan agrees with cgc's discovery, and the CLI way's rules with cgc's",
   }
   const { stdout } = await sandbox.exec(
     "python",
-    ["-c", DISCOVER, join(repository, "src/bridge"), ...roots],
+    ["-c", DISCOVER, join(repository, "src"), ...roots],
     sandbox.home,
   );
   const theirs = JSON.parse(stdout);

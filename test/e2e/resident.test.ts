@@ -19,10 +19,10 @@ test("one bridge serves a series of syncs, parses at low priority, exits when id
   const root = sandbox.project("app", TINY);
   const session = liveSession(sandbox, root);
   await session.command("index");
-  const bridge = pidOf(/start\.py/);
+  const bridge = pidOf(/start\.py app\.server/);
   replaceIn(root, "lib.py", "return name", "return 1");
   expect(await session.look()).toMatchObject({ state: "clean", lastAction: { action: "sync" } });
-  expect(pidOf(/start\.py/)).toBe(bridge);
+  expect(pidOf(/start\.py app\.server/)).toBe(bridge);
   expect(prioritiesOf(bridge)).toEqual(new Set([getPriority(), Math.max(10, getPriority())]));
   expect(prioritiesOf(pidOf(/redis-server/))).toEqual(new Set([getPriority()]));
 

@@ -51,11 +51,11 @@ test.each([
   "import codegraphcontext",
   "from codegraphcontext.core import database",
   'import importlib\nimportlib.import_module("codegraphcontext.core")',
-  "from internals.loading import load",
-])("Ruff allows %j in internals/ alone", (input) => {
+  "from bridge.cgc.loading import load",
+])("Ruff allows %j in bridge.cgc alone", (input) => {
   const refusedIn = (name: string) => {
     const args = ["check", "--no-cache", "--stdin-filename", `src/bridge/${name}`];
     return spawnSync(join(venv, "bin/ruff"), args, { cwd: repository, input }).stdout.includes("TID251");
   };
-  expect([refusedIn("project.py"), refusedIn("internals/config.py")]).toEqual([true, false]);
+  expect([refusedIn("sync/project.py"), refusedIn("cgc/config.py")]).toEqual([true, false]);
 });

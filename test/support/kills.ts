@@ -66,7 +66,7 @@ export async function killingGround(backend: Backend) {
   const reloader = 'export default (pi) => pi.registerCommand("again", { handler: (_, ctx) => ctx.reload() });';
   const header = { type: "session", version: 3, id: "elsewhere", timestamp: new Date().toISOString(), cwd: other };
   const aids = sandbox.project("aids", { "reloader.mjs": reloader, "session.jsonl": `${JSON.stringify(header)}\n` });
-  const bridge = () => sandbox.processes().find(({ command }) => command.endsWith("start.py"))?.pid;
+  const bridge = () => sandbox.processes().find(({ command }) => command.endsWith("start.py app.server"))?.pid;
   /** How long each phase takes, in ticks. Too high at first, and corrected by a run that ends before its point. */
   const lengths = { probe: 100, index: 100, sync: 100, rebuild: 100 };
 

@@ -1,0 +1,1 @@
+"""Types and constants that every package uses. It imports nothing of the bridge, and nothing of cgc."""

@@ -1,0 +1,1 @@
+"""This machine: where cgc keeps its database, which processes use it, and whose turn it is to write."""

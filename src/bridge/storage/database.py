@@ -1,0 +1,78 @@
+"""What the bridge needs of an open database, whichever it is."""
+
+from abc import ABC, abstractmethod
+from typing import cast
+
+from bridge.core.shapes import Driver, Row
+
+
+def quoted(name: str) -> str:
+    return "`{}`".format(name.replace("`", "``"))
+
+
+class Database(ABC):
+    backend: str
+    writable = True
+
+    @abstractmethod
+    def driver(self, graph_name: str | None = None) -> Driver:
+        """cgc's own wrapper, which translates cgc's Cypher for this backend."""
+
+    @abstractmethod
+    def query(self, text: str, **parameters: object) -> list[list[object]]:
+        """Cypher of ours, sent as it is."""
+
+    @abstractmethod
+    def labels(self) -> list[str]:
+        """At least those that have a node."""
+
+    @abstractmethod
+    def prepare_for_writes(self) -> None: ...
+
+    @abstractmethod
+    def save(self) -> None: ...
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def is_current(self) -> bool:
+        """Whether this is still the database that a new cgc process would get."""
+        return True
+
+    def graph_names(self) -> list[str]:
+        return []
+
+    def run(self, query: str, /, **parameters: object) -> object:
+        """A statement of cgc's writer."""
+        with self.driver().session() as session:
+            return session.run(query, **parameters)
+
+    def delete(self, label: str, condition: str, **parameters: object) -> None:
+        """The nodes `a` for which the condition holds, with their edges."""
+        self.query(f"MATCH (a:{quoted(label)}) WHERE {condition} DETACH DELETE a", **parameters)
+
+    def can_connect(self, source: str, target: str) -> bool:
+        """Whether a query may name an edge between these labels."""
+        return True
+
+    def id_of(self, node: str) -> str:
+        return f"id({node})"
+
+    def label_of(self, node: str) -> str:
+        return f"labels({node})[0]"
+
+    def type_of(self, edge: str) -> str:
+        return f"type({edge})"
+
+    def properties_of(self, variable: str) -> str:
+        return f"properties({variable})"
+
+    def plain(self, properties: object) -> Row:
+        return dict(cast("Row", properties))
+
+    def stored_node(self, label: str, properties: Row) -> Row | None:
+        """What this backend keeps of a node that cgc writes, if it keeps the node at all."""
+        return properties
+
+    def stored_edge(self, kind: str, source: str, target: str, properties: Row) -> Row | None:
+        return properties

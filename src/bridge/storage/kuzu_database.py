@@ -1,0 +1,176 @@
+"""Kuzu and its fork, Ladybug."""
+
+import functools
+import importlib
+import os
+import queue
+from typing import cast
+
+from bridge.cgc.drivers import create_kuzu_tables, kuzu_buffer_pool, kuzu_driver
+from bridge.core.failures import Failure, reason_in
+from bridge.core.shapes import Driver, Row
+from bridge.host.location import EMBEDDED, Location
+from bridge.host.processes import describe, lock_holder
+from bridge.storage import kuzu_batches
+from bridge.storage.database import Database, quoted
+
+CONNECTIONS = 10
+DAMAGED_WAL = ("WAL file is corrupted", "Database ID for temporary file", "Corrupted wal file")
+DAMAGED_FILE = (
+    "Reading past the end of the file",
+    "not a valid Kuzu database file",
+    "not a valid Lbug database file",
+    "Cannot read checkpoint",
+)
+
+
+def _why_not(location: Location, said: str) -> Failure:
+    if "Could not set lock on file" in said:
+        pid = lock_holder(location.database)
+        return Failure("locked", said, **({"holder": describe(pid)} if pid else {}))
+    if reason := reason_in(said):
+        return Failure(reason, said)
+    if any(sign in said for sign in DAMAGED_WAL):
+        return Failure("will-not-open", said, cure="wal")
+    if any(sign in said for sign in DAMAGED_FILE):
+        return Failure("will-not-open", said, cure="database")
+    return Failure("not-understood", said)
+
+
+class _KeepsNothing(dict[object, object]):
+    def __setitem__(self, key: object, value: object) -> None:
+        pass
+
+
+def _pool(connections: list[object]) -> "queue.Queue[object]":
+    pool: queue.Queue[object] = queue.Queue()
+    for connection in connections:
+        pool.put(connection)
+    return pool
+
+
+class KuzuDatabase(Database):
+    def __init__(self, location: Location, writable: bool) -> None:
+        self.backend = location.backend
+        path = location.database
+        has_wal = os.path.exists(f"{path}.wal")
+        if has_wal and not os.path.exists(path):
+            raise Failure("will-not-open", f"{path}.wal is there without its database", cure="database")
+        # Only a writable database replays its WAL as cgc's would.
+        self.writable = writable or has_wal
+        engine = importlib.import_module(EMBEDDED[self.backend])  # noqa: TID251
+        try:
+            self._database = engine.Database(path, buffer_pool_size=kuzu_buffer_pool(), read_only=not self.writable)
+        except (RuntimeError, IndexError) as error:
+            raise _why_not(location, str(error)) from error
+        # A sync's statements are so small that sharing one out among threads costs more than it saves.
+        self._connections = [engine.Connection(self._database, num_threads=1)]
+        self._connections += [engine.Connection(self._database) for _ in range(CONNECTIONS)]
+        for connection in self._connections:
+            # Ladybug keeps a batch's plan by the types of its first row, and then cuts line 149 to the 8-bit -107.
+            connection._pybind_implicit_prepared_cache = _KeepsNothing()
+        self._writing_driver = kuzu_driver(self._database, _pool(self._connections[:1]), self.backend)
+        self._driver = kuzu_driver(self._database, _pool(self._connections[1:]), self.backend)
+        self._file, self._inode = path, os.stat(path).st_ino
+        self._populated: set[str] = set()
+
+    def driver(self, graph_name: str | None = None) -> Driver:
+        return self._driver
+
+    def query(self, text: str, **parameters: object) -> list[list[object]]:
+        result = self._connections[0].execute(text, parameters)
+        try:
+            return cast("list[list[object]]", result.get_all())
+        finally:
+            result.close()
+
+    def run(self, query: str, /, **parameters: object) -> object:
+        return kuzu_batches.run(self._send, self.backend, query, parameters)
+
+    def _send(self, query: str, parameters: Row) -> object:
+        with self._writing_driver.session() as session:
+            return session.run(query, **parameters)
+
+    def _tables(self, kind: str) -> list[str]:
+        return [str(name) for name, found in self.query("CALL show_tables() RETURN name, type") if found == kind]
+
+    def labels(self) -> list[str]:
+        for label in set(self._tables("NODE")) - self._populated:
+            if self.query(f"MATCH (a:{quoted(label)}) RETURN 1 LIMIT 1"):
+                self._populated.add(label)
+        return sorted(self._populated)
+
+    def prepare_for_writes(self) -> None:
+        # The migrations are some 200 statements; once for each database and process is enough.
+        if (self._file, self._inode) not in _migrated or not self.labels():
+            create_kuzu_tables(self._connections[0])
+            _migrated.add((self._file, self._inode))
+
+    def save(self) -> None:
+        """Each statement was committed to the WAL; closing makes the checkpoint."""
+
+    def is_current(self) -> bool:
+        return os.path.exists(self._file) and os.stat(self._file).st_ino == self._inode
+
+    def close(self) -> None:
+        for connection in self._connections:
+            connection.close()
+        self._database.close()
+
+    def delete(self, label: str, condition: str, **parameters: object) -> None:
+        # After a kill, Kuzu replays a DETACH DELETE from its log on the wrong nodes, of any project.
+        match = f"MATCH (a:{quoted(label)})"
+        for arrow in ("-[r{}]->()", "<-[r{}]-()"):
+            kinds = self.query(f"{match}{arrow.format('')} WHERE {condition} RETURN DISTINCT label(r)", **parameters)
+            for (kind,) in kinds:
+                self.query(f"{match}{arrow.format(':' + quoted(str(kind)))} WHERE {condition} DELETE r", **parameters)
+        self.query(f"{match} WHERE {condition} DELETE a", **parameters)
+
+    def can_connect(self, source: str, target: str) -> bool:
+        return any(pair[1:] == (source, target) for pair in self._pairs)
+
+    def label_of(self, node: str) -> str:
+        return f"label({node})"
+
+    def type_of(self, edge: str) -> str:
+        return f"label({edge})"
+
+    def properties_of(self, variable: str) -> str:
+        return variable
+
+    def plain(self, properties: object) -> Row:
+        kept = cast("Row", properties).items()
+        return {key: value for key, value in kept if value is not None and key != "uid" and key[0] != "_"}
+
+    def _ask_about(self, function: str, table: str) -> list[list[object]]:
+        return self.query(f"CALL {function}('{table}') RETURN *") if table.isidentifier() else []
+
+    @functools.cached_property
+    def _columns(self) -> dict[str, dict[str, object]]:
+        tables = self._tables("NODE") + self._tables("REL")
+        return {name: {str(row[1]): row[2] for row in self._ask_about("table_info", name)} for name in tables}
+
+    @functools.cached_property
+    def _pairs(self) -> set[tuple[object, object, object]]:
+        kinds = self._tables("REL")
+        return {(kind, row[0], row[1]) for kind in kinds for row in self._ask_about("show_connection", kind)}
+
+    def _in_columns(self, table: str, properties: Row) -> Row:
+        columns = self._columns.get(table, {})
+        return {key: _cast(value, columns[key]) for key, value in properties.items() if key in columns}
+
+    def stored_node(self, label: str, properties: Row) -> Row | None:
+        # cgc names a table where the schema wants its `fqn`, and the write is dropped.
+        return None if label == "DbTable" else self._in_columns(label, properties)
+
+    def stored_edge(self, kind: str, source: str, target: str, properties: Row) -> Row | None:
+        return self._in_columns(kind, properties) if (kind, source, target) in self._pairs else None
+
+
+_migrated: set[tuple[str, int]] = set()
+
+
+def _cast(value: object, column_type: object) -> object:
+    if column_type != "STRING" or isinstance(value, str):
+        return value
+    return f"[{','.join(map(str, value))}]" if isinstance(value, list) else str(value)

@@ -1,0 +1,206 @@
+"""One project's part of the database: counting it, reading it, and deleting from it by path.
+
+Every query scans one label. Kuzu returns wrong rows, and so deletes wrong ones, when it filters a
+scan of several; the others have no index without a label.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from bridge.core.shapes import Row
+from bridge.storage.database import Database, quoted
+from bridge.sync.baseline import Counts
+
+# Shared between projects by name, and dropped only when a run of ours took their last edge.
+SHARED = {"Module": "name", "ExternalClass": "name", "DbTable": "name", "ExternalLibrary": "artifact_id"}
+BUILD_MODULES = ("MavenModule", "GradleModule")
+PATHLESS = ("ExternalFunction", "Datasource", "DbColumn", "RedisKeyPattern")
+NO_SYMBOLS = ("Repository", "Directory", "File", "Parameter", *BUILD_MODULES)
+# Written with a file's own nodes, or for the whole project. Every other edge comes from resolution.
+FILE_EDGES = ("CONTAINS", "HAS_PARAMETER", "IMPORTS", "INCLUDES")
+TABLE_EDGES = ("MAPS_TO", "READS", "WRITES")
+
+
+class Node(NamedTuple):
+    label: str
+    properties: Row
+
+
+class Edge(NamedTuple):
+    kind: str
+    source: Node
+    target: Node
+    properties: Row
+
+
+ELSEWHERE = Node("", {})
+
+
+def repositories(database: Database) -> dict[str, str | None]:
+    """Each root, with its `indexed_at`."""
+    if "Repository" not in database.labels():
+        return {}
+    rows = database.query("MATCH (r:Repository) RETURN r.path, r.indexed_at")
+    return {str(path): str(at) if at else None for path, at in rows}
+
+
+class ProjectGraph:
+    def __init__(self, database: Database, root: Path) -> None:
+        self.database = database
+        self.root = root.as_posix()
+        roots = repositories(database)
+        self.exists = self.root in roots
+        self.indexed_at = roots.get(self.root)
+        self._prefix = f"{self.root}/"
+        self._others = tuple(f"{path}/" for path in roots if not self._prefix.startswith(f"{path}/"))
+        self._labels = database.labels()
+
+    def refresh_labels(self) -> None:
+        self._labels = self.database.labels()
+
+    def belongs_to_another(self, path: str) -> bool:
+        """A project nested in this one, such as a worktree or an indexed package, or one that a link leads into."""
+        return path.startswith(self._others)
+
+    def _owned(self, *without: str) -> list[str]:
+        return [label for label in self._labels if label not in (*SHARED, *PATHLESS, *without)]
+
+    def _each(
+        self, labels: Iterable[str], rest: str, paths: Collection[str], *, whole: bool = False
+    ) -> Iterator[tuple[str, list[object]]]:
+        """Runs `rest` on the nodes `a` at these paths and, if `whole`, anywhere under the root."""
+        listed = sorted(path for path in paths if path != self.root and not (whole and path.startswith(self._prefix)))
+        scopes: list[tuple[str, object]] = [("STARTS WITH", self._prefix)] * whole
+        scopes += [("IN", listed)] * bool(listed)
+        own_node: list[tuple[str, object]] = [("=", self.root)] * (whole or self.root in paths)
+        for label in (label for label in labels if label in self._labels):
+            for test, scope in own_node if label == "Repository" else scopes:
+                query = f"MATCH (a:{quoted(label)}){rest.replace('SCOPE', f'a.path {test} $scope')}"
+                yield from ((label, row) for row in self.database.query(query, scope=scope))
+
+    # ---- Reading ----
+
+    def census(self, paths: Collection[str], *, whole: bool) -> Counts:
+        """Nodes, outgoing edges and symbols, by path."""
+        counts: Counts = defaultdict(lambda: [0, 0, 0])
+        found = set()
+        nodes = " WHERE SCOPE RETURN a.path, count(*)"
+        for label, (path, count) in self._each(self._owned(*BUILD_MODULES), nodes, paths, whole=whole):
+            counts[str(path)][0] += int(str(count))
+            counts[str(path)][2] += 0 if label in NO_SYMBOLS else int(str(count))
+            found.add(label)
+        edges = "-[r]->() WHERE SCOPE RETURN a.path, count(r)"
+        for _, (path, count) in self._each(found - {"Parameter"}, edges, paths, whole=whole):
+            counts[str(path)][1] += int(str(count))
+        return dict(counts)
+
+    def totals(self) -> tuple[object, ...]:
+        """Of the whole database, and cheap: while these stand still, nobody else has written."""
+        if not self._labels:
+            return ()
+        nodes, edges = "MATCH (n) RETURN count(n)", "MATCH ()-[r]->() RETURN count(r)"
+        return self.database.query(nodes)[0][0], self.database.query(edges)[0][0]
+
+    def read(self, paths: Collection[str]) -> tuple[list[Node], list[Edge]]:
+        """All under the root and at these paths. A shared node is given by its name, at the end of an edge."""
+        database = self.database
+        id_a, id_b = database.id_of("a"), database.id_of("b")
+        query = f" WHERE SCOPE RETURN {id_a}, {database.properties_of('a')}"
+        rows = self._each(self._owned(), query, paths, whole=True)
+        own = {repr(key): Node(label, database.plain(properties)) for label, (key, properties) in rows}
+        known = dict(own)
+        for label, name in ((label, name) for label, name in SHARED.items() if label in self._labels):
+            shared = database.query(f"MATCH (a:{label}) RETURN {id_a}, a.{name}")
+            known.update((repr(key), Node(label, {name: value})) for key, value in shared)
+
+        returned = f"RETURN {database.type_of('r')}, {id_a}, {id_b}, {database.properties_of('r')}"
+        found = [
+            row
+            for _, row in self._each(self._owned("Parameter"), f"-[r]->(b) WHERE SCOPE {returned}", paths, whole=True)
+        ]
+        if "Module" in self._labels:
+            members = f"MATCH (a:Module)-[r:`CONTAINS`]->(b:Function) WHERE b.path STARTS WITH $prefix {returned}"
+            found += database.query(members, prefix=self._prefix)
+        edges = [
+            Edge(str(kind), known.get(repr(a), ELSEWHERE), known.get(repr(b), ELSEWHERE), database.plain(properties))
+            for kind, a, b, properties in found
+        ]
+        return list(own.values()), edges
+
+    def contained(self, paths: Collection[str]) -> dict[str, int]:
+        """How many symbols each of these files has an edge to."""
+        counts: dict[str, int] = defaultdict(int)
+        query = f"-[:`CONTAINS`]->(b) WHERE SCOPE RETURN a.path, {self.database.label_of('b')}, count(*)"
+        for _, (path, label, count) in self._each(["File"], query, paths):
+            counts[str(path)] += 0 if label in SHARED else int(str(count))
+        return counts
+
+    def shared_neighbours(self, paths: Collection[str], *, whole: bool = False) -> list[list[str]]:
+        """Label and name of each, and the type of the edge that leads there."""
+        sources = {"Module": ["File", "Class"], "ExternalClass": self._owned(*NO_SYMBOLS, "Function")}
+        if whole:
+            sources |= {"DbTable": ["Class", "Function"], "ExternalLibrary": [*BUILD_MODULES]}
+        found = set()
+        for label in sources.keys() & self._labels:
+            query = f"-[r]->(b:{label}) WHERE SCOPE RETURN DISTINCT b.{SHARED[label]}, {self.database.type_of('r')}"
+            possible = [source for source in sources[label] if self.database.can_connect(source, label)]
+            rows = self._each(possible, query, paths, whole=whole)
+            found |= {(label, str(name), str(kind)) for _, (name, kind) in rows}
+        return [list(neighbour) for neighbour in sorted(found)]
+
+    def has_table_links(self) -> bool:
+        return any(label == "DbTable" for label, _, _ in self.shared_neighbours([], whole=True))
+
+    # ---- Deleting ----
+
+    def _write(self, labels: Iterable[str], rest: str, paths: Collection[str]) -> None:
+        list(self._each(labels, rest, paths))
+
+    def _delete_edges(self, labels: Iterable[str], paths: Collection[str], *, sparing: Collection[str] = ()) -> None:
+        kinds = f"-[r]->() WHERE SCOPE RETURN DISTINCT {self.database.type_of('r')}"
+        for label, (kind,) in list(self._each(labels, kinds, paths)):
+            if kind not in sparing:
+                self._write([label], f"-[r:{quoted(str(kind))}]->() WHERE SCOPE DELETE r", paths)
+
+    def delete_nodes(self, paths: Collection[str], *sparing: str) -> None:
+        labels = self._owned("Repository", *BUILD_MODULES, *sparing)
+        # Looking is much cheaper than planning a delete that finds nothing.
+        for label, _ in list(self._each(labels, " WHERE SCOPE RETURN 1 LIMIT 1", paths)):
+            self.database.delete(label, "a.path IN $paths", paths=sorted(paths))
+
+    def empty_files(self, paths: Collection[str]) -> None:
+        """Leaves the File nodes, which a nested or enclosing project may have edges to."""
+        self.delete_nodes(paths, "File", "Directory")
+        self._delete_edges(["File"], paths)
+
+    def delete_links(self, paths: Collection[str]) -> None:
+        labels = ["Module", *self._owned("Parameter", "Directory", "Repository", *BUILD_MODULES)]
+        self._delete_edges(labels, paths, sparing=FILE_EDGES + TABLE_EDGES)
+
+    def disown_modules(self, paths: Collection[str]) -> None:
+        """For the modules that one of these files was the last to define."""
+        self._delete_edges(["Module"], paths, sparing=FILE_EDGES)
+        self._write(["Module"], " WHERE SCOPE SET a.path = NULL, a.line_number = NULL", paths)
+
+    def delete_table_links(self, paths: Collection[str]) -> None:
+        if "DbTable" in self._labels:
+            self._write(["Class", "Function"], "-[r]->(:DbTable) WHERE SCOPE DELETE r", paths)
+
+    def delete_build_modules(self) -> None:
+        for label in (label for label in BUILD_MODULES if label in self._labels):
+            self.database.delete(label, "a.repo_path = $root", root=self.root)
+
+    def delete_repository_edges(self) -> None:
+        """The node stays, so that an interrupted rebuild is a graph to resume and not one that vanished."""
+        self._delete_edges(["Repository"], [self.root])
+
+    def drop_unused(self, neighbours: list[list[str]]) -> None:
+        for label, key in SHARED.items():
+            names = {name for kind, name, _ in neighbours if kind == label}
+            if names and label in self._labels:
+                match = f"MATCH (a:{label}) WHERE a.{key} IN $names"
+                used = self.database.query(f"{match} MATCH (a)<-[]-() RETURN DISTINCT a.{key}", names=sorted(names))
+                if unused := names - {name for (name,) in used}:
+                    self.database.delete(label, f"a.{key} IN $names", names=sorted(unused))

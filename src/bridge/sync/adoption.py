@@ -1,0 +1,40 @@
+"""The baseline of a graph whose history is unknown, from what an audit finds in it."""
+
+from dataclasses import replace
+
+from bridge.analysis.build_files import is_build_file
+from bridge.analysis.plan import Plan
+from bridge.storage.project_graph import ProjectGraph
+from bridge.storage.writing import table_mappings
+from bridge.sync.audit.compare import Differences
+from bridge.sync.baseline import Baseline, Entry
+
+
+def _entries(plan: Plan, found: Differences, root: str) -> dict[str, Entry]:
+    """A file that is wrong in the graph gets an entry without a hash, and one that is missing gets none."""
+    folders = plan.folders()
+    suspect = tuple(f"{folder}/" for folder in (found.wrong & folders) | (folders - found.present))
+    files = {}
+    for path, source in plan.sources.items():
+        entry = plan.entry(path)
+        if source.node not in found.wrong and not source.node.startswith(suspect):
+            files[path] = entry._replace(links="") if source.node in found.unlinked else entry
+        elif source.node in found.present:
+            files[path] = Entry("", target=entry.target)
+    parents = {path.rpartition("/")[0] for path in found.present}
+    left_over = found.present - {source.node for source in plan.sources.values()} - folders - parents
+    return files | {path.removeprefix(f"{root}/"): Entry("") for path in left_over if path.startswith(f"{root}/")}
+
+
+def adopt(blank: Baseline, plan: Plan, found: Differences, graph: ProjectGraph, doubt: str) -> Baseline:
+    """`doubt` is what the baseline will say if the graph differs."""
+    differs = bool(found.wrong or found.unlinked)
+    tables_in_doubt = differs and (table_mappings(plan.sources.values()) or graph.has_table_links())
+    return replace(
+        blank,
+        indexed_at=graph.indexed_at,
+        doubt=doubt if differs else None,
+        files=_entries(plan, found, graph.root),
+        counts={path: c for path, c in graph.census(found.present, whole=True).items() if path in found.present},
+        passes={} if tables_in_doubt or any(map(is_build_file, found.wrong)) else plan.passes(),
+    )

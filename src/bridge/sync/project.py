@@ -1,0 +1,231 @@
+"""One root in one database: the probe, the audit and the sync."""
+
+import time
+from dataclasses import replace
+from pathlib import Path
+from typing import cast
+
+from bridge.analysis.background import in_background
+from bridge.analysis.build_files import BUILD_FILES, build_fingerprints
+from bridge.analysis.plan import Plan
+from bridge.analysis.planner import Planner
+from bridge.analysis.sources import PARSER_INPUTS
+from bridge.app.channel import Task
+from bridge.cgc.config import first_run_patterns
+from bridge.cgc.parsing import file_rules
+from bridge.cgc.version import checked_version, installed_version
+from bridge.core.failures import Failure
+from bridge.core.shapes import Row, digest, rows_of, texts_of
+from bridge.host.location import SHAPING, Location
+from bridge.storage.access import Access
+from bridge.storage.database import Database
+from bridge.storage.project_graph import ProjectGraph, repositories
+from bridge.sync import baseline as baselines
+from bridge.sync.adoption import adopt
+from bridge.sync.audit import compare as audit
+from bridge.sync.baseline import Baseline, Entry
+from bridge.sync.rewrite import Rewrite
+
+NAMED_PROBLEMS = 20
+
+
+def folder_for(cache: Path, location: Location, root: Path) -> Path:
+    return cache / digest((root.as_posix(), location.backend, location.database, location.graph_name))
+
+
+def tie_of(location: Location) -> str:
+    versions = checked_version(), installed_version("tree-sitter-language-pack")
+    return digest((versions, [location.is_on(key) for key in SHAPING]))
+
+
+class Project:
+    def __init__(self, root: Path, location: Location, cache: Path) -> None:
+        self.root, self.location = root, location
+        self.tie = tie_of(location)
+        self.file = folder_for(cache, location, root) / "baseline.jsonl"
+        self._planner = Planner(root, self.file.parent, self.tie)
+        self._baseline: Baseline | None = None
+        # The baseline's revision and the database's totals when they last agreed.
+        self._agreed: tuple[object, ...] = ()
+
+    def describe(self) -> Row:
+        location = self.location
+        folders = [name.strip().lower() for name in location.settings["IGNORE_DIRS"].split(",") if name.strip()]
+        rules = {
+            **file_rules(),
+            "buildFiles": BUILD_FILES,
+            "parserInputs": PARSER_INPUTS,
+            "ignoredFolders": folders,
+            "contextIgnoreFile": location.ignore_file,
+            "contextPatterns": first_run_patterns() if location.context == "global" else [],
+            "settingsFiles": location.settings_files,
+        }
+        return {
+            "root": str(self.root),
+            "baselineFile": str(self.file),
+            "rules": rules,
+            "key": digest((folders, location.ignore_file, str(self.file))),
+            "backend": location.backend,
+            "backendAsked": location.backend_asked,
+            "database": location.database,
+            "context": location.context,
+            "version": checked_version(),
+            "scip": location.is_on("SCIP_INDEXER"),
+        }
+
+    # ---- The baseline ----
+
+    def _load(self) -> Baseline | None:
+        header = baselines.read_header(self.file)
+        if not (header and self._baseline and header.get("revision") == self._baseline.revision):
+            self._baseline = baselines.load(self.file)
+        return self._baseline
+
+    def _record(self, baseline: Baseline) -> None:
+        baseline.save(self.file)
+        self._baseline = baseline
+
+    def _blank(self) -> Baseline:
+        return Baseline(self.root.as_posix(), self.location.database, self.tie)
+
+    def _summary(self, plan: Plan, baseline: Baseline) -> Row:
+        problems = [{"path": path, "problem": entry.problem} for path, entry in baseline.files.items() if entry.problem]
+        functions = (f for source in plan.by_node.values() for f in rows_of(source.parsed or {}, "functions"))
+        return {
+            "files": len(plan.by_node.keys() & baseline.counts.keys()),
+            "symbols": sum(counts[2] for counts in baseline.counts.values()),
+            "functions": sum(function["name"] != "<module>" for function in functions),
+            "unparsed": problems[:NAMED_PROBLEMS],
+            "unparsedCount": len(problems),
+        }
+
+    def _doubt(self, baseline: Baseline | None, graph: ProjectGraph, *, thorough: bool) -> str | None:
+        """Why the baseline does not describe this graph, if it does not."""
+        if baseline and baseline.doubt == "interrupted":
+            return "interrupted"
+        if baseline is None or baseline.tie != self.tie:
+            return "unverified"
+        if baseline.indexed_at != graph.indexed_at:
+            return "foreign-write"
+        now = baseline.revision, graph.totals()
+        if thorough or now != self._agreed:
+            counts = graph.census(baseline.counts, whole=True)
+            own = {
+                path: c for path, c in counts.items() if path in baseline.counts or not graph.belongs_to_another(path)
+            }
+            if own != baseline.counts:
+                return "foreign-write"
+            self._agreed = now
+        return None
+
+    # ---- Looking ----
+
+    def absence(self) -> str:
+        header = baselines.read_header(self.file)
+        never_built = header["indexedAt"] is None if header else not self.file.exists()
+        return "never-built" if never_built else "vanished"
+
+    def probe(self, database: Database) -> str:
+        """Returns "known" if the baseline and a scan tell the rest, else "doubtful", which takes an audit."""
+        buried = in_background(build_fingerprints, self.root)
+        baseline = self._load()
+        doubt = self._doubt(baseline, ProjectGraph(database, self.root), thorough=True)
+        if baseline is None or doubt not in (None, "interrupted"):
+            return "doubtful"
+        if baseline.passes.get("buried") != self._buried_key(baseline, buried.result()):
+            self._planner.forget_build()
+            self._record(replace(baseline, doubt=baseline.doubt or "files", passes={}))
+        return "known"
+
+    @staticmethod
+    def _buried_key(baseline: Baseline, found: dict[str, str]) -> str:
+        return digest(sorted((path, content) for path, content in found.items() if path not in baseline.files))
+
+    # ---- Planning ----
+
+    def _plan(self, request: Row, task: Task) -> Plan:
+        """`request` gives the files as changes to the baseline that the scan was compared with."""
+        known = self._load()
+        if request["revision"] != (known and known.revision) or request["key"] != self.describe()["key"]:
+            raise Failure("outdated", "the baseline has changed since the scan")
+        files = known.files if known else {}
+        absent = set(texts_of(request, "absent"))
+        scanned = {path: entry for path, entry in files.items() if path not in absent}
+        present = cast("list[list[str]]", request["present"])
+        scanned.update((path, Entry(content, stamp)) for path, content, stamp in present)
+        return self._planner.plan(scanned, {} if request.get("rebuild") else files, task)
+
+    def _still_current(self, request: Row) -> Baseline | None:
+        """Under the lease: a sibling may have synced while this process was parsing."""
+        known = self._load()
+        if request["revision"] != (known and known.revision):
+            raise Failure("outdated", "another process has synced meanwhile")
+        return known
+
+    def _audited(self, plan: Plan, known: Baseline | None, doubt: str, graph: ProjectGraph, task: Task) -> Baseline:
+        found = audit.compare(plan, graph, task, damage_is_ours=doubt == "interrupted")
+        blank = replace(self._blank(), loose=known.loose if known else [])
+        baseline = adopt(blank, plan, found, graph, doubt if doubt == "foreign-write" else "files")
+        return self._completed(plan, baseline, known.summary.get("syncedAt") if known else None)
+
+    def _completed(self, plan: Plan, baseline: Baseline, synced_at: object) -> Baseline:
+        if "buried" not in baseline.passes:
+            baseline.passes["buried"] = self._buried_key(baseline, build_fingerprints(self.root))
+        baseline.summary = {**self._summary(plan, baseline), **({"syncedAt": synced_at} if synced_at else {})}
+        return baseline
+
+    def audit(self, request: Row, access: Access, task: Task) -> Row:
+        access.release()  # Parsing needs no database.
+        plan = self._plan(request, task)
+        database = access.open(task, write=False)
+        known = self._still_current(request)
+        if database is None or not (graph := ProjectGraph(database, self.root)).exists:
+            raise Failure("outdated", "the graph has gone meanwhile")
+        access.refuse_if_written_by_another(self.root)
+        if doubt := self._doubt(known, graph, thorough=True):
+            self._record(self._audited(plan, known, doubt, graph, task))
+        return {}
+
+    # ---- Writing ----
+
+    def _cleared(self, plan: Plan, known: Baseline | None, graph: ProjectGraph) -> Baseline:
+        """Deletes this project's graph, which a user has agreed to, or what a deleted repository left behind."""
+        wanted = plan.node_paths()
+        loose = (known.loose if known else []) + graph.shared_neighbours(wanted, whole=True)
+        blank = replace(self._blank(), indexed_at=known.indexed_at if known else None, doubt="interrupted", loose=loose)
+        self._record(blank)
+        inside = {path for path in graph.census([], whole=True) if path != graph.root}
+        graph.delete_nodes({path for path in inside if path in wanted or not graph.belongs_to_another(path)})
+        graph.delete_repository_edges()
+        return replace(blank)
+
+    def sync(self, request: Row, access: Access, task: Task) -> Row:
+        may_create = bool(request.get("create") or request.get("rebuild"))
+        plan = self._plan(request, task)
+        database = access.open(task, write=True, create=may_create)
+        known = self._still_current(request)
+        if database is None or not ((graph := ProjectGraph(database, self.root)).exists or may_create):
+            raise Failure(self.absence(), "there is no graph to sync")
+        access.refuse_if_written_by_another(self.root)
+
+        if request.get("rebuild") or not graph.exists:
+            database.prepare_for_writes()
+            graph.refresh_labels()
+            baseline = self._cleared(plan, known, graph)
+        elif doubt := self._doubt(known, graph, thorough=False):
+            baseline = self._audited(plan, known, doubt, graph, task)
+        else:
+            assert known
+            baseline = known
+
+        rewrite = Rewrite(plan, baseline, graph, self.location, task)
+        if rewrite.is_needed() or baseline.loose:
+            if baseline.passes.get("build") != plan.build_key:
+                baseline.passes.pop("buried", None)
+            baseline = rewrite.run(self._record, lambda refused: self._planner.without(plan, refused, task))
+            baseline.indexed_at = repositories(database)[graph.root]
+        elif known and known.doubt == "interrupted":
+            database.save()
+        self._record(self._completed(rewrite.plan, baseline, round(time.time() * 1000)))
+        self._agreed = baseline.revision, graph.totals()
+        return {"written": len(rewrite.stale)}
