@@ -36,7 +36,7 @@ export interface TimedProgress extends Progress {
 }
 
 /** How much the same files have kept the syncs going. */
-export interface Pace {
+export interface Churn {
   pathsKey: string | null;
   /** Automatic syncs of those files with no rest in between. */
   repeats: number;
@@ -63,7 +63,7 @@ export interface Context {
   handledDisk: string | null;
   automaticRuns: number;
   retries: number;
-  pace: Pace;
+  churn: Churn;
   startedAt: number;
   checkedAt: number | null;
   changedAt: number;
@@ -95,7 +95,7 @@ export type Event =
   | { type: "JUDGED"; finding: Finding }
   | { type: "DECIDE" };
 
-export const CALM: Pace = { pathsKey: null, repeats: 0, overruns: 0 };
+export const NO_CHURN: Churn = { pathsKey: null, repeats: 0, overruns: 0 };
 
 export function initialContext({ policy, now, request }: Input): Context {
   return {
@@ -113,7 +113,7 @@ export function initialContext({ policy, now, request }: Input): Context {
     handledDisk: null,
     automaticRuns: 0,
     retries: 0,
-    pace: CALM,
+    churn: NO_CHURN,
     startedAt: now(),
     checkedAt: null,
     changedAt: now(),

@@ -8,7 +8,7 @@ const output = <T>({ event }: { event: { output: T } }) => event.output;
 const error = ({ event }: { event: { error: unknown } }) => ({ error: event.error });
 
 function rebuildPlan({ context: { finding, facts } }: { context: Context }): RebuildPlan {
-  const repair = finding.state === "corrupt" ? finding.repair : { cure: "project" as const, files: [], affects: [] };
+  const repair = finding.state === "corrupt" ? finding.repair : { scope: "project" as const, files: [], affects: [] };
   return { root: facts.root, repair };
 }
 
@@ -114,7 +114,7 @@ export const lifecycle = parts.createMachine({
               description: "Somebody is waiting: no delay applies.",
               guard: "tracksFiles",
               target: ".scanning",
-              actions: "calmDown",
+              actions: "resetChurn",
             },
           },
           states: {
@@ -191,7 +191,7 @@ export const lifecycle = parts.createMachine({
                   },
                   {
                     description: "Files that never stop changing wait longer each time.",
-                    guard: and(["canSync", "scanned", "autoSync", "withinBudget", "notYetTried", "restless"]),
+                    guard: and(["canSync", "scanned", "autoSync", "withinBudget", "notYetTried", "keepsChanging"]),
                     target: "backingOff",
                   },
                   {
@@ -251,7 +251,7 @@ export const lifecycle = parts.createMachine({
             },
 
             rebuilding: {
-              description: "Apply the cure, then build this project's graph anew.",
+              description: "Apply the scope, then build this project's graph anew.",
               entry: ["lookAfresh", { type: "doubt", params: "interrupted" }],
               exit: "clearProgress",
               invoke: { id: "rebuild", src: "rebuild", input: rebuildPlan, onDone: runDone, onError: runFailed },
@@ -316,13 +316,13 @@ export const lifecycle = parts.createMachine({
                   description: "Start again, and drop any delay.",
                   target: "scanning",
                   reenter: true,
-                  actions: "calmDown",
+                  actions: "resetChurn",
                 },
               },
             },
 
             backingOff: {
-              description: "Hold back a sync of files that keep changing.",
+              description: "Blocker back a sync of files that keep changing.",
               after: {
                 backoff: [
                   {
@@ -345,7 +345,7 @@ export const lifecycle = parts.createMachine({
             resting: {
               description: "The last outcome is still on show.",
               entry: "endStartUp",
-              after: { rest: { description: "Take it off show.", target: "idle", actions: "calmDown" } },
+              after: { rest: { description: "Take it off show.", target: "idle", actions: "resetChurn" } },
             },
 
             idle: { description: "No timer runs, and no actor works." },

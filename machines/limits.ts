@@ -1,5 +1,5 @@
 // Every delay and cap of the lifecycle, in milliseconds where it is a time.
-import type { Pace } from "./context.ts";
+import type { Churn } from "./context.ts";
 
 export const MAX_RETRIES = 1;
 
@@ -34,7 +34,7 @@ const FIRST_BACKOFF = 1_000;
 const LONGEST_BACKOFF = 300_000;
 
 /** How long files that keep changing wait for their next sync; 0 while they are not a nuisance. */
-export function backoff({ overruns, repeats }: Pace): number {
+export function backoff({ overruns, repeats }: Churn): number {
   const level = Math.max(overruns - FREE_OVERRUNS, repeats - FREE_REPEATS);
   return level > 0 ? Math.min(FIRST_BACKOFF * 2 ** (level - 1), LONGEST_BACKOFF) : 0;
 }

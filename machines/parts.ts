@@ -3,11 +3,11 @@ import { assertEvent, assign, enqueueActions, fromCallback, fromPromise, raise, 
 import {
   type Action,
   ANY_DISK,
-  CALM,
   type Context,
   type Event,
   type Input,
   type LastAction,
+  NO_CHURN,
   type Run,
 } from "./context.ts";
 import { backoff, DELAYS, MAX_RETRIES } from "./limits.ts";
@@ -72,7 +72,7 @@ export const parts = setup({
     bridge: fromCallback(() => undefined),
   },
 
-  delays: { ...DELAYS, backoff: ({ context }) => backoff(context.pace) },
+  delays: { ...DELAYS, backoff: ({ context }) => backoff(context.churn) },
 
   guards: {
     foundUnavailable: found("unavailable"),
@@ -87,7 +87,7 @@ export const parts = setup({
     scanned: ({ context }) => context.finding.reason !== "unscanned",
     editUnseen: ({ context }) => context.unseenEdit,
     notYetTried: ({ context: { handledDisk, drift } }) => handledDisk !== ANY_DISK && handledDisk !== drift?.diskKey,
-    restless: ({ context }) => context.pace.pathsKey === context.drift?.pathsKey && backoff(context.pace) > 0,
+    keepsChanging: ({ context }) => context.churn.pathsKey === context.drift?.pathsKey && backoff(context.churn) > 0,
     editOfStaleFile: ({ context, event }) =>
       event.type === "EDIT" && context.drift !== null && context.drift.files.some(({ path }) => path === event.path),
     editedAfterHolderEnded: ({ context }: Known, scan: ScanReport) =>
@@ -153,11 +153,11 @@ export const parts = setup({
     })),
     startAutomatically: assign(({ context }, action: Action) => {
       const pathsKey = context.drift?.pathsKey ?? null;
-      const { repeats, overruns } = pathsKey === context.pace.pathsKey ? context.pace : CALM;
+      const { repeats, overruns } = pathsKey === context.churn.pathsKey ? context.churn : NO_CHURN;
       return {
         ...startRun(context, action, "automatic"),
         automaticRuns: context.automaticRuns + 1,
-        pace: { pathsKey, repeats: repeats + 1, overruns: overruns + 1 },
+        churn: { pathsKey, repeats: repeats + 1, overruns: overruns + 1 },
       };
     }),
     finishRun: assign(({ context }, { finding, drift, written, movedAside }: Report) => {
@@ -186,7 +186,7 @@ export const parts = setup({
     })),
     forgetTries: assign({ handledDisk: null }),
     endStartUp: assign({ starting: false }),
-    caughtUp: assign(({ context }) => ({ pace: { ...context.pace, overruns: 0 } })),
-    calmDown: assign({ pace: CALM }),
+    caughtUp: assign(({ context }) => ({ churn: { ...context.churn, overruns: 0 } })),
+    resetChurn: assign({ churn: NO_CHURN }),
   },
 });

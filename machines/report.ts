@@ -37,9 +37,9 @@ export interface Holder {
   command: string;
 }
 
-/** The smallest cure for a rebuild: this project's graph alone, the WAL alone, or all of the database's files. */
+/** The smallest repair for a rebuild: this project's graph alone, the WAL alone, or all of the database's files. */
 export interface Repair {
-  cure: "project" | "wal" | "database";
+  scope: "project" | "wal" | "database";
   /** The files that would be moved aside. */
   files: string[];
   /** Roots of the other projects known to live in those files. */
@@ -86,9 +86,9 @@ export interface Facts {
   context?: string;
   executable?: string;
   version?: string;
-  way?: "bridge" | "cli";
+  via?: "bridge" | "cli";
   /** The bridge's interpreter, or why there is no bridge. */
-  wayDetail?: string;
+  viaDetail?: string;
   /** Why no sync can run here, whoever asks. */
   syncBlocked?: "no-bridge" | "scip" | null;
   files?: number;

@@ -10,7 +10,7 @@ export type Snapshot = SnapshotFrom<typeof lifecycle>;
 export type Activity = "checking" | "indexing" | "syncing" | "rebuilding";
 
 /** Why a stale graph is not being synced. */
-export type Hold = "no-bridge" | "scip" | "failed" | "cancelled" | "budget" | "off" | "restless";
+export type Blocker = "no-bridge" | "scip" | "failed" | "cancelled" | "budget" | "off" | "churn";
 
 export type Status = Finding &
   Omit<Facts, "root" | "backend"> & {
@@ -21,7 +21,7 @@ export type Status = Finding &
     progress: TimedProgress | null;
     drift: { added: number; modified: number; removed: number };
     staleFiles: StaleFile[];
-    hold: Hold | null;
+    blocker: Blocker | null;
     lastAction: LastAction | null;
     /** `lastAction` has only just ended. */
     outcomeOnShow: boolean;
@@ -48,10 +48,13 @@ function activityOf(work: Work, finding: Finding): Activity | null {
   return (work === "gathering" || work === "scanning") && finding.reason === "unscanned" ? "checking" : null;
 }
 
-function holdOf(work: Work, { finding, facts, lastAction, policy, automaticRuns, changedAt }: Context): Hold | null {
+function blockerOf(
+  work: Work,
+  { finding, facts, lastAction, policy, automaticRuns, changedAt }: Context,
+): Blocker | null {
   if (finding.state !== "drift" || activityOf(work, finding)) return null;
   if (facts.syncBlocked) return facts.syncBlocked;
-  if (work === "backingOff") return "restless";
+  if (work === "backingOff") return "churn";
   const outcome = lastAction && lastAction.endedAt >= changedAt ? lastAction.outcome : null;
   if (outcome === "failed" || outcome === "cancelled") return outcome;
   if (!policy.autoSync || (!policy.syncOnStart && automaticRuns === 0)) return "off";
@@ -71,7 +74,7 @@ export function statusOf(snapshot: Snapshot): Status {
     progress: context.progress,
     drift: { added: drift?.added ?? 0, modified: drift?.modified ?? 0, removed: drift?.removed ?? 0 },
     staleFiles: drift?.files ?? [],
-    hold: holdOf(work, context),
+    blocker: blockerOf(work, context),
     lastAction,
     outcomeOnShow: work === "resting" && lastAction !== null && context.now() - lastAction.endedAt < DELAYS.rest,
     settled: ["resting", "idle", "backingOff", "stopped"].includes(work),

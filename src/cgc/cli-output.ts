@@ -4,7 +4,7 @@ import type { Output } from "./runner.ts";
 
 export type Trouble =
   | { reason: "locked" | "denied" | "disk-full" | "out-of-memory" | "server-down" | "misconfigured" | "ignore-file" }
-  | { reason: "will-not-open"; cure: "wal" | "database" };
+  | { reason: "will-not-open"; scope: "wal" | "database" };
 
 const SIGNS: [RegExp, Trouble][] = [
   [/Could not set lock on file/, { reason: "locked" }],
@@ -18,11 +18,11 @@ const SIGNS: [RegExp, Trouble][] = [
   // Damage leads to an offer to move files, so it counts only where the database says it on opening.
   [
     /^Database Connection Error: .*(WAL file is corrupted|Database ID for temporary file)/,
-    { reason: "will-not-open", cure: "wal" },
+    { reason: "will-not-open", scope: "wal" },
   ],
   [
     /^Database Connection Error: .*(Reading past the end of the file|not a valid (Kuzu|Lbug) database file|Cannot read checkpoint)/,
-    { reason: "will-not-open", cure: "database" },
+    { reason: "will-not-open", scope: "database" },
   ],
 ];
 

@@ -70,14 +70,14 @@ const MARK = "pi-cgc-interpreter:";
 const POLL_MS = 100;
 
 /** Runs `cgc --version` with a `sitecustomize` of ours, which tells where it has ended up, and with which environment. */
-async function spyOn(runner: Runner, run: Run): Promise<Interpreter | undefined> {
-  const spy = bridgeFile("find_interpreter");
-  const PYTHONPATH = [spy, ...absoluteEntries(run.env.PYTHONPATH)].join(path.delimiter);
+async function askInterpreter(runner: Runner, run: Run): Promise<Interpreter | undefined> {
+  const hook = bridgeFile("find_interpreter");
+  const PYTHONPATH = [hook, ...absoluteEntries(run.env.PYTHONPATH)].join(path.delimiter);
   const { stdout } = await runner.run({ ...run, env: { ...run.env, PYTHONPATH } });
   const line = stdout.split("\n").find((text) => text.startsWith(MARK));
   if (!line) return undefined;
   const { command, env }: Omit<Interpreter, "args"> = JSON.parse(line.slice(MARK.length));
-  const rest = absoluteEntries(env.PYTHONPATH).filter((entry) => entry !== spy);
+  const rest = absoluteEntries(env.PYTHONPATH).filter((entry) => entry !== hook);
   return { command, args: [], env: { ...env, PYTHONPATH: rest.join(path.delimiter) || undefined } };
 }
 
@@ -108,10 +108,15 @@ export async function findInterpreter(
   const watch = async (wrapper: Child) => {
     behind = await launcherBehind(wrapper).catch(() => undefined);
   };
-  const told = await spyOn(runner, { ...run, command: launcher, args: ["--version"], onStart: watch });
+  const told = await askInterpreter(runner, { ...run, command: launcher, args: ["--version"], onStart: watch });
   if (told || !behind) return told;
 
-  // The spy was shut out: pipx's launcher has -E, and a wrapper may set PYTHONPATH. So run that launcher directly.
-  const found = await spyOn(runner, { ...run, command: behind.named.command, args: behind.argv, env: behind.env });
+  // Python ignored our `sitecustomize`: pipx's launcher has -E, and a wrapper may set PYTHONPATH. So run that launcher directly.
+  const found = await askInterpreter(runner, {
+    ...run,
+    command: behind.named.command,
+    args: behind.argv,
+    env: behind.env,
+  });
   return found && { ...found, args: behind.named.args };
 }

@@ -17,7 +17,7 @@ export function statusJson(status: Status) {
     database: status.database ?? null,
     context: status.context ?? null,
     cgcVersion: status.version ?? null,
-    way: status.way ?? null,
+    way: status.via ?? null,
     drift: status.drift,
     staleFiles: status.staleFiles.map(({ path, change }) => ({ path, change })),
     files: graph.files ?? null,

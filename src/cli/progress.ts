@@ -3,13 +3,13 @@ import type { WriteStream } from "node:tty";
 import type { StatusSource } from "../hud/hud.ts";
 import { fitLanes, segmentsOf } from "../hud/lanes.ts";
 import { type Look, UNPAINTED } from "../hud/look.ts";
-import { createPace } from "../hud/pace.ts";
+import { createThrottle } from "../hud/throttle.ts";
 
 const ERASE_LINE = "\r\x1b[K";
 
 /** Returns the function that ends it. */
 export function showProgress(source: StatusSource, terminal: WriteStream, look: Look): () => void {
-  const pace = createPace();
+  const throttle = createThrottle();
   let onShow = "";
 
   function show(line: string): void {
@@ -21,7 +21,7 @@ export function showProgress(source: StatusSource, terminal: WriteStream, look: 
   }
 
   const unsubscribe = source.subscribe((status) => {
-    const progress = pace(status.progress, look);
+    const progress = throttle(status.progress, look);
     const segments = segmentsOf({ ...status, progress }, look).filter(({ lane }) => lane !== "context");
     // The last column stays free, or the cursor would wrap.
     show(status.activity ? fitLanes(segments, (terminal.columns || 80) - 1, look, UNPAINTED) : "");

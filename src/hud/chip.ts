@@ -16,7 +16,7 @@ const DETAILS: ((status: Status, look: Look) => string)[] = [
   words.phaseWords,
   staleFiles,
   words.reasonWords,
-  words.holdWords,
+  words.blockerWords,
   words.outcomeWords,
   (status) => (!status.activity && status.state === "clean" ? words.unparsedWords(status) : ""),
 ];

@@ -40,14 +40,14 @@ function executable({ status, settings }: Examination): Result {
   return status.version ? ok(`${program}, version ${status.version}`) : unknown(`${program} has not told its version.`);
 }
 
-function bridge({ status: { way, wayDetail }, settings }: Examination): Result {
-  if (!way) return unknown();
-  if (way === "bridge") return ok(joined(["Runs", wayDetail && `in ${wayDetail}`], " "));
+function bridge({ status: { via, viaDetail }, settings }: Examination): Result {
+  if (!via) return unknown();
+  if (via === "bridge") return ok(joined(["Runs", viaDetail && `in ${viaDetail}`], " "));
   const fix =
     settings.values["cgc.bridge"] === "off"
       ? "Set cgc.bridge to auto."
       : "Set cgc.python to the interpreter that cgc is installed in.";
-  return warn(`No bridge, so no per-file sync${wayDetail ? ` (${wayDetail})` : ""}.`, fix);
+  return warn(`No bridge, so no per-file sync${viaDetail ? ` (${viaDetail})` : ""}.`, fix);
 }
 
 function grammars({ status }: Examination): Result {
@@ -63,8 +63,8 @@ function backend({ status: { backend: used, backendAsked: asked } }: Examination
   return warn(`${asked} is asked for, but ${used} is in use.`, "Choose a backend that works with cgc config db.");
 }
 
-function database({ status: { database: place, context } }: Examination): Result {
-  return place ? ok(joined([place, context && `(${context})`], " ")) : unknown();
+function database({ status: { database: address, context } }: Examination): Result {
+  return address ? ok(joined([address, context && `(${context})`], " ")) : unknown();
 }
 
 function lock({ status }: Examination): Result {

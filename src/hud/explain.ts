@@ -1,6 +1,6 @@
 // The cause of every state and reason, and the one next step. The same words serve notices, the panel and doctor.
 import type { DriftReason, UnavailableReason } from "../../machines/report.ts";
-import type { Hold, Status } from "../../machines/status.ts";
+import type { Blocker, Status } from "../../machines/status.ts";
 import { count, excerpt, joined, plain } from "./text.ts";
 import { staleCount } from "./words.ts";
 
@@ -85,10 +85,10 @@ export function adviseOnFailure(failure: { reason: UnavailableReason; detail?: s
   return { cause: sentence(cause, failure.detail), next };
 }
 
-function stepOutOfDrift({ hold, activity, lastAction }: Status, cgc: Caller): string {
+function stepOutOfDrift({ blocker, activity, lastAction }: Status, cgc: Caller): string {
   if (activity) return "";
   const failure = lastAction?.failure;
-  const steps: Record<Hold, string> = {
+  const steps: Record<Blocker, string> = {
     "no-bridge": `Run ${cgc} rebuild: with no bridge there is no sync (${cgc} doctor says why).`,
     scip: `Run ${cgc} rebuild: a graph that SCIP builds cannot be synced file by file.`,
     failed: `Run ${cgc} sync to try again; the last one failed${failure ? ` (${excerpt(failure.detail)})` : ""}.`,
@@ -96,9 +96,9 @@ function stepOutOfDrift({ hold, activity, lastAction }: Status, cgc: Caller): st
     budget: `Run ${cgc} sync, or raise freshness.maxSyncsPerSession: this session's automatic syncs are spent.`,
     // The command line turns automatic work off for itself, whatever the settings say.
     off: cgc === "/cgc" ? "Run /cgc sync, or turn on freshness.autoSync in /cgc config." : `Run ${cgc} sync.`,
-    restless: `Run ${cgc} sync, or list files that keep changing in .cgcignore.`,
+    churn: `Run ${cgc} sync, or list files that keep changing in .cgcignore.`,
   };
-  return hold ? steps[hold] : `Run ${cgc} sync.`;
+  return blocker ? steps[blocker] : `Run ${cgc} sync.`;
 }
 
 function adviseOnHolder(status: Extract<Status, { state: "busy" }>, cgc: Caller): Advice {

@@ -4,8 +4,8 @@ import type { Status } from "../../machines/status.ts";
 import { chipText } from "./chip.ts";
 import { isolated } from "./isolated.ts";
 import { type Look, type Paint, UNPAINTED } from "./look.ts";
-import { createPace } from "./pace.ts";
 import { panelLines, panelOf, type Size } from "./panel.ts";
+import { createThrottle } from "./throttle.ts";
 import { explainedByCommand, warningsOf } from "./warnings.ts";
 
 export interface StatusSource {
@@ -33,7 +33,7 @@ export function attachHud(source: StatusSource, surface: Surface, firstLook: Loo
   let progress: TimedProgress | null = null;
   let chipOnShow: string | undefined;
   let panelOnShow: string | undefined;
-  const pace = createPace();
+  const throttle = createThrottle();
   const warned = new Set<string>();
 
   const paint: Paint = (tone, text) =>
@@ -74,7 +74,7 @@ export function attachHud(source: StatusSource, surface: Surface, firstLook: Loo
   const unsubscribe = source.subscribe((status) => {
     const before = latest;
     latest = status;
-    progress = pace(status.progress, look);
+    progress = throttle(status.progress, look);
     draw();
     isolated(() => warnOnce(status, before));
   });

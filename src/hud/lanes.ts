@@ -55,7 +55,7 @@ const RECIPES: Recipe[] = [
   { lane: "identity", worth: [30], tone: "muted", forms: ({ backend }) => [backend && plain(backend)] },
   { lane: "activity", worth: [99, 100], forms: (s, look) => [words.headline(s, look), words.stateWord(s)] },
   { lane: "activity", worth: [80], tone: "text", forms: (s) => [words.reasonWords(s)] },
-  { lane: "activity", worth: [60], tone: "muted", forms: (s) => [words.holdWords(s)] },
+  { lane: "activity", worth: [60], tone: "muted", forms: (s) => [words.blockerWords(s)] },
   { lane: "activity", worth: [45], tone: "muted", forms: (s, look) => [words.outcomeWords(s, look)] },
   { lane: "activity", worth: [70], tone: "text", forms: (s) => [words.phaseWords(s)] },
   { lane: "activity", worth: [2, 58, 90], tone: "accent", forms: progress },

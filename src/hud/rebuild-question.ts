@@ -9,17 +9,17 @@ function list(items: string[]): string[] {
   return items.length > MOST_LISTED ? [...lines, `  and ${items.length - MOST_LISTED} more`] : lines;
 }
 
-function describe({ cure, files, affects }: RebuildPlan["repair"]): string[] {
-  if (cure === "project") {
+function describe({ scope, files, affects }: RebuildPlan["repair"]): string[] {
+  if (scope === "project") {
     return [
       "This deletes this project's graph and builds it again from the files on disk.",
       "No other project is affected, and no source file changes.",
       "There is no undo: the old graph is not kept. If you cancel part-way, a sync finishes the new one.",
     ];
   }
-  const what = cure === "wal" ? "the database's write-ahead log" : "the database's files";
+  const what = scope === "wal" ? "the database's write-ahead log" : "the database's files";
   const loss =
-    cure === "wal" ? "what was written since the last checkpoint" : "their graphs, and must be indexed again";
+    scope === "wal" ? "what was written since the last checkpoint" : "their graphs, and must be indexed again";
   return [
     `This moves ${what} aside, then builds this project's graph again:`,
     ...list(files),

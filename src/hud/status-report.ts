@@ -23,7 +23,7 @@ export function statusReport(status: Status, cgc: Caller = "/cgc"): string {
   const rows: [label: string, value: string | null | undefined][] = [
     ["root", status.root],
     ["database", joined([status.backend, status.context, status.database], ", ")],
-    ["way", status.way === "cli" ? `the cgc CLI, since ${status.wayDetail}` : status.way && "the bridge"],
+    ["way", status.via === "cli" ? `the cgc CLI, since ${status.viaDetail}` : status.via && "the bridge"],
     ["watching", status.watching === false ? "off; changes are found at each prompt and after each tool" : ""],
     ["graph", graphSummary(status)],
     ["stale", hasGraph(status) ? staleKinds(status) : ""],

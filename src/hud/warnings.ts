@@ -10,11 +10,13 @@ export interface Warning {
 }
 
 /** The key of the warning about the state itself, if it needs the user. */
-function stateCondition({ state, reason, hold, activity, commandPending, lastAction }: Status): string | undefined {
-  // Work that is under way may still cure it.
+function stateCondition({ state, reason, blocker, activity, commandPending, lastAction }: Status): string | undefined {
+  // Work that is under way may still resolve it.
   if (activity || commandPending || state === "clean" || reason === "unchecked") return undefined;
   if (state !== "drift") return state === "unavailable" ? `unavailable:${reason}` : state;
-  return hold === "budget" || (hold === "failed" && lastAction?.by === "automatic") ? `drift:${hold}` : undefined;
+  return blocker === "budget" || (blocker === "failed" && lastAction?.by === "automatic")
+    ? `drift:${blocker}`
+    : undefined;
 }
 
 /** The key of the warning that would only repeat the notice of a command that has just ended. */

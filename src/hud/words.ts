@@ -1,7 +1,7 @@
 // The short words for a status, which the chip, the panel and the command line share.
 import type { Action, TimedProgress } from "../../machines/context.ts";
 import type { Finding, Verdict } from "../../machines/report.ts";
-import type { Hold, Status } from "../../machines/status.ts";
+import type { Blocker, Status } from "../../machines/status.ts";
 import { GLYPHS } from "./glyphs.ts";
 import type { Look, Tone } from "./look.ts";
 import { count, duration, joined, number } from "./text.ts";
@@ -46,14 +46,14 @@ const REASONS: Record<NonNullable<Finding["reason"]>, string> = {
   unscanned: "",
 };
 
-const HOLDS: Record<Hold, string> = {
+const BLOCKERS: Record<Blocker, string> = {
   "no-bridge": "no bridge",
   scip: "SCIP",
   failed: "sync failed",
   cancelled: "cancelled",
   budget: "budget spent",
   off: "auto-sync off",
-  restless: "still changing",
+  churn: "still changing",
 };
 
 export const DONE: Record<Action, string> = { index: "indexed", sync: "synced", rebuild: "rebuilt" };
@@ -74,7 +74,7 @@ export function headline(status: Status, look: Look): string {
 
 export const reasonWords = ({ activity, reason }: Status): string => (!activity && reason ? REASONS[reason] : "");
 
-export const holdWords = ({ hold }: Status): string => (hold ? HOLDS[hold] : "");
+export const blockerWords = ({ blocker }: Status): string => (blocker ? BLOCKERS[blocker] : "");
 
 export const staleCount = ({ drift }: Status): number => drift.added + drift.modified + drift.removed;
 

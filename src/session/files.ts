@@ -1,7 +1,7 @@
 // A session's view of its files: the workspace as last found, the watcher on it, and what both have to report.
 import type { Facts, Report } from "../../machines/report.ts";
 import { Watcher } from "../workspace/watcher.ts";
-import { type Scan, type Site, Workspace } from "../workspace/workspace.ts";
+import { type Layout, type Scan, Workspace } from "../workspace/workspace.ts";
 import type { Hint } from "./work.ts";
 
 export class Files {
@@ -13,13 +13,13 @@ export class Files {
     return this.#workspace;
   }
 
-  /** Keeps the workspace, and so the hashes that it has worked out, unless the site has changed. */
-  moveTo({ root, baselineFile, rules }: Site): Workspace {
-    const site = { root, baselineFile, rules };
+  /** Keeps the workspace, and so the hashes that it has worked out, unless the layout has changed. */
+  moveTo({ root, baselineFile, rules }: Layout): Workspace {
+    const layout = { root, baselineFile, rules };
     const last = this.#workspace;
-    if (last && !last.outdated && JSON.stringify(last.site) === JSON.stringify(site)) return last;
-    if (last?.site.root !== root) this.#watcher?.reset();
-    this.#workspace = new Workspace(site, this.#watcher);
+    if (last && !last.outdated && JSON.stringify(last.layout) === JSON.stringify(layout)) return last;
+    if (last?.layout.root !== root) this.#watcher?.reset();
+    this.#workspace = new Workspace(layout, this.#watcher);
     return this.#workspace;
   }
 
@@ -29,7 +29,7 @@ export class Files {
         if (this.#workspace?.matters(path, name, renamed)) onHint({ type: "EDIT", path });
       },
       onSingleFile: (file) => {
-        if (file !== this.#workspace?.site.baselineFile) onHint({ type: "EDIT", path: file });
+        if (file !== this.#workspace?.layout.baselineFile) onHint({ type: "EDIT", path: file });
         // Another window has synced, or is rebuilding.
         else if (this.#ownRuns === 0) onHint({ type: "LOOK" });
       },

@@ -8,10 +8,10 @@ import { findInterpreter, findProgram } from "../cgc/launcher.ts";
 import { Runner } from "../cgc/runner.ts";
 import type { Settings } from "../config/table.ts";
 import { cacheFolder } from "../workspace/cache-folder.ts";
-import { BridgeWay } from "./bridge-way.ts";
-import { CliWay } from "./cli-way.ts";
+import { BridgeIndexer } from "./bridge-indexer.ts";
+import { CliIndexer } from "./cli-indexer.ts";
 import { Files } from "./files.ts";
-import type { Surroundings, Way } from "./way.ts";
+import type { Indexer, IndexerOptions } from "./indexer.ts";
 import type { Control, Work } from "./work.ts";
 
 export interface WorkOptions {
@@ -24,44 +24,44 @@ export interface WorkOptions {
   headStartMs?: number;
 }
 
-interface Ways {
-  bridge: BridgeWay | undefined;
-  cli: CliWay;
+interface Indexers {
+  bridge: BridgeIndexer | undefined;
+  cli: CliIndexer;
 }
 
 export function createWork({ cwd, env, settings, userServer, headStartMs = 0 }: WorkOptions): Work {
   // Until cgc can tell the root, the directory stands for it.
   const facts: Facts = { root: cwd, ...(userServer && { userServer: { name: userServer, trouble: null } }) };
   const files = new Files();
-  const around: Surroundings = { cwd, settings, runner: new Runner(), files, facts };
+  const options: IndexerOptions = { cwd, settings, runner: new Runner(), files, facts };
   const lifetime = new AbortController();
-  const bridges: BridgeWay[] = [];
-  let found: Promise<Ways> | undefined;
+  const bridges: BridgeIndexer[] = [];
+  let found: Promise<Indexers> | undefined;
 
   function withoutBridge(why: string): undefined {
-    Object.assign(facts, { way: "cli", wayDetail: why } satisfies Facts);
+    Object.assign(facts, { via: "cli", viaDetail: why } satisfies Facts);
   }
 
   async function findBridge(
     executable: string,
     cgcEnv: NodeJS.ProcessEnv,
     cache: string,
-  ): Promise<BridgeWay | undefined> {
+  ): Promise<BridgeIndexer | undefined> {
     if (settings["cgc.bridge"] === "off") return withoutBridge("cgc.bridge is off");
     const python = settings["cgc.python"];
     const run = { cwd, env: cgcEnv, signal: lifetime.signal, timeoutMs: settings["cgc.versionProbeTimeoutMs"] };
     const interpreter = python
       ? { command: findProgram(python, cgcEnv), args: [], env: cgcEnv }
-      : await findInterpreter(executable, around.runner, run);
+      : await findInterpreter(executable, options.runner, run);
     if (!interpreter) return withoutBridge(`no Python was found behind ${executable}; set cgc.python if there is one`);
     lifetime.signal.throwIfAborted();
-    Object.assign(facts, { way: "bridge", wayDetail: interpreter.command } satisfies Facts);
-    const bridge = new BridgeWay(new Bridge(interpreter, cache), around);
+    Object.assign(facts, { via: "bridge", viaDetail: interpreter.command } satisfies Facts);
+    const bridge = new BridgeIndexer(new Bridge(interpreter, cache), options);
     bridges.push(bridge);
     return bridge;
   }
 
-  async function findWays(): Promise<Ways> {
+  async function findIndexers(): Promise<Indexers> {
     await pause(headStartMs, undefined, { signal: lifetime.signal });
     const cgcEnv = cgcEnvironment(env);
     const executable = findProgram(settings["cgc.executable"], cgcEnv);
@@ -69,22 +69,22 @@ export function createWork({ cwd, env, settings, userServer, headStartMs = 0 }: 
     const cache = cacheFolder(env);
     return {
       bridge: await findBridge(executable, cgcEnv, cache),
-      cli: new CliWay(around, { executable, env: cgcEnv }, cache),
+      cli: new CliIndexer(options, { executable, env: cgcEnv }, cache),
     };
   }
 
   /** Found once a session, but looked for again while that fails: cgc may be installed meanwhile. */
-  function ways(): Promise<Ways> {
-    found ??= findWays().catch((error) => {
+  function indexers(): Promise<Indexers> {
+    found ??= findIndexers().catch((error) => {
       found = undefined;
       throw error;
     });
     return found;
   }
 
-  async function reported(control: Control, work: (ways: Ways) => Promise<Report>): Promise<Report> {
+  async function reported(control: Control, work: (indexers: Indexers) => Promise<Report>): Promise<Report> {
     try {
-      const report = await files.during(async () => work(await ways()));
+      const report = await files.during(async () => work(await indexers()));
       return { ...report, facts: { ...report.facts, ...facts } };
     } catch (error) {
       const finding = findingIn(error);
@@ -95,7 +95,7 @@ export function createWork({ cwd, env, settings, userServer, headStartMs = 0 }: 
     }
   }
 
-  async function check(current: Ways, control: Control): Promise<Report> {
+  async function check(current: Indexers, control: Control): Promise<Report> {
     try {
       return await (current.bridge ?? current.cli).check(control);
     } catch (error) {
@@ -107,23 +107,27 @@ export function createWork({ cwd, env, settings, userServer, headStartMs = 0 }: 
   }
 
   /** SCIP is a pipeline of cgc's that only its CLI runs. */
-  async function build({ bridge, cli }: Ways, control: Control, use: (way: Way) => Promise<Report>): Promise<Report> {
+  async function build(
+    { bridge, cli }: Indexers,
+    control: Control,
+    use: (indexer: Indexer) => Promise<Report>,
+  ): Promise<Report> {
     if (bridge && facts.syncBlocked !== "scip") return use(bridge);
     await bridge?.letGo(control);
     return use(cli);
   }
 
-  async function theBridge(): Promise<BridgeWay> {
-    const { bridge } = await ways();
+  async function theBridge(): Promise<BridgeIndexer> {
+    const { bridge } = await indexers();
     if (bridge) return bridge;
-    throw new WorkFailure("misconfigured", `this needs the bridge, but ${facts.wayDetail}`);
+    throw new WorkFailure("misconfigured", `this needs the bridge, but ${facts.viaDetail}`);
   }
 
   return {
     check: (control) => reported(control, (current) => check(current, control)),
-    index: (control) => reported(control, (current) => build(current, control, (way) => way.index(control))),
+    index: (control) => reported(control, (current) => build(current, control, (indexer) => indexer.index(control))),
     rebuild: (plan, control) =>
-      reported(control, (current) => build(current, control, (way) => way.rebuild(plan, control))),
+      reported(control, (current) => build(current, control, (indexer) => indexer.rebuild(plan, control))),
     sync: (control) => reported(control, async () => (await theBridge()).sync(control)),
 
     async scan(holder, { signal }) {
@@ -142,7 +146,7 @@ export function createWork({ cwd, env, settings, userServer, headStartMs = 0 }: 
 
     async close() {
       lifetime.abort();
-      await Promise.all([around.runner.close(), ...bridges.map((bridge) => bridge.close())]);
+      await Promise.all([options.runner.close(), ...bridges.map((bridge) => bridge.close())]);
     },
   };
 }

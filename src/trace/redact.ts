@@ -6,7 +6,7 @@ import type { Status } from "../../machines/status.ts";
 
 function finding(found: Finding): Finding {
   if (found.state !== "corrupt") return { state: found.state, reason: found.reason } as Finding;
-  return { state: found.state, reason: found.reason, repair: { cure: found.repair.cure, files: [], affects: [] } };
+  return { state: found.state, reason: found.reason, repair: { scope: found.repair.scope, files: [], affects: [] } };
 }
 
 function lastAction({ id, action, by, outcome, written, startedAt, endedAt, failure }: LastAction): LastAction {
@@ -15,11 +15,11 @@ function lastAction({ id, action, by, outcome, written, startedAt, endedAt, fail
 }
 
 export function redact(status: Status): Status {
-  const { activity, progress, drift, hold, outcomeOnShow, settled, commandPending, policy, automaticRuns } = status;
+  const { activity, progress, drift, blocker, outcomeOnShow, settled, commandPending, policy, automaticRuns } = status;
   const { timestamps, syncBlocked, files, functions, unparsedCount } = status;
   return {
     ...finding(status),
-    ...{ activity, progress, drift, hold, outcomeOnShow, settled, commandPending, policy, automaticRuns },
+    ...{ activity, progress, drift, blocker, outcomeOnShow, settled, commandPending, policy, automaticRuns },
     ...{ timestamps, syncBlocked, files, functions, unparsedCount },
     lastAction: status.lastAction && lastAction(status.lastAction),
     root: null,

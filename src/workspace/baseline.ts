@@ -9,7 +9,7 @@ const FORMAT = 1;
 
 export interface Known {
   hash: string;
-  stamp: string;
+  statKey: string;
   /** Of path and hash, once a scan has worked it out. */
   checksum?: number | undefined;
 }
@@ -67,9 +67,12 @@ export async function readBaseline(
     for (let left = header.files; left > 0; left--) {
       const entry = next<[string, string, string]>();
       if (!Array.isArray(entry)) return undefined;
-      const [path, hash, stamp] = entry;
+      const [path, hash, statKey] = entry;
       const known = last?.files.get(path);
-      files.set(path, known?.hash === hash && known.stamp === stamp ? known : { hash, stamp, checksum: undefined });
+      files.set(
+        path,
+        known?.hash === hash && known.statKey === statKey ? known : { hash, statKey, checksum: undefined },
+      );
       if (time.due()) await time.rest();
     }
     return { ...header, files };
@@ -78,9 +81,9 @@ export async function readBaseline(
   }
 }
 
-/** For where no bridge can run. It has no ledger, so a bridge would audit the graph afresh. */
+/** For where no bridge can run. It has no trailer, so a bridge would audit the graph afresh. */
 export function writeBaseline(file: string, { files, ...header }: Baseline): void {
-  const entries = [...files].map(([path, { hash, stamp }]) => [path, hash, stamp]);
+  const entries = [...files].map(([path, { hash, statKey }]) => [path, hash, statKey]);
   const lines = [{ ...header, format: FORMAT, files: files.size }, ...entries];
   const draft = `${file}.${process.pid}`;
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });

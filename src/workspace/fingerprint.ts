@@ -19,11 +19,11 @@ export function statOf(file: string): Stats | undefined {
 }
 
 /** ctime gives away an edit that keeps size and mtime. */
-export function stampOf({ size, mtimeMs, ctimeMs }: Stats): string {
+export function statKeyOf({ size, mtimeMs, ctimeMs }: Stats): string {
   return `${size}:${Math.round(mtimeMs * 1000)}:${Math.round(ctimeMs * 1000)}`;
 }
 
-/** A file written within one tick of the disk's clock could change again and keep its stamp. */
+/** A file written within one tick of the disk's clock could change again and keep its stat key. */
 export function isTooFresh({ ctimeMs }: Stats): boolean {
   const tick = ctimeMs % 1000 === 0 ? 2_000 : 50;
   return Date.now() - ctimeMs < tick;

@@ -22,7 +22,7 @@ function read(file: string): string[] {
 }
 
 /** Every place where an ignore file counts, or would. */
-export function ignoreFilePlaces(root: string, rules: Rules): string[] {
+export function ignoreFilePaths(root: string, rules: Rules): string[] {
   const nearby = foldersUpToGit(root).flatMap((folder) => [join(folder, ".gitignore"), join(folder, ".cgcignore")]);
   return [...nearby, resolve(root, rules.contextIgnoreFile)];
 }

@@ -1,9 +1,9 @@
-// Walks the folders that cgc would, and gives each file's fingerprint. Reads only files whose stamp has changed.
+// Walks the folders that cgc would, and gives each file's fingerprint. Reads only files whose stat key has changed.
 import { type Dirent, readdirSync, realpathSync } from "node:fs";
 import { sep } from "node:path";
 import { WorkFailure } from "../../machines/report.ts";
 import type { Known } from "./baseline.ts";
-import { CONTENT_UNUSED, hashOf, isTooFresh, stampOf, statOf, UNREADABLE } from "./fingerprint.ts";
+import { CONTENT_UNUSED, hashOf, isTooFresh, statKeyOf, statOf, UNREADABLE } from "./fingerprint.ts";
 import type { Selection } from "./selection.ts";
 import type { Slices } from "./slices.ts";
 
@@ -14,14 +14,14 @@ export interface Walk {
   selection: Selection;
   time: Slices;
   mostFiles: number;
-  /** What is known of a file. It still holds if its stamp does. An empty hash is an XML file that is no mapper. */
+  /** What is known of a file. It still holds if its stat key does. An empty hash is an XML file that is no mapper. */
   recall(path: string): Known | undefined;
   /** Called before the folder is read, so that a watcher misses nothing. */
   onFolder(path: string): void;
   onFile(path: string, found: Known): void;
 }
 
-const BARE: Known = { hash: CONTENT_UNUSED, stamp: "" };
+const BARE: Known = { hash: CONTENT_UNUSED, statKey: "" };
 
 function entriesOf(root: string, folder: string): Dirent[] {
   try {
@@ -64,19 +64,19 @@ export async function walk({ root, selection, time, mostFiles, recall, onFolder,
       const file = `${root}/${path}`;
       const stats = statOf(file);
       // Node cannot spell a name that is not UTF-8, and no database can store it. The bridge names it as unparsed.
-      if (!stats && entry.isFile() && entry.name.includes("\ufffd")) onFile(path, { hash: UNREADABLE, stamp: "" });
+      if (!stats && entry.isFile() && entry.name.includes("\ufffd")) onFile(path, { hash: UNREADABLE, statKey: "" });
       if (!stats?.isFile()) continue;
       const target = entry.isSymbolicLink() ? targetOf(file) : "";
-      const stamp = stampOf(stats) + target;
+      const statKey = statKeyOf(stats) + target;
       const known = recall(path);
-      if (known?.stamp === stamp) {
+      if (known?.statKey === statKey) {
         onFile(path, known);
         continue;
       }
       const trusted = !isTooFresh(stats);
       const hash = kind === "bare" ? CONTENT_UNUSED : await hashOf(file, time, kind === "xml");
       if (hash === UNREADABLE && !statOf(file)) continue;
-      onFile(path, { hash: hash === undefined ? "" : hash + target, stamp: trusted ? stamp : "" });
+      onFile(path, { hash: hash === undefined ? "" : hash + target, statKey: trusted ? statKey : "" });
     }
   }
 }

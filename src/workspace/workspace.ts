@@ -4,8 +4,8 @@ import { basename, dirname, join, resolve } from "node:path";
 import { crc32 } from "node:zlib";
 import type { Drift, Finding, StaleFile } from "../../machines/report.ts";
 import { type Baseline, type Known, readBaseline } from "./baseline.ts";
-import { stampOf, statOf } from "./fingerprint.ts";
-import { ignoreFilePlaces } from "./ignore-files.ts";
+import { statKeyOf, statOf } from "./fingerprint.ts";
+import { ignoreFilePaths } from "./ignore-files.ts";
 import { relativeTo } from "./root.ts";
 import type { Rules } from "./rules.ts";
 import { MOST_FILES, walk } from "./scan.ts";
@@ -16,7 +16,7 @@ import type { Watcher } from "./watcher.ts";
 const NAMED_FILES = 20;
 const WATCHED_LINKS = 200;
 
-export interface Site {
+export interface Layout {
   root: string;
   baselineFile: string;
   rules: Rules;
@@ -24,19 +24,19 @@ export interface Site {
 
 export interface Scan {
   baseline: Baseline | undefined;
-  /** The files whose hash or stamp is not the baseline's, and those that are gone. */
+  /** The files whose hash or stat key is not the baseline's, and those that are gone. */
   present: Map<string, Known>;
   absent: string[];
-  /** cgc's own settings have changed since the site was found. */
+  /** cgc's own settings have changed since the layout was found. */
   outdated: boolean;
   finding: Finding;
   drift: Drift;
 }
 
-function stampsOf(files: string[]): string {
+function statKeysOf(files: string[]): string {
   return files
     .map(statOf)
-    .map((stats) => stats && stampOf(stats))
+    .map((stats) => stats && statKeyOf(stats))
     .join();
 }
 
@@ -56,28 +56,28 @@ async function pathsBut(seen: Set<Known>, known: Map<string, Known>, time: Slice
 }
 
 export class Workspace {
-  readonly site: Site;
+  readonly layout: Layout;
   readonly #watcher: Watcher | undefined;
   readonly #mostFiles: number;
-  readonly #settingsStamps: string;
+  readonly #settingsStatKeys: string;
   #baseline: Baseline | undefined;
   #selection: Selection | undefined;
-  /** Hashes of files whose stamp is not the baseline's, so that each is read once. */
+  /** Hashes of files whose stat key is not the baseline's, so that each is read once. */
   #hashed = new Map<string, Known>();
 
-  constructor(site: Site, watcher?: Watcher, mostFiles = MOST_FILES) {
-    this.site = site;
+  constructor(layout: Layout, watcher?: Watcher, mostFiles = MOST_FILES) {
+    this.layout = layout;
     this.#watcher = watcher;
     this.#mostFiles = mostFiles;
-    this.#settingsStamps = stampsOf(site.rules.settingsFiles);
+    this.#settingsStatKeys = statKeysOf(layout.rules.settingsFiles);
   }
 
   get outdated(): boolean {
-    return stampsOf(this.site.rules.settingsFiles) !== this.#settingsStamps;
+    return statKeysOf(this.layout.rules.settingsFiles) !== this.#settingsStatKeys;
   }
 
   async scan(signal: AbortSignal): Promise<Scan> {
-    const { root, rules, baselineFile } = this.site;
+    const { root, rules, baselineFile } = this.layout;
     const time = slices(signal);
     this.#baseline = await readBaseline(baselineFile, this.#baseline, time);
     this.#selection = selectionFor(root, rules);
@@ -107,7 +107,7 @@ export class Workspace {
       onFolder: (folder) => this.#watcher?.visit(root, folder),
       onFile(path, found) {
         const entry = known.get(path);
-        const same = entry === found || (entry?.hash === found.hash && entry.stamp === found.stamp);
+        const same = entry === found || (entry?.hash === found.hash && entry.statKey === found.statKey);
         if (!same) hashed.set(path, found);
         if (found.hash === "") return;
         const kept = same && entry ? entry : { ...found };
@@ -124,7 +124,7 @@ export class Workspace {
     const absent = seen.length < known.size ? await pathsBut(new Set(seen), known, time) : [];
     for (const path of absent) note(path, "removed");
 
-    const singles = [...ignoreFilePlaces(root, rules), ...rules.settingsFiles, baselineFile];
+    const singles = [...ignoreFilePaths(root, rules), ...rules.settingsFiles, baselineFile];
     this.#watcher?.settle([...singles, ...linkTargets.slice(0, WATCHED_LINKS)]);
     const { outdated } = this;
     drift.files.sort((a, b) => (a.path < b.path ? -1 : 1));
@@ -134,7 +134,7 @@ export class Workspace {
       absent,
       outdated,
       finding: findingOf(baseline, outdated, drift.added + drift.modified + drift.removed),
-      drift: { ...drift, pathsKey: `${pathsSum}`, diskKey: `${diskSum + crc32(stampsOf(rules.settingsFiles))}` },
+      drift: { ...drift, pathsKey: `${pathsSum}`, diskKey: `${diskSum + crc32(statKeysOf(rules.settingsFiles))}` },
     };
   }
 
@@ -145,7 +145,7 @@ export class Workspace {
     const kind = selection.kindOf(path, name);
     if (kind !== undefined) return renamed || kind !== "bare";
     if (!renamed) return false;
-    const isFolder = this.#watcher?.watches(path) || statOf(join(this.site.root, path))?.isDirectory();
+    const isFolder = this.#watcher?.watches(path) || statOf(join(this.layout.root, path))?.isDirectory();
     return isFolder === true && selection.entersFolder(path, name);
   }
 
@@ -157,7 +157,7 @@ export class Workspace {
     } catch {
       // Its folder is gone; the path as given will do.
     }
-    const path = relativeTo(this.site.root, real);
+    const path = relativeTo(this.layout.root, real);
     if (path === undefined) return undefined;
     const names = path.split("/");
     const visited = names

@@ -16,7 +16,7 @@ const failed = (stdout: string): Output => ({ code: 1, stdout, stderr: "" });
 function verdictOn(output: Output): string {
   try {
     const trouble = troubleIn(output);
-    return trouble && "cure" in trouble ? `corrupt: ${trouble.cure}` : (trouble?.reason ?? "fine");
+    return trouble && "scope" in trouble ? `corrupt: ${trouble.scope}` : (trouble?.reason ?? "fine");
   } catch (error) {
     return error.reason;
   }

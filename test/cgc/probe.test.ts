@@ -1,4 +1,4 @@
-// The first look at cgc, through the real session and CLI way, with a shell script for cgc.
+// The first look at cgc, through the real session and CLI indexer, with a shell script for cgc.
 import { readFileSync, writeFileSync } from "node:fs";
 import { afterEach, expect, test } from "@jest/globals";
 import { loadSettings, policyOf } from "../../src/config/load.ts";

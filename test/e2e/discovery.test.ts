@@ -92,7 +92,7 @@ found = [
 print(json.dumps({"rules": rules, "folders": DEFAULT_CONFIG["IGNORE_DIRS"], "found": found}))
 `;
 
-test("the scan agrees with cgc's discovery, and the CLI way's rules with cgc's", async () => {
+test("the scan agrees with cgc's discovery, and the CLI indexer's rules with cgc's", async () => {
   const trees = await fc.sample(tree, { numRuns: TREES, seed: Number(process.env.SEED ?? 5) });
   const roots = trees.map(({ paths, git, ignores }, at) => {
     const top = join(sandbox.folder, `t${at}`);
@@ -127,11 +127,7 @@ test("the scan agrees with cgc's discovery, and the CLI way's rules with cgc's",
     );
     ours.push([...scan.present.keys()].sort());
   }
-  const { stdout } = await sandbox.exec(
-    "python",
-    ["-c", DISCOVER, join(repository, "src"), ...roots],
-    sandbox.home,
-  );
+  const { stdout } = await sandbox.exec("python", ["-c", DISCOVER, join(repository, "src"), ...roots], sandbox.home);
   const theirs = JSON.parse(stdout);
 
   expect(FILE_RULES).toMatchObject(theirs.rules);

@@ -4,7 +4,7 @@ import { examine } from "../../src/hud/doctor.ts";
 import { advise, explain } from "../../src/hud/explain.ts";
 import { outcomeNotice } from "../../src/hud/outcome.ts";
 import { rebuildQuestion } from "../../src/hud/rebuild-question.ts";
-import { EVERY_FINDING, ended, FINDINGS, HOLDS, REPAIR, stale, statusWith } from "./statuses.ts";
+import { BLOCKERS, EVERY_FINDING, ended, FINDINGS, REPAIR, stale, statusWith } from "./statuses.ts";
 
 const TROUBLES = EVERY_FINDING.filter(({ state }) => state !== "clean");
 
@@ -16,12 +16,12 @@ test("every reason has a cause of its own, a next step, and a row in docs/states
   for (const { reason } of TROUBLES) expect(manual).toContain(`| \`${reason}\` |`);
 });
 
-test("every hold has a next step of its own", () => {
-  expect(new Set(HOLDS.map((hold) => advise(statusWith(stale(1), { hold })).next)).size).toBe(HOLDS.length);
+test("every blocker has a next step of its own", () => {
+  expect(new Set(BLOCKERS.map((blocker) => advise(statusWith(stale(1), { blocker })).next)).size).toBe(BLOCKERS.length);
 });
 
 test("the command line is told its own commands", () => {
-  const statuses = [...TROUBLES, ...HOLDS.map((hold) => ({ ...stale(1), hold }))];
+  const statuses = [...TROUBLES, ...BLOCKERS.map((blocker) => ({ ...stale(1), blocker }))];
   for (const status of statuses) expect(explain(statusWith(status), "pi-cgc")).not.toContain("/cgc");
 });
 
@@ -72,9 +72,9 @@ describe("the notice that ends a run", () => {
 
 test.each([
   [REPAIR, /No other project is affected.*no undo/s],
-  [{ cure: "wal", files: ["/db/l.wal"], affects: [] }, /write-ahead log.*\/db\/l\.wal.*last checkpoint.*To undo/s],
+  [{ scope: "wal", files: ["/db/l.wal"], affects: [] }, /write-ahead log.*\/db\/l\.wal.*last checkpoint.*To undo/s],
   [
-    { cure: "database", files: ["/db/k"], affects: ["/code/blog"] },
+    { scope: "database", files: ["/db/k"], affects: ["/code/blog"] },
     /\/db\/k.*lose their graphs.*\/code\/blog.*To undo/s,
   ],
 ])("the rebuild question says what, whom and the way back (%#)", (repair, wanted) => {
@@ -87,7 +87,7 @@ test.each([
 describe("doctor", () => {
   const healthy = {
     version: "0.6.13",
-    way: "bridge",
+    via: "bridge",
     backendAsked: "falkordb",
     database: "/db",
     symbols: 9,
@@ -123,7 +123,7 @@ describe("doctor", () => {
     ["lock warn", FINDINGS.busy],
     ["graph warn", stale(1)],
     ["graph warn", { unparsedCount: 2 }],
-    ["bridge warn", { way: "cli" }],
+    ["bridge warn", { via: "cli" }],
     ["backend warn", { backend: "kuzudb" }],
     ["watching warn", { watching: false }],
     ["mcp fail", { userServer: { name: "g", trouble: "lost-database" } }],

@@ -83,7 +83,7 @@ describe("warnings", () => {
   test.each([
     ["before the first check", { state: "unavailable", reason: "unchecked" }],
     ["while an index is being created", { ...FINDINGS.unindexed, activity: "indexing" }],
-    ["for a stale graph", { ...stale(2), hold: "off" }],
+    ["for a stale graph", { ...stale(2), blocker: "off" }],
     ["for an automatic sync", ended({ by: "automatic", written: 2 })],
   ])("none %s", (_, status) => {
     const { show, warnings } = recordedHud();
@@ -101,8 +101,11 @@ describe("warnings", () => {
 
   test.each([
     [{ userServer: { name: "graph", trouble: "fell-back" } }, "Run /mcp reconnect graph."],
-    [{ ...stale(1), hold: "budget" }, "freshness.maxSyncsPerSession"],
-    [{ ...stale(1), hold: "failed", ...ended({ by: "automatic", outcome: "failed" }) }, "Run /cgc sync to try again"],
+    [{ ...stale(1), blocker: "budget" }, "freshness.maxSyncsPerSession"],
+    [
+      { ...stale(1), blocker: "failed", ...ended({ by: "automatic", outcome: "failed" }) },
+      "Run /cgc sync to try again",
+    ],
   ])("one when the graph or a server stops following (%#)", (status, step) => {
     const { show, warnings } = recordedHud();
     for (const each of [status, {}, status]) show(each);

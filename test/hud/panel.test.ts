@@ -8,7 +8,7 @@ import { statusReport } from "../../src/hud/status-report.ts";
 import { plain } from "../../src/hud/text.ts";
 import { warningsOf } from "../../src/hud/warnings.ts";
 import { clipEnd, clipStart, widthOf } from "../../src/hud/width.ts";
-import { EVERY_FINDING, ended, FINDINGS, HOLDS, lookWith, stale, statusWith, syncing } from "./statuses.ts";
+import { BLOCKERS, EVERY_FINDING, ended, FINDINGS, lookWith, stale, statusWith, syncing } from "./statuses.ts";
 
 const graph = { files: 873, symbols: 15_120, syncedAt: new Date(2026, 2, 5, 9, 7).getTime() };
 const draw = (status, width = 200, rows = 50, look = {}) =>
@@ -42,7 +42,7 @@ test("counts are kept through a check, and dropped with the graph", () => {
 
 test("below the lanes come the files and the one next step", () => {
   const unparsed = { unparsed: [{ path: "bad.py", problem: "not text" }], unparsedCount: 1 };
-  expect(draw({ ...stale(2), ...unparsed, hold: "cancelled" }).slice(1)).toEqual([
+  expect(draw({ ...stale(2), ...unparsed, blocker: "cancelled" }).slice(1)).toEqual([
     " modified src/f0.py",
     " modified src/f1.py",
     " unparsed bad.py: not text",
@@ -51,7 +51,7 @@ test("below the lanes come the files and the one next step", () => {
 });
 
 test("a short terminal loses files first, then the next step", () => {
-  const lines = (rows) => draw({ ...stale(30), hold: "cancelled" }, 80, rows).slice(1);
+  const lines = (rows) => draw({ ...stale(30), blocker: "cancelled" }, 80, rows).slice(1);
   expect(lines(60)).toHaveLength(9);
   expect(lines(15)).toEqual([
     " modified src/f0.py",
@@ -153,7 +153,7 @@ describe("for any status, text, look and size", () => {
         files: amount,
         symbols: amount,
         syncedAt: amount,
-        hold: fc.constantFrom(null, ...HOLDS),
+        blocker: fc.constantFrom(null, ...BLOCKERS),
         outcomeOnShow: fc.boolean(),
         userServer: fc.record({ name: text, trouble: fc.constantFrom(null, "fell-back") }),
       }),

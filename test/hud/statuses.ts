@@ -3,7 +3,7 @@ import type { Status } from "../../machines/status.ts";
 import { attachHud } from "../../src/hud/hud.ts";
 import { DEFAULT_LOOK } from "../../src/hud/look.ts";
 
-export const REPAIR = { cure: "project", files: [], affects: [] };
+export const REPAIR = { scope: "project", files: [], affects: [] };
 
 export const FINDINGS = {
   clean: { state: "clean", reason: null },
@@ -24,7 +24,7 @@ const REASONS = {
     ignore-file too-large denied disk-full out-of-memory timeout crashed not-understood`.split(/\s+/),
 };
 
-export const HOLDS = ["no-bridge", "scip", "failed", "cancelled", "budget", "off", "restless"];
+export const BLOCKERS = ["no-bridge", "scip", "failed", "cancelled", "budget", "off", "churn"];
 
 export const EVERY_FINDING = Object.entries(REASONS).flatMap(([state, reasons]) =>
   reasons.map((reason) => ({ ...FINDINGS[state], reason })),
@@ -40,7 +40,7 @@ export function statusWith(...changes: object[]): Status {
       progress: null,
       drift: { added: 0, modified: 0, removed: 0 },
       staleFiles: [],
-      hold: null,
+      blocker: null,
       lastAction: null,
       outcomeOnShow: false,
       settled: true,

@@ -50,9 +50,9 @@ describe("a rebuild", () => {
   const asked = (found: string) => after(MANUAL, "/cgc rebuild", `check: ${found}`);
 
   test.each([
-    ["corrupt", { cure: "database", files: ["/db/kuzudb"], affects: [] }],
-    ["clean", { cure: "project", files: [], affects: [] }],
-  ])("of a %s graph applies the cure that it asked about", async (found, repair) => {
+    ["corrupt", { scope: "database", files: ["/db/kuzudb"], affects: [] }],
+    ["clean", { scope: "project", files: [], affects: [] }],
+  ])("of a %s graph applies the repair that it asked about", async (found, repair) => {
     const session = await asked(found);
     const movedAside = [{ from: "a", to: "b" }];
     expect(await session.play("confirm: yes")).toMatchObject({ activity: "rebuilding" });
@@ -75,8 +75,8 @@ describe("a rebuild", () => {
   });
 
   test.each([
-    ["clean", { state: "drift", reason: "interrupted", hold: "cancelled" }],
-    ["corrupt", { state: "corrupt", hold: null }],
+    ["clean", { state: "drift", reason: "interrupted", blocker: "cancelled" }],
+    ["corrupt", { state: "corrupt", blocker: null }],
   ])("of a %s graph that is cancelled does not leave it ready", async (found, left) => {
     const status = await (await asked(found)).play("confirm: yes", "/cgc cancel");
     expect(status).toMatchObject({ ...left, ...byCommand("rebuild", "cancelled") });
@@ -97,7 +97,7 @@ describe("/cgc cancel", () => {
   test("stops a sync, which stays stopped until a file changes", async () => {
     const session = await after({}, "check: stale", "/cgc rebuild", "/cgc cancel", "look", "scan: stale");
     expect(session.status()).toMatchObject({
-      hold: "cancelled",
+      blocker: "cancelled",
       commandPending: false,
       lastAction: { by: "automatic" },
     });

@@ -2,7 +2,7 @@ import { describe, expect, test } from "@jest/globals";
 import { backoff } from "../../machines/limits.ts";
 import { after, ends, MANUAL, sets, staleFiles } from "./scenario.ts";
 
-const UNSCANNED = { state: "drift", reason: "unscanned", activity: "checking", hold: null };
+const UNSCANNED = { state: "drift", reason: "unscanned", activity: "checking", blocker: null };
 
 test("an edit ends ready at once, and is scanned when the burst is over", async () => {
   const session = await after({}, "check: clean", "edit cart.py");
@@ -75,7 +75,7 @@ test("drift that comes back after the graph was ready is synced", async () => {
 
 test("a spent budget stops automatic syncs, and the status says so", async () => {
   const session = await after({ maxSyncsPerSession: 1 }, "check: stale", "sync: stale, edited again");
-  expect(session.status()).toMatchObject({ activity: null, hold: "budget", automaticRuns: 1 });
+  expect(session.status()).toMatchObject({ activity: null, blocker: "budget", automaticRuns: 1 });
 });
 
 test("turning autoSync on lets drift be synced that was passed over", async () => {
@@ -88,7 +88,7 @@ describe("a held lock", () => {
     const session = await after({}, "check: locked", "edit cart.py", "after quiet");
     expect(session.bench.running()[0].input).toEqual({ pid: 4242, command: "cgc mcp start" });
     const status = await session.play(ends("scan", staleFiles("new", "a.py", "b.py")));
-    expect(status).toMatchObject({ state: "busy", settled: true, drift: { modified: 2 }, hold: null });
+    expect(status).toMatchObject({ state: "busy", settled: true, drift: { modified: 2 }, blocker: null });
     expect(await session.play("look", "scan: clean")).toMatchObject({ state: "busy", drift: { modified: 0 } });
   });
 
@@ -120,12 +120,12 @@ describe("a held lock", () => {
 
 describe("files that never stop changing", () => {
   const overtaken = (disk: string) => ends("sync", staleFiles(disk, "cart.py", "log.py"));
-  const restless = (settings = {}) =>
+  const churning = (settings = {}) =>
     after(settings, ends("check", staleFiles("1", "cart.py", "log.py")), overtaken("2"), overtaken("3"));
 
   test("wait longer each time", async () => {
-    const session = await restless();
-    expect(session.status()).toMatchObject({ activity: null, hold: "restless", settled: true });
+    const session = await churning();
+    expect(session.status()).toMatchObject({ activity: null, blocker: "churn", settled: true });
     expect(session.timers()).toEqual([1_000]);
     const status = await session.play("after backoff", overtaken("4"));
     expect(status.lastAction).toMatchObject({ id: 3, action: "sync", by: "automatic", outcome: "done" });
@@ -133,7 +133,7 @@ describe("files that never stop changing", () => {
   });
 
   test("keep their place when edited again, and hold up no other file", async () => {
-    const session = await restless();
+    const session = await churning();
     const [timer] = session.bench.timers;
     await session.play("edit cart.py");
     expect([...session.bench.timers]).toEqual([timer]);
@@ -144,7 +144,7 @@ describe("files that never stop changing", () => {
   });
 
   test.each([[["query"]], [["look", "query"]]])("do not keep a query waiting: %s", async (hints) => {
-    const session = await restless();
+    const session = await churning();
     await session.play(...hints, ends("scan", staleFiles("4", "cart.py", "log.py")));
     expect(session.running()).toBe("sync");
   });
@@ -152,15 +152,15 @@ describe("files that never stop changing", () => {
   test.each([
     [{ autoSync: false }, "off"],
     [{ maxSyncsPerSession: 2 }, "budget"],
-  ])("are not synced after a change to %j", async (change, hold) => {
-    const session = await restless();
-    expect(await session.play(sets(change), "after backoff")).toMatchObject({ activity: null, hold });
+  ])("are not synced after a change to %j", async (change, blocker) => {
+    const session = await churning();
+    expect(await session.play(sets(change), "after backoff")).toMatchObject({ activity: null, blocker });
   });
 
   test("are forgiven when a sync catches up, but not 21 times without a rest", async () => {
     const session = await after({}, "check: clean");
     for (let round = 0; round < 21; round++) await session.play("look", "scan: stale", "sync: clean");
-    expect(await session.play("look", "scan: stale")).toMatchObject({ hold: "restless" });
+    expect(await session.play("look", "scan: stale")).toMatchObject({ blocker: "churn" });
     await session.play("after backoff", "sync: clean", "after rest", "look", "scan: stale");
     expect(session.running()).toBe("sync");
   });

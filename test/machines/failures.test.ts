@@ -25,7 +25,7 @@ test("a scan that breaks down makes cgc unavailable", async () => {
 test.each([
   ["sync", "check: stale", "failed"],
   ["index", "check: never built", null],
-])("an automatic %s that fails is checked, and retried once", async (run, found, hold) => {
+])("an automatic %s that fails is checked, and retried once", async (run, found, blocker) => {
   const session = await after({ autoCreate: true }, found, `${run}: fails`);
   const failed = { action: run, outcome: "failed", failure: TIMEOUT };
   expect(session.status().lastAction).toMatchObject({ id: 1, ...failed });
@@ -33,14 +33,14 @@ test.each([
   expect(session.running()).toBe(run);
   expect(await session.play(`${run}: fails`, found)).toMatchObject({
     settled: true,
-    hold,
+    blocker,
     lastAction: { id: 2, ...failed },
   });
 });
 
 test("what a failed run left is not synced, but the next edit is", async () => {
   const session = await after({}, "check: fails", "check: stale", "sync: fails", "check: stale, edited again");
-  expect(await session.play("look", "scan: stale, edited again")).toMatchObject({ activity: null, hold: "failed" });
+  expect(await session.play("look", "scan: stale, edited again")).toMatchObject({ activity: null, blocker: "failed" });
   await session.play("look", "scan: stale");
   expect(session.running()).toBe("sync");
 });
@@ -59,7 +59,7 @@ test("retrying a check does not retry the run before it", async () => {
 
 test.each(["stale", "unverified"])("a sync that leaves the graph %s as it was is not repeated", async (found) => {
   const session = await after({}, `check: ${found}`, `sync: ${found}`);
-  expect(session.status()).toMatchObject({ settled: true, hold: null, lastAction: { outcome: "done" } });
+  expect(session.status()).toMatchObject({ settled: true, blocker: null, lastAction: { outcome: "done" } });
 });
 
 test("drift that names no disk is new after a disk that was passed over", async () => {
@@ -78,7 +78,7 @@ test.each([
 
 test("a failure is no reason for drift that came after it", async () => {
   const session = await after(MANUAL, "/cgc sync", "check: stale", "sync: fails", "check: clean", "look");
-  expect((await session.play(ends("scan", staleFiles("new", "a.py")))).hold).toBe("off");
+  expect((await session.play(ends("scan", staleFiles("new", "a.py")))).blocker).toBe("off");
 });
 
 test.each([

@@ -10,7 +10,7 @@ test("a new session claims nothing, and waits for the user's server", () => {
   const session = opened();
   expect(session.status()).toEqual({
     ...{ state: "unavailable", reason: "unchecked", root: null, backend: null, activity: "checking", progress: null },
-    ...{ drift: { added: 0, modified: 0, removed: 0 }, staleFiles: [], hold: null, lastAction: null },
+    ...{ drift: { added: 0, modified: 0, removed: 0 }, staleFiles: [], blocker: null, lastAction: null },
     ...{ outcomeOnShow: false, settled: false, commandPending: false, policy: DEFAULTS, automaticRuns: 0 },
     timestamps: { startedAt: 0, checkedAt: null, changedAt: 0 },
   });
@@ -67,25 +67,25 @@ test("files that changed during the first index are synced after it", async () =
 
 test("syncOnStart syncs once, and later edits are left to autoSync", async () => {
   const session = await after({ autoSync: false }, "check: stale");
-  expect(session.status()).toMatchObject({ activity: "syncing", hold: null });
+  expect(session.status()).toMatchObject({ activity: "syncing", blocker: null });
   expect(await session.play("sync: stale, edited again")).toMatchObject({
     state: "drift",
     activity: null,
-    hold: "off",
+    blocker: "off",
   });
 });
 
 test("autoSync without syncOnStart leaves old drift alone until a file changes", async () => {
   const session = await after({ syncOnStart: false }, "check: stale", "look", "scan: stale");
-  expect(session.status()).toMatchObject({ activity: null, hold: "off" });
+  expect(session.status()).toMatchObject({ activity: null, blocker: "off" });
   expect(await session.play("look", "scan: stale, edited again")).toMatchObject({ activity: "syncing" });
-  expect(await session.play("sync: stale, edited again")).toMatchObject({ activity: null, hold: null });
+  expect(await session.play("sync: stale, edited again")).toMatchObject({ activity: null, blocker: null });
 });
 
 test.each(["no-bridge", "scip"] as const)("with %s nobody can sync, and the status says why", async (syncBlocked) => {
   const blocked = ends("check", { ...staleFiles("disk", "a.py"), facts: { syncBlocked } });
   const session = await after({}, blocked, "/cgc sync", blocked);
-  expect(session.status()).toMatchObject({ activity: null, hold: syncBlocked, lastAction: { outcome: "skipped" } });
+  expect(session.status()).toMatchObject({ activity: null, blocker: syncBlocked, lastAction: { outcome: "skipped" } });
 });
 
 test("a command given at the start is served after the first check", async () => {

@@ -71,5 +71,5 @@ test("an edit that a cancel has left unscanned is stale, and not being checked",
 test("a run that is cancelled in the millisecond in which it began is still why the graph is stale", async () => {
   const session = await after({}, "/cgc rebuild", "check: clean", "confirm: yes");
   session.bench.world.time -= 1;
-  expect((await session.play("/cgc cancel")).hold).toBe("cancelled");
+  expect((await session.play("/cgc cancel")).blocker).toBe("cancelled");
 });

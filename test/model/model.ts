@@ -94,7 +94,7 @@ function keyOf({ snapshot: { value, context } }: Place, firstPolicy: Policy): st
   if (request !== null) return JSON.stringify([present, request]);
   const tried = handledDisk === ANY_DISK ? ANY_DISK : handledDisk !== null && handledDisk === drift?.diskKey;
   const affordable = context.automaticRuns < policy.maxSyncsPerSession;
-  const automatic = affordable && [context.starting, tried, Math.min(context.pace.overruns, 2)];
+  const automatic = affordable && [context.starting, tried, Math.min(context.churn.overruns, 2)];
   return JSON.stringify([present, context.retries, automatic]);
 }
 

@@ -23,7 +23,7 @@ export interface History {
   asked: Command | null;
   /** The hints since the latest look at the files began. */
   hinted: boolean;
-  /** The same, less those that a cancel, a wait for restless files or a verdict about no files has made moot. */
+  /** The same, less those that a cancel, a wait for files that keep changing or a verdict about no files has made moot. */
   lookOwed: boolean;
   disk: string | undefined;
   /** How the latest run on this disk went. */
@@ -81,7 +81,7 @@ function stepOf(history: History, stimulus: Stimulus, after: Sight) {
   const automatic = run !== undefined && !commanded;
   const retry =
     (automatic && known.tried !== "no") || (stimulus.type === "check: fails" && after.started.includes("check"));
-  const moot = after.status.hold === "restless" || !["clean", "drift", "busy"].includes(after.status.state);
+  const moot = after.status.blocker === "churn" || !["clean", "drift", "busy"].includes(after.status.state);
   return {
     ...known,
     lookOwed: known.lookOwed && !among(after.started, LOOKS) && !(moot && after.status.settled),

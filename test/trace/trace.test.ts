@@ -75,13 +75,13 @@ test("no text from a file, a command line or cgc reaches the trace", async () =>
       version: text,
     },
     ...{
-      wayDetail: text,
+      viaDetail: text,
       unparsed: [{ path: text, problem: text }],
       userServer: { name: text, trouble: "fell-back" as const },
     },
   };
   const found = (finding) => ends("check", { ...staleFiles(text, text), finding, facts });
-  const repair = { cure: "database", files: [text], affects: [text] };
+  const repair = { scope: "database", files: [text], affects: [text] };
   const session = await after(
     MANUAL,
     ...[found({ state: "unavailable", reason: "server-down", detail: text }), "/cgc status"],

@@ -4,7 +4,7 @@ import { mkdirSync } from "node:fs";
 import { beforeEach } from "@jest/globals";
 import { FILE_RULES, IGNORED_FOLDERS } from "../../src/cgc/cli-rules.ts";
 import { writeBaseline } from "../../src/workspace/baseline.ts";
-import type { Scan, Site, Workspace } from "../../src/workspace/workspace.ts";
+import type { Layout, Scan, Workspace } from "../../src/workspace/workspace.ts";
 import { writeFiles } from "../support/sandbox.ts";
 import { useFolder } from "../support/scratch-folder.ts";
 
@@ -17,7 +17,7 @@ export function useProject() {
     for (const folder of ["app/.git", "cache", "cgc"]) mkdirSync(at(folder), { recursive: true });
   });
 
-  const site = (): Site => ({
+  const layout = (): Layout => ({
     root: at("app"),
     baselineFile: at("cache/baseline.jsonl"),
     rules: {
@@ -31,14 +31,14 @@ export function useProject() {
 
   return {
     at,
-    site,
+    layout,
     write: (files: Parameters<typeof writeFiles>[1]) => writeFiles(at("app"), files),
 
     /** Records the files as they are now, as a sync would, and scans again. */
     async synced(workspace: Workspace): Promise<Workspace> {
       const { baseline, present, absent } = await scan(workspace);
       const files = new Map([...(baseline?.files ?? []), ...present].filter(([path]) => !absent.includes(path)));
-      const { root, baselineFile } = workspace.site;
+      const { root, baselineFile } = workspace.layout;
       const header = { revision: randomUUID(), root, database: "", tie: "", indexedAt: null, doubt: null, summary: {} };
       writeBaseline(baselineFile, { ...header, files });
       await scan(workspace);

@@ -8,22 +8,22 @@ import { Workspace } from "../../src/workspace/workspace.ts";
 import { until } from "../support/until.ts";
 import { changesIn, scan, useProject } from "./project.ts";
 
-const { at, site, write, synced } = useProject();
+const { at, layout, write, synced } = useProject();
 afterEach(() => void jest.restoreAllMocks());
 
 const CLEAN = { state: "clean", reason: null };
 const UNVERIFIED = { state: "drift", reason: "unverified" };
-const found = async () => [...(await scan(new Workspace(site()))).present.keys()].sort();
+const found = async () => [...(await scan(new Workspace(layout()))).present.keys()].sort();
 const fifo = (name: string) => execFileSync("mkfifo", [at("app", name)]);
 
 function project(files: Record<string, string>): Promise<Workspace> {
   write(files);
-  return synced(new Workspace(site()));
+  return synced(new Workspace(layout()));
 }
 
 /** One walk, with some of its callbacks replaced. */
 async function walked(more: Partial<Parameters<typeof walk>[0]> = {}) {
-  const { root, rules } = site();
+  const { root, rules } = layout();
   const seen = { folders: [], files: [] };
   await walk({
     root,
@@ -137,7 +137,7 @@ describe("awkward files", () => {
   test("any name survives the baseline", async () => {
     const names = ["a b.py", 'q"uote.py', "[id].py", "new\nline.py", "żółć.py", "back\\slash.py"];
     await project(Object.fromEntries(names.map((name) => [name, ""])));
-    const { baseline, finding } = await scan(new Workspace(site()));
+    const { baseline, finding } = await scan(new Workspace(layout()));
     expect([[...baseline.files.keys()].sort(), finding]).toEqual([names.sort(), CLEAN]);
   });
 
@@ -157,7 +157,7 @@ describe("awkward files", () => {
 
 test("one file over the limit is refused, and ignored files do not count", async () => {
   write({ "a.py": "", "b.md": "", "c.bin": "", "node_modules/d.py": "" });
-  const workspace = new Workspace(site(), undefined, 2);
+  const workspace = new Workspace(layout(), undefined, 2);
   expect((await scan(workspace)).present.size).toBe(2);
   write({ "e.py": "" });
   const refusal = { reason: "too-large", message: `${at("app")} has more than 2 files to index` };
@@ -168,16 +168,16 @@ test("a cancelled scan stops at the end of its slice", async () => {
   write({ "a.py": "" });
   let now = 0;
   jest.spyOn(performance, "now").mockImplementation(() => (now += 10));
-  await expect(new Workspace(site()).scan(AbortSignal.abort("cancelled"))).rejects.toBe("cancelled");
+  await expect(new Workspace(layout()).scan(AbortSignal.abort("cancelled"))).rejects.toBe("cancelled");
 });
 
 describe("a baseline", () => {
   test("that is cut short at any byte is none, so nothing is called clean", async () => {
     await project({ "a.py": "", "b.py": "" });
-    const whole = fs.readFileSync(site().baselineFile);
+    const whole = fs.readFileSync(layout().baselineFile);
     for (let length = 0; length < whole.length; length++) {
-      fs.writeFileSync(site().baselineFile, whole.subarray(0, length));
-      expect(await scan(new Workspace(site()))).toMatchObject({ baseline: undefined, finding: UNVERIFIED });
+      fs.writeFileSync(layout().baselineFile, whole.subarray(0, length));
+      expect(await scan(new Workspace(layout()))).toMatchObject({ baseline: undefined, finding: UNVERIFIED });
     }
   });
 
@@ -187,13 +187,13 @@ describe("a baseline", () => {
     ["is JSON of another kind", () => "null\n[]\n"],
   ])("that %s is none, even for a session that knew the old one", async (_, spoil) => {
     const workspace = await project({ "a.py": "" });
-    fs.writeFileSync(site().baselineFile, spoil(fs.readFileSync(site().baselineFile, "utf8")));
+    fs.writeFileSync(layout().baselineFile, spoil(fs.readFileSync(layout().baselineFile, "utf8")));
     expect(await scan(workspace)).toMatchObject({ baseline: undefined, finding: UNVERIFIED });
   });
 
   test("is private, and neither it nor the scan leaves another file anywhere", async () => {
     await project({ "a.py": "" });
-    expect(fs.statSync(site().baselineFile).mode & 0o777).toBe(0o600);
+    expect(fs.statSync(layout().baselineFile).mode & 0o777).toBe(0o600);
     const everything = fs.readdirSync(at(), { recursive: true }).sort();
     expect(everything).toEqual(["app", "app/.git", "app/a.py", "cache", "cache/baseline.jsonl", "cgc"]);
   });

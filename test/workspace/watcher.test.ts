@@ -8,7 +8,7 @@ import { Workspace } from "../../src/workspace/workspace.ts";
 import { until } from "../support/until.ts";
 import { changesIn, scan, useProject } from "./project.ts";
 
-const { at, site, write, synced } = useProject();
+const { at, layout, write, synced } = useProject();
 
 describe("on a real disk", () => {
   let stop: () => void;
@@ -16,11 +16,11 @@ describe("on a real disk", () => {
 
   async function watched(content: Record<string, string>) {
     write(content);
-    await synced(new Workspace(site()));
+    await synced(new Workspace(layout()));
     const files = new Files();
     const hints: string[] = [];
     stop = files.watch((hint) => hints.push(hint.type === "EDIT" ? hint.path : hint.type));
-    const workspace = files.moveTo(site());
+    const workspace = files.moveTo(layout());
     await scan(workspace);
     let marks = 0;
     return {
@@ -101,7 +101,7 @@ describe("on a real disk", () => {
   test("so are a new .cgcignore, cgc's settings, and a baseline that another window wrote", async () => {
     const { heard } = await watched({});
     write({ ".cgcignore": "", "../cgc/.env": "" });
-    await synced(new Workspace(site()));
+    await synced(new Workspace(layout()));
     expect(await heard()).toEqual([at("app/.cgcignore"), at("cgc/.env"), "LOOK"]);
   });
 });
@@ -131,7 +131,7 @@ describe("with the system's watches faked", () => {
     };
     write(FILES);
     const watcher = new Watcher(events, watch, platform);
-    const workspace = await synced(new Workspace(site(), watcher));
+    const workspace = await synced(new Workspace(layout(), watcher));
     const folders = () => [...new Set([...open].map(({ folder }) => relative(at(), folder)))].sort();
     return { watcher, workspace, heard, open, folders, root: [...open][0] };
   }
@@ -174,5 +174,5 @@ describe("with the system's watches faked", () => {
 test("a watcher that has stopped working is reported as `watching: false`", async () => {
   const files = new Files();
   files.watch(() => undefined)();
-  expect(files.report(await scan(files.moveTo(site()))).facts.watching).toBe(false);
+  expect(files.report(await scan(files.moveTo(layout()))).facts.watching).toBe(false);
 });

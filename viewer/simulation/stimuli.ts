@@ -17,7 +17,7 @@ export type Stimulus = { type: string } & (
 
 const facts = { root: "/code/shop", backend: "kuzudb", files: 12, functions: 40, syncBlocked: null };
 const holder = { pid: 4242, command: "cgc mcp start" };
-const repair = { cure: "database" as const, files: ["/db/kuzudb"], affects: [] };
+const repair = { scope: "database" as const, files: ["/db/kuzudb"], affects: [] };
 
 function staleFile(diskKey: string): Drift {
   const files = [{ path: "cart.py", change: "modified" as const }];

@@ -8,9 +8,10 @@ from pathlib import Path
 from bridge.analysis.resolver import Resolution
 from bridge.analysis.sources import Source
 from bridge.cgc.build import Build
-from bridge.core.shapes import NAMED_KEYS, Link, digest, rows_of
-from bridge.storage.writing import table_mappings
-from bridge.sync.baseline import Entry
+from bridge.core.entry import Entry
+from bridge.core.shapes import NAMED_KEYS, ResolvedEdge, Row, digest, rows_of
+
+CPP_ENDINGS = (".cpp", ".cc", ".cxx", ".c++", ".C")
 
 
 @dataclass
@@ -18,38 +19,38 @@ class Plan:
     root: Path
     # By path relative to the root, in cgc's order.
     sources: dict[str, Source]
-    stamps: dict[str, str]
+    stat_keys: dict[str, str]
     resolution: Resolution
     build: Callable[[], Build]
     # Of the build files that the scan sees.
     build_key: str
 
     @functools.cached_property
-    def by_node(self) -> dict[str, Source]:
-        return {source.node: source for source in self.sources.values() if source.has_node}
+    def by_graph_path(self) -> dict[str, Source]:
+        return {source.graph_path: source for source in self.sources.values() if source.has_node}
 
     def folders(self) -> set[str]:
         root = self.root.as_posix()
         found = {root}
-        for node in self.by_node:
-            folder = node.rpartition("/")[0] if node.startswith(f"{root}/") else root
+        for graph_path in self.by_graph_path:
+            folder = graph_path.rpartition("/")[0] if graph_path.startswith(f"{root}/") else root
             while folder not in found:
                 found.add(folder)
                 folder = folder.rpartition("/")[0]
         return found
 
-    def node_paths(self) -> set[str]:
-        return self.folders() | self.by_node.keys()
+    def graph_paths(self) -> set[str]:
+        return self.folders() | self.by_graph_path.keys()
 
-    def links(self, wanted: Callable[[Link], bool] = lambda _: True) -> Iterator[Link]:
+    def edges(self, wanted: Callable[[ResolvedEdge], bool] = lambda _: True) -> Iterator[ResolvedEdge]:
         """Leaves out the calls and decorators that no file defines, which are most of them, and match nothing."""
 
         @functools.cache
-        def names(node: str) -> set[object]:
-            data = self.by_node[node].parsed or {} if node in self.by_node else {}
+        def names(graph_path: str) -> set[object]:
+            data = self.by_graph_path[graph_path].parsed or {} if graph_path in self.by_graph_path else {}
             functions = rows_of(data, "functions")
             return {
-                node.rpartition("/")[2],
+                graph_path.rpartition("/")[2],
                 *(item["name"] for key in NAMED_KEYS for item in rows_of(data, key)),
                 *(
                     argument
@@ -59,18 +60,29 @@ class Plan:
                 ),
             }
 
-        for node in sorted(self.resolution.links):
-            for link in filter(wanted, self.resolution.links[node]):
-                name = link.row.get("called_name", link.row.get("decorator_name"))
-                if name is None or name in names(link.target or ""):
-                    yield link
+        for graph_path in sorted(self.resolution.edges):
+            for edge in filter(wanted, self.resolution.edges[graph_path]):
+                name = edge.row.get("called_name", edge.row.get("decorator_name"))
+                if name is None or name in names(edge.target or ""):
+                    yield edge
+
+    def has_cpp_methods(self) -> bool:
+        return any(
+            function.get("class_context")
+            for source in self.sources.values()
+            if source.graph_path.endswith(CPP_ENDINGS)
+            for function in rows_of(source.parsed or {}, "functions")
+        )
+
+    def table_mappings(self) -> list[Row]:
+        return [row for source in self.sources.values() for row in rows_of(source.parsed or {}, "orm_mappings")]
 
     def passes(self) -> dict[str, str]:
         """Digests of what the steps that cover the whole project depend on."""
-        return {"build": self.build_key, "mappings": digest(table_mappings(self.sources.values()))}
+        return {"build": self.build_key, "mappings": digest(self.table_mappings())}
 
     def entry(self, path: str) -> Entry:
         source = self.sources[path]
-        target = "" if source.node == f"{self.root.as_posix()}/{path}" else source.node
-        links = self.resolution.digests.get(source.node, "none")
-        return Entry(source.hash, self.stamps.get(path, ""), source.key, links, source.problem, target)
+        target = "" if source.graph_path == f"{self.root.as_posix()}/{path}" else source.graph_path
+        edges = self.resolution.digests.get(source.graph_path, "none")
+        return Entry(source.hash, self.stat_keys.get(path, ""), source.key, edges, source.problem, target)

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 
 from bridge.analysis.sources import Source
 from bridge.cgc.resolution import remember_paths_afresh, resolve_calls, resolve_structure
-from bridge.core.shapes import NAMED_KEYS, Definitions, Link, Row, digest, rows_of, texts_of
+from bridge.core.shapes import NAMED_KEYS, Definitions, ResolvedEdge, Row, digest, rows_of, texts_of
 
 BODY_KEYS = {"source", "docstring", "cyclomatic_complexity", "value"}
 POSITION_KEY = re.compile(r"(^|_)line(_number)?$|_(start|end)_(line|byte)$")
@@ -21,10 +21,10 @@ WHOLE_PROJECT_LANGUAGES = {"kotlin"}
 
 @dataclass
 class Resolution:
-    links: dict[str, list[Link]] = field(default_factory=dict)
+    edges: dict[str, list[ResolvedEdge]] = field(default_factory=dict)
     digests: dict[str, str] = field(default_factory=dict)
-    # The previous digests of files whose edges only followed a target to its new line.
-    followed: dict[str, str] = field(default_factory=dict)
+    # The previous digests of files whose edges changed only because a callee moved. They need no rewriting.
+    before_retargeting: dict[str, str] = field(default_factory=dict)
 
 
 def merged_definitions(sources: dict[str, Source]) -> Definitions:
@@ -52,7 +52,7 @@ def _seen_from_outside(data: Row) -> Row:
 
 
 def _outline(source: Source) -> object:
-    return source.node, source.definitions, source.parsed and _without_bodies(_seen_from_outside(source.parsed))
+    return source.graph_path, source.definitions, source.parsed and _without_bodies(_seen_from_outside(source.parsed))
 
 
 def _new_lines(old: Row, new: Row) -> dict[tuple[object, object], object] | None:
@@ -66,10 +66,10 @@ def _new_lines(old: Row, new: Row) -> dict[tuple[object, object], object] | None
     return lines if len(lines) == len(moves) == len({(name, after) for name, _, after in moves}) else None
 
 
-def _by_source(links: Iterable[Link]) -> dict[str, list[Link]]:
+def _by_source(edges: Iterable[ResolvedEdge]) -> dict[str, list[ResolvedEdge]]:
     grouped = defaultdict(list)
-    for link in links:
-        grouped[link.source].append(link)
+    for edge in edges:
+        grouped[edge.source].append(edge)
     return grouped
 
 
@@ -89,7 +89,7 @@ class Resolver:
         self._sources = sources
         return self._resolution
 
-    def _resolve(self, files: list[Row]) -> dict[str, list[Link]]:
+    def _resolve(self, files: list[Row]) -> dict[str, list[ResolvedEdge]]:
         return _by_source([*resolve_structure(files, self._definitions), *resolve_calls(files, self._definitions)])
 
     def _resolve_all(self, sources: dict[str, Source]) -> Resolution:
@@ -99,8 +99,8 @@ class Resolver:
         for path, source in sources.items():
             for function in rows_of(source.parsed or {}, "functions"):
                 self._defined_in[function["name"]].add(path)
-        links = self._resolve([source.parsed for source in sources.values() if source.parsed])
-        return Resolution(links, {node: digest(found) for node, found in links.items()})
+        edges = self._resolve([source.parsed for source in sources.values() if source.parsed])
+        return Resolution(edges, {file: digest(found) for file, found in edges.items()})
 
     def _callback_passes(self, data: Row) -> list[Row]:
         return [
@@ -120,10 +120,10 @@ class Resolver:
     def _resolve_bodies(self, old: dict[str, Source], new: dict[str, Source], edited: list[str]) -> Resolution | None:
         before = self._resolution
         if not edited:
-            return Resolution(before.links, before.digests)
+            return Resolution(before.edges, before.digests)
         parsed = {path: source.parsed for path, source in new.items() if source.parsed}
-        has_links = len({source.node for source in new.values()}) < len(new)
-        if has_links or any(data.get("lang") in WHOLE_PROJECT_LANGUAGES for data in parsed.values()):
+        has_symlinks = len({source.graph_path for source in new.values()}) < len(new)
+        if has_symlinks or any(data.get("lang") in WHOLE_PROJECT_LANGUAGES for data in parsed.values()):
             return None
 
         again, moves = set(edited), {}
@@ -131,7 +131,7 @@ class Resolver:
             was, now = old[path].parsed or {}, new[path].parsed or {}
             if _outline(old[path]) != _outline(new[path]) or (lines := _new_lines(was, now)) is None:
                 return None
-            moves[new[path].node] = lines
+            moves[new[path].graph_path] = lines
             passes = [[(call["name"], repr(call["args"])) for call in self._callback_passes(d)] for d in (was, now)]
             if passes[0] != passes[1]:
                 again.update(path for name, _ in passes[0] + passes[1] for path in self._defined_in[name])
@@ -139,20 +139,23 @@ class Resolver:
 
         callees = {function["name"] for path in again for function in rows_of(parsed.get(path, {}), "functions")}
         fresh = self._resolve([data if p in again else self._reduce(p, data, callees) for p, data in parsed.items()])
-        result = Resolution(dict(before.links), dict(before.digests))
-        redone = {new[path].node for path in again}
-        for node in redone:
-            result.links.pop(node, None)
-            result.digests.pop(node, None)
-            if node in fresh:
-                result.links[node], result.digests[node] = fresh[node], digest(fresh[node])
-        for node, links in before.links.items():
-            if node not in redone and any(link.target in moves for link in links):
-                result.links[node] = [_follow(link, moves.get(link.target or "", {})) for link in links]
-                result.digests[node], result.followed[node] = digest(result.links[node]), before.digests[node]
+        result = Resolution(dict(before.edges), dict(before.digests))
+        redone = {new[path].graph_path for path in again}
+        for file in redone:
+            result.edges.pop(file, None)
+            result.digests.pop(file, None)
+            if file in fresh:
+                result.edges[file], result.digests[file] = fresh[file], digest(fresh[file])
+        for file, edges in before.edges.items():
+            if file not in redone and any(edge.target in moves for edge in edges):
+                result.edges[file] = [_retarget(edge, moves.get(edge.target or "", {})) for edge in edges]
+                result.digests[file], result.before_retargeting[file] = (
+                    digest(result.edges[file]),
+                    before.digests[file],
+                )
         return result
 
 
-def _follow(link: Link, lines: dict[tuple[object, object], object]) -> Link:
-    line = lines.get((link.row.get("called_name"), link.row.get("called_line_number")))
-    return link if line is None else link._replace(row={**link.row, "called_line_number": line})
+def _retarget(edge: ResolvedEdge, lines: dict[tuple[object, object], object]) -> ResolvedEdge:
+    line = lines.get((edge.row.get("called_name"), edge.row.get("called_line_number")))
+    return edge if line is None else edge._replace(row={**edge.row, "called_line_number": line})

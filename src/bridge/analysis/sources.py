@@ -15,7 +15,7 @@ from bridge.core.failures import Failure
 from bridge.core.shapes import Definitions, Row, digest, texts_of
 
 # Solidity and Lua imports are looked up on disk while a file is parsed.
-SURROUNDINGS = {".sol": (".sol", "foundry.toml", "remappings.txt"), ".lua": (".lua",)}
+IMPORT_LOOKUPS = {".sol": (".sol", "foundry.toml", "remappings.txt"), ".lua": (".lua",)}
 PARSER_INPUTS = ("foundry.toml", "remappings.txt")
 
 
@@ -32,8 +32,8 @@ def _content_counts(path: Path) -> bool:
 
 @dataclass
 class Source:
-    # The path of its nodes, links resolved.
-    node: str
+    # The path of its nodes, symlinks resolved.
+    graph_path: str
     hash: str
     key: str
     # None for a file that has no node of its own.
@@ -51,22 +51,22 @@ class Source:
 
 
 class Sources:
-    def __init__(self, root: Path, folder: Path, tie: str) -> None:
+    def __init__(self, root: Path, folder: Path, settings_digest: str) -> None:
         self._root = root
         self._file = folder / "parses.sqlite"
-        self._tie = tie
+        self._settings_digest = settings_digest
         self._known: dict[str, Source] = {}
-        self._surroundings: dict[str, str] = {}
+        self._lookup_digests: dict[str, str] = {}
 
     def _key(self, path: str, content: str) -> str:
-        return digest((self._tie, content, self._surroundings.get(path[path.rfind(".") :])))
+        return digest((self._settings_digest, content, self._lookup_digests.get(path[path.rfind(".") :])))
 
     def _parse(self, path: str) -> Source:
         file = self._root / path
-        before = _stamp(file), fingerprint(file, content_counts=_content_counts(file))
+        before = _stat_key(file), fingerprint(file, content_counts=_content_counts(file))
         data, definitions = parse(self._root, file) if file.is_file() and is_indexed(file) else (None, {})
         # A file that changed while it was read is in the graph as no known version, and stays stale.
-        content = before[1] if before[0] == _stamp(file) or before[1] == CONTENT_UNUSED else ""
+        content = before[1] if before[0] == _stat_key(file) or before[1] == CONTENT_UNUSED else ""
         failed = data and (data.get("parse_failed") or data.get("unsupported"))
         problem = str(data["error"])[:200] if data and failed else ""
         if "\ufffd" in path and not file.exists():  # As the scan spells it.
@@ -78,11 +78,11 @@ class Sources:
 
     def missing(self, manifest: dict[str, str]) -> list[str]:
         """Takes what it can from the caches, and names the files that are left to parse."""
-        self._surroundings = {
+        self._lookup_digests = {
             suffix: digest(
                 sorted((p, h if not p.endswith(suffix) else "") for p, h in manifest.items() if p.endswith(e))
             )
-            for suffix, e in SURROUNDINGS.items()
+            for suffix, e in IMPORT_LOOKUPS.items()
         }
         gone = self._known.keys() - manifest.keys()
         keys = {path: self._key(path, content) for path, content in manifest.items()}
@@ -131,7 +131,7 @@ class Sources:
                 store.close()
 
 
-def _stamp(file: Path) -> tuple[int, int, int, int] | None:
+def _stat_key(file: Path) -> tuple[int, int, int, int] | None:
     with contextlib.suppress(OSError):
         found = file.stat()
         return found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns

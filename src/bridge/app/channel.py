@@ -11,12 +11,12 @@ from concurrent import futures
 from typing import TypeVar
 
 from bridge.core.failures import Cancelled
+from bridge.core.task import POLL_INTERVAL
 
 Message = dict[str, object]
 T = TypeVar("T")
 
 PROGRESS_INTERVAL = 0.12
-POLL_INTERVAL = 0.02
 
 
 class Channel:
@@ -78,7 +78,7 @@ class Channel:
             self._close()
 
 
-class Task:
+class ChannelTask:
     """One request being served: where it reports progress, and learns that it should stop."""
 
     def __init__(self, channel: Channel, request_id: object, meanwhile: Callable[[bool], None]) -> None:

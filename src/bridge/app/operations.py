@@ -4,16 +4,17 @@ import os
 from pathlib import Path
 from typing import cast
 
-from bridge.app.channel import Message, Task
+from bridge.app.channel import Message
 from bridge.app.serving import Serving
 from bridge.core.failures import Failure
 from bridge.core.shapes import Row
+from bridge.core.task import Task
 from bridge.host.location import Location, create_local_context, default_root, root_candidates
-from bridge.host.processes import descends_from, neighbours
+from bridge.host.processes import cgc_processes, descends_from
 from bridge.storage.access import Access
 from bridge.storage.project_graph import repositories
 from bridge.sync import repair
-from bridge.sync.project import Project, folder_for, tie_of
+from bridge.sync.project import Project, folder_for, settings_digest_of
 
 MCP_OPS = ("handshake", "query")
 
@@ -28,7 +29,10 @@ class Operations:
         self._project: Project | None = None
 
     def project(self, root: Path) -> Project:
-        if self._project is None or (self._project.root, self._project.tie) != (root, tie_of(self.location)):
+        if self._project is None or (self._project.root, self._project.settings_digest) != (
+            root,
+            settings_digest_of(self.location),
+        ):
             self._project = Project(root, self.location, self.cache)
         return self._project
 
@@ -46,11 +50,11 @@ class Operations:
         """Of a `cgc mcp start` that Pi runs."""
         if self.location.backend != "falkordb":
             return None
-        for server in neighbours(self.location.fixed_root):
+        for server in cgc_processes(self.location.fixed_root):
             if server.command == "mcp" and descends_from(server.pid, int(os.environ["PI_CGC_HOST_PID"])):
                 if server.has_file_open("kuzudb"):
                     return "fell-back"
-                if not server.is_on_its_way and not os.path.exists(self.location.socket):
+                if not server.is_starting and not os.path.exists(self.location.socket):
                     return "lost-database"
         return None
 
@@ -62,17 +66,17 @@ class Operations:
         project = self.project(root or self.remembered_root())
         self.access.refuse_if_written_by_another(project.root)
         graph = project.probe(database) if database and root else project.absence()
-        return {"place": project.describe(), "graph": graph, "serverTrouble": trouble or self._server_trouble()}
+        return {"project": project.describe(), "graph": graph, "serverTrouble": trouble or self._server_trouble()}
 
-    def repair(self, cure: str, task: Task) -> Row:
+    def repair(self, scope: str, task: Task) -> Row:
         """Looks again first: since the question, somebody may have taken or mended the database."""
         self.access.close()
         try:
             self.access.open(task, write=False)
         except Failure as failure:
-            if failure.reason != "will-not-open" or failure.extra["cure"] != cure:
+            if failure.reason != "will-not-open" or failure.extra["scope"] != scope:
                 raise
-            return {"movedAside": repair.move_aside(self.location, cure)}
+            return {"movedAside": repair.move_aside(self.location, scope)}
         return {}
 
     def serve(self, request: Message, task: Task, amid_a_run: bool) -> Row:
@@ -87,7 +91,7 @@ class Operations:
             return self.probe(task)
         project = self.project(Path(str(request["root"])) if request.get("root") else self.remembered_root())
         if op == "locate":
-            return {"place": project.describe()}
+            return {"project": project.describe()}
         if op == "prepare":
             create_local_context(self.location)
             return {}
@@ -97,7 +101,7 @@ class Operations:
             trouble = self._server_trouble()  # Before a redis of ours hides that the server's own has gone.
             return {**project.sync(request, self.access, task), "serverTrouble": trouble}
         if op == "repair":
-            return self.repair(str(request["cure"]), task)
+            return self.repair(str(request["scope"]), task)
         self.serving = self.serving or Serving(self.access, self.cwd)
         params = cast("Row", request.get("params") or {})
         return self.serving.answer(str(request["method"]), params, project.root, task, amid_a_run=amid_a_run)
@@ -107,7 +111,7 @@ class Operations:
 
     def explain(self, failure: Failure, request: Message) -> Row:
         extra = dict(failure.extra)
-        if cure := extra.pop("cure", None):
+        if scope := extra.pop("scope", None):
             root = Path(str(request.get("root") or self.remembered_root()))
-            extra["repair"] = repair.describe(self.location, str(cure), self.cache, root)
+            extra["repair"] = repair.describe(self.location, str(scope), self.cache, root)
         return {"reason": failure.reason, "detail": self.location.without_secrets(failure.detail)[:1000], **extra}

@@ -9,7 +9,7 @@ import traceback
 from pathlib import Path
 from typing import cast
 
-from bridge.app.channel import Channel, Message, Task
+from bridge.app.channel import Channel, ChannelTask, Message
 from bridge.app.operations import MCP_OPS, Operations
 from bridge.cgc.version import checked_version
 from bridge.core.failures import Cancelled, Failure, as_failure, is_lost_connection
@@ -44,7 +44,9 @@ class Server:
             self._handle(request, amid_a_run=True)
 
     def _handle(self, request: Message, amid_a_run: bool = False) -> None:
-        task = Task(self._channel, request["id"], (lambda _: None) if request["op"] in MCP_OPS else self._meanwhile)
+        task = ChannelTask(
+            self._channel, request["id"], (lambda _: None) if request["op"] in MCP_OPS else self._meanwhile
+        )
         try:
             task.checkpoint()
             operations = self._operations if amid_a_run and self._operations else self._operations_for(request)

@@ -5,10 +5,10 @@ import re
 from pathlib import Path
 from typing import cast
 
-from bridge.app.channel import Task
 from bridge.cgc.mcp import McpServer
 from bridge.core.failures import Failure
 from bridge.core.shapes import Driver, Row, Session
+from bridge.core.task import Task
 from bridge.storage.access import Access
 
 # Here `repo_path` names what to act on, and is never ours to choose.
@@ -50,7 +50,7 @@ class _Manager:
         return self._access.database.graph_names() if self._access.database else []
 
 
-def _buried_error(answer: Row) -> object:
+def _nested_error(answer: Row) -> object:
     """Relationship tools say `success: true` over a failed query."""
     try:
         text = cast("dict[str, list[Row]]", answer["result"])["content"][0]["text"]
@@ -86,8 +86,8 @@ class Serving:
         if tool in WRITERS:
             database.prepare_for_writes()
         answer = self._server.answer(method, {**params, "arguments": arguments})
-        if buried := _buried_error(answer):
-            return _error(str(buried))
+        if nested := _nested_error(answer):
+            return _error(str(nested))
         if cause := cast("dict[str, Row]", answer.get("error", {})).get("data", {}).get("error"):
             return _error(str(cause), cast("Row", answer["error"])["data"])
         return answer

@@ -2,7 +2,7 @@
 
 # Writer, resolvers, whether they take the definitions, and the keys of the source and target paths.
 _PARENT = ("path", "resolved_parent_file_path")
-SIMPLE_LINKS = {
+SIMPLE_EDGES = {
     "implements": (("go_implements", "haskell_implements", "elixir_implements"), False, _PARENT),
     "embeds": (("embeds",), False, _PARENT),
     "companion_of": (("companion_of",), False, ("companion_path", "owner_path")),
@@ -14,11 +14,11 @@ SIMPLE_LINKS = {
     "previews": (("previews",), True, ("preview_path", "composable_path")),
 }
 CALL_KINDS = [f"calls{group}" for group in range(10)]
-LINK_KINDS = ["inherits", "csharp", *SIMPLE_LINKS, *CALL_KINDS, "injects", "endpoints"]
+EDGE_KINDS = ["inherits", "csharp", *SIMPLE_EDGES, *CALL_KINDS, "injects", "endpoints"]
 
 PIPELINE_STEPS = {
-    *(f"write_{kind}_links" for kind in SIMPLE_LINKS),
-    *(f"build_{name}_links" for names, _, _ in SIMPLE_LINKS.values() for name in names),
+    *(f"write_{kind}_links" for kind in SIMPLE_EDGES),
+    *(f"build_{name}_links" for names, _, _ in SIMPLE_EDGES.values() for name in names),
     *("build_inheritance_and_csharp_files", "write_inheritance_links"),
     *("build_function_call_groups", "write_function_call_groups", "write_cpp_class_function_links"),
     *("write_spring_inject_links", "write_spring_endpoint_properties", "write_spring_data_repo_links"),

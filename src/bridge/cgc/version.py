@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from bridge.cgc.loading import load
 from bridge.cgc.parsing import builder
-from bridge.cgc.steps import PIPELINE_STEPS, SIMPLE_LINKS
+from bridge.cgc.steps import PIPELINE_STEPS, SIMPLE_EDGES
 from bridge.core.failures import Failure
 
 OLDEST_VERSION = (0, 6, 13)
@@ -32,7 +32,7 @@ def _calls() -> Iterator[tuple[str, str, int, tuple[str, ...]]]:
     counts = {"function_call_groups": 11, "inheritance_links": 4, "maven_build_graph": 3, "gradle_build_graph": 3}
     for step in (step for step in PIPELINE_STEPS if step.startswith("write_")):
         yield writer, f"GraphWriter.{step}", counts.get(step.removeprefix("write_"), 2), ()
-    for names, takes_definitions, _ in SIMPLE_LINKS.values():
+    for names, takes_definitions, _ in SIMPLE_EDGES.values():
         yield from ((inheritance, f"build_{name}_links", 1 + takes_definitions, ()) for name in names)
     yield writer, "GraphWriter", 2, ()
     yield writer, "GraphWriter.add_repository_to_graph", 2, ()

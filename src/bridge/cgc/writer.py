@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 from bridge.cgc.build import Build
 from bridge.cgc.loading import load
-from bridge.cgc.steps import CALL_KINDS, SIMPLE_LINKS
+from bridge.cgc.steps import CALL_KINDS, SIMPLE_EDGES
 from bridge.core.failures import is_about_the_data
 from bridge.core.shapes import Row, Statements
 
@@ -40,10 +40,10 @@ class Writer:
         elif not data.get("unsupported"):
             self._cgc.add_minimal_file_node(Path(str(data["path"])), self._root)
 
-    def links(self, kind: str, rows: list[Row]) -> None:
+    def edges(self, kind: str, rows: list[Row]) -> None:
         if kind in CALL_KINDS:
             self._cgc.write_function_call_groups(*[None] * CALL_KINDS.index(kind), rows)
-        elif kind in SIMPLE_LINKS:
+        elif kind in SIMPLE_EDGES:
             getattr(self._cgc, f"write_{kind}_links")(rows)
         elif kind == "injects":
             self._cgc.write_spring_inject_links(rows)

@@ -47,7 +47,7 @@ class Driver(Protocol):
     def session(self, **options: object) -> Session: ...
 
 
-class Link(NamedTuple):
+class ResolvedEdge(NamedTuple):
     """One row for one of cgc's edge writers. Paths are those of nodes."""
 
     kind: str

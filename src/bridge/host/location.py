@@ -166,7 +166,7 @@ def _choose_database(asked: str, path: str, settings: dict[str, str]) -> tuple[s
     return backend, str(file)
 
 
-def _refuse_links_out(local: Path, database: str) -> None:
+def _refuse_symlinks_out(local: Path, database: str) -> None:
     """A checked-in `.codegraphcontext/` must not lead writes or repairs out of itself."""
     files = [Path(database + suffix) for suffix in ("", ".wal", ".shadow")]
     if local.is_symlink() or any(not file.resolve().is_relative_to(local) for file in files):
@@ -194,7 +194,7 @@ def locate(cwd: Path, context_name: str | None) -> Location:
     if fixed_root:
         backend = str(read_yaml(local / "config.yaml").get("database", forced or settings["DEFAULT_DATABASE"]))
         context, path, ignore_file = "per-repo", str(local / "db" / backend), str(local / ".cgcignore")
-        _refuse_links_out(local, path)
+        _refuse_symlinks_out(local, path)
     else:
         name, backend, path, ignore_file = shared_context(context_name)
         context = f"named:{name}" if name else "global"

@@ -16,7 +16,7 @@ OPTIONS_WITH_VALUE = {"--database", "--db", "-db", "--path", "--db-path", "--con
 
 
 @dataclass(frozen=True)
-class Neighbour:
+class CgcProcess:
     pid: int
     words: list[str]
     cwd: Path
@@ -51,7 +51,7 @@ class Neighbour:
         return any(name.endswith(ending) for name in self._open_files())
 
     @property
-    def is_on_its_way(self) -> bool:
+    def is_starting(self) -> bool:
         """About to open the database, or about to be done with it."""
         if self.command in LONG_RUNNERS:
             return self.age < SERVER_START_SECONDS and not self.has_database
@@ -83,7 +83,7 @@ def _is_plain(before: str, word: str) -> bool:
     return not word.startswith("-") and before not in OPTIONS_WITH_VALUE
 
 
-def neighbours(only_in: Path | None = None) -> Iterator[Neighbour]:
+def cgc_processes(only_in: Path | None = None) -> Iterator[CgcProcess]:
     """Those with our HOME. `only_in` narrows them to one folder, for per-repo mode."""
     home = b"HOME=" + os.fsencode(os.environ.get("HOME", ""))
     for name in os.listdir("/proc") if os.path.isdir("/proc/self") else []:
@@ -97,7 +97,7 @@ def neighbours(only_in: Path | None = None) -> Iterator[Neighbour]:
         except OSError:
             continue
         if only_in in (None, cwd):
-            yield Neighbour(int(name), words, cwd, age)
+            yield CgcProcess(int(name), words, cwd, age)
 
 
 def is_running(pid: int) -> bool:
@@ -139,4 +139,4 @@ def lock_holder(file: str) -> int | None:
         return None
     # Overlay filesystems report another device than stat does, so the holder's own descriptors decide.
     pids = [int(line[-4]) for line in lines if line[-3].endswith(f":{found.st_ino}") and "->" not in line]
-    return next((pid for pid in pids if Neighbour(pid, [], Path(), 0).has_file_open(os.path.basename(file))), None)
+    return next((pid for pid in pids if CgcProcess(pid, [], Path(), 0).has_file_open(os.path.basename(file))), None)

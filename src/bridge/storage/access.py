@@ -5,11 +5,11 @@ import os
 import time
 from pathlib import Path
 
-from bridge.app.channel import Task
 from bridge.core.failures import Failure
+from bridge.core.task import Task
 from bridge.host.lease import Lease
 from bridge.host.location import Location
-from bridge.host.processes import SERVER_START_SECONDS, describe, neighbours
+from bridge.host.processes import SERVER_START_SECONDS, cgc_processes, describe
 from bridge.storage import falkor_database
 from bridge.storage.database import Database
 from bridge.storage.falkor_database import FalkorLite
@@ -42,19 +42,19 @@ class Access:
             task.pause()
         self._leased_at = time.monotonic()
 
-    def _others_on_their_way(self) -> bool:
-        return self.location.embedded and any(n.is_on_its_way for n in neighbours(self.location.fixed_root))
+    def _others_starting(self) -> bool:
+        return self.location.embedded and any(n.is_starting for n in cgc_processes(self.location.fixed_root))
 
-    def _give_way(self, task: Task) -> None:
+    def _let_others_start(self, task: Task) -> None:
         """Two that open an embedded database together end up on different ones, so theirs goes first."""
         deadline = time.monotonic() + SERVER_START_SECONDS
-        while self._others_on_their_way() and time.monotonic() < deadline:
+        while self._others_starting() and time.monotonic() < deadline:
             task.pause()
 
     def end_turn_if_due(self) -> None:
         """Called between requests."""
         overdue = self._lease.held and time.monotonic() - self._leased_at > LONGEST_TURN_SECONDS
-        if overdue or (isinstance(self.database, KuzuDatabase) and self._others_on_their_way()):
+        if overdue or (isinstance(self.database, KuzuDatabase) and self._others_starting()):
             self.release()
             time.sleep(0.03)
 
@@ -76,7 +76,7 @@ class Access:
             return Neo4jDatabase(location)
         if location.backend == "falkordb":
             return self._connect_to_redis(task, create)
-        self._give_way(task)
+        self._let_others_start(task)
         return KuzuDatabase(location, write)
 
     def _connect_to_redis(self, task: Task, create: bool) -> Database | None:
@@ -85,7 +85,7 @@ class Access:
             return running
         if running:
             running.close()
-        self._give_way(task)
+        self._let_others_start(task)
         running = falkor_database.attach(self.location, task)
         if running or not (create or os.path.exists(self.location.database)):
             return running
@@ -93,9 +93,9 @@ class Access:
 
     def refuse_if_written_by_another(self, root: Path) -> None:
         """FalkorDB and the servers have no lock, but a graph that cgc is writing cannot be judged."""
-        for neighbour in neighbours(self.location.fixed_root):
-            if neighbour.writes_to(root):
-                raise Failure("locked", "cgc is writing this project's graph", holder=describe(neighbour.pid))
+        for process in cgc_processes(self.location.fixed_root):
+            if process.writes_to(root):
+                raise Failure("locked", "cgc is writing this project's graph", holder=describe(process.pid))
 
     def _close_database(self) -> None:
         database, self.database = self.database, None

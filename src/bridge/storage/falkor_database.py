@@ -12,10 +12,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import cast
 
-from bridge.app.channel import POLL_INTERVAL, Task
 from bridge.cgc.drivers import create_schema, falkor_driver, falkor_port
 from bridge.core.failures import Failure, is_lost_connection, reason_in
 from bridge.core.shapes import Driver
+from bridge.core.task import POLL_INTERVAL, Task
 from bridge.host.location import Location
 from bridge.host.processes import is_running
 from bridge.storage.database import Database, quoted
@@ -183,7 +183,7 @@ def start(location: Location, task: Task) -> FalkorLite:
     if database := attach(location, task):
         return database
     if not reason_in(log) and (damage := DAMAGE.search(log)):
-        raise Failure("will-not-open", re.sub(r"^.*? # ", "", damage[0]), cure="database")
+        raise Failure("will-not-open", re.sub(r"^.*? # ", "", damage[0]), scope="database")
     last_words = " ".join(re.sub(r"^.*? # ", "", line) for line in log.splitlines()[-3:])
     raise Failure(reason_in(log) or "fallback", f"FalkorDB does not start, so cgc silently uses Kuzu: {last_words}")
 

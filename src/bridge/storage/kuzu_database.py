@@ -31,9 +31,9 @@ def _why_not(location: Location, said: str) -> Failure:
     if reason := reason_in(said):
         return Failure(reason, said)
     if any(sign in said for sign in DAMAGED_WAL):
-        return Failure("will-not-open", said, cure="wal")
+        return Failure("will-not-open", said, scope="wal")
     if any(sign in said for sign in DAMAGED_FILE):
-        return Failure("will-not-open", said, cure="database")
+        return Failure("will-not-open", said, scope="database")
     return Failure("not-understood", said)
 
 
@@ -55,7 +55,7 @@ class KuzuDatabase(Database):
         path = location.database
         has_wal = os.path.exists(f"{path}.wal")
         if has_wal and not os.path.exists(path):
-            raise Failure("will-not-open", f"{path}.wal is there without its database", cure="database")
+            raise Failure("will-not-open", f"{path}.wal is there without its database", scope="database")
         # Only a writable database replays its WAL as cgc's would.
         self.writable = writable or has_wal
         engine = importlib.import_module(EMBEDDED[self.backend])  # noqa: TID251

@@ -9,9 +9,9 @@ from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from bridge.core.entry import Counts
 from bridge.core.shapes import Row
 from bridge.storage.database import Database, quoted
-from bridge.sync.baseline import Counts
 
 # Shared between projects by name, and dropped only when a run of ours took their last edge.
 SHARED = {"Module": "name", "ExternalClass": "name", "DbTable": "name", "ExternalLibrary": "artifact_id"}
@@ -61,7 +61,7 @@ class ProjectGraph:
         self._labels = self.database.labels()
 
     def belongs_to_another(self, path: str) -> bool:
-        """A project nested in this one, such as a worktree or an indexed package, or one that a link leads into."""
+        """A project nested in this one, such as a worktree or an indexed package, or one that a symlink leads into."""
         return path.startswith(self._others)
 
     def _owned(self, *without: str) -> list[str]:
@@ -82,7 +82,7 @@ class ProjectGraph:
 
     # ---- Reading ----
 
-    def census(self, paths: Collection[str], *, whole: bool) -> Counts:
+    def count_by_path(self, paths: Collection[str], *, whole: bool) -> Counts:
         """Nodes, outgoing edges and symbols, by path."""
         counts: Counts = defaultdict(lambda: [0, 0, 0])
         found = set()
@@ -137,7 +137,7 @@ class ProjectGraph:
             counts[str(path)] += 0 if label in SHARED else int(str(count))
         return counts
 
-    def shared_neighbours(self, paths: Collection[str], *, whole: bool = False) -> list[list[str]]:
+    def shared_targets(self, paths: Collection[str], *, whole: bool = False) -> list[list[str]]:
         """Label and name of each, and the type of the edge that leads there."""
         sources = {"Module": ["File", "Class"], "ExternalClass": self._owned(*NO_SYMBOLS, "Function")}
         if whole:
@@ -148,10 +148,10 @@ class ProjectGraph:
             possible = [source for source in sources[label] if self.database.can_connect(source, label)]
             rows = self._each(possible, query, paths, whole=whole)
             found |= {(label, str(name), str(kind)) for _, (name, kind) in rows}
-        return [list(neighbour) for neighbour in sorted(found)]
+        return [list(target) for target in sorted(found)]
 
-    def has_table_links(self) -> bool:
-        return any(label == "DbTable" for label, _, _ in self.shared_neighbours([], whole=True))
+    def has_table_edges(self) -> bool:
+        return any(label == "DbTable" for label, _, _ in self.shared_targets([], whole=True))
 
     # ---- Deleting ----
 
@@ -175,7 +175,7 @@ class ProjectGraph:
         self.delete_nodes(paths, "File", "Directory")
         self._delete_edges(["File"], paths)
 
-    def delete_links(self, paths: Collection[str]) -> None:
+    def delete_resolved_edges(self, paths: Collection[str]) -> None:
         labels = ["Module", *self._owned("Parameter", "Directory", "Repository", *BUILD_MODULES)]
         self._delete_edges(labels, paths, sparing=FILE_EDGES + TABLE_EDGES)
 
@@ -184,7 +184,7 @@ class ProjectGraph:
         self._delete_edges(["Module"], paths, sparing=FILE_EDGES)
         self._write(["Module"], " WHERE SCOPE SET a.path = NULL, a.line_number = NULL", paths)
 
-    def delete_table_links(self, paths: Collection[str]) -> None:
+    def delete_table_edges(self, paths: Collection[str]) -> None:
         if "DbTable" in self._labels:
             self._write(["Class", "Function"], "-[r]->(:DbTable) WHERE SCOPE DELETE r", paths)
 
@@ -196,9 +196,9 @@ class ProjectGraph:
         """The node stays, so that an interrupted rebuild is a graph to resume and not one that vanished."""
         self._delete_edges(["Repository"], [self.root])
 
-    def drop_unused(self, neighbours: list[list[str]]) -> None:
+    def drop_unused(self, candidates: list[list[str]]) -> None:
         for label, key in SHARED.items():
-            names = {name for kind, name, _ in neighbours if kind == label}
+            names = {name for kind, name, _ in candidates if kind == label}
             if names and label in self._labels:
                 match = f"MATCH (a:{label}) WHERE a.{key} IN $names"
                 used = self.database.query(f"{match} MATCH (a)<-[]-() RETURN DISTINCT a.{key}", names=sorted(names))

@@ -18,7 +18,7 @@ import time
 from pathlib import Path
 
 from bridge.host.lease import Lease
-from bridge.host.processes import neighbours
+from bridge.host.processes import cgc_processes
 
 NAME = "pi-cgc-keeper-"
 POLL_SECONDS = 0.05
@@ -77,7 +77,7 @@ def connect_when_loaded(redis: "subprocess.Popen[bytes]", socket_path: str) -> C
 
 def is_wanted(control: Control) -> bool:
     attached = b"connected_clients:1\r" not in control.ask("INFO clients")
-    return attached or any(neighbour.is_on_its_way for neighbour in neighbours())
+    return attached or any(process.is_starting for process in cgc_processes())
 
 
 def stop_when_unused(redis: "subprocess.Popen[bytes]", control: Control, lease: Lease) -> None:

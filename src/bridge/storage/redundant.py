@@ -16,7 +16,7 @@ def _label_in(pattern: "re.Pattern[str]", query: str) -> str | None:
     return found[1] if found else None
 
 
-class WithoutNeedless:
+class WithoutRedundant:
     """For one run, in which a file's nodes are deleted before it is written."""
 
     def __init__(self, statements: Statements) -> None:

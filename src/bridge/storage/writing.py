@@ -1,4 +1,4 @@
-"""Runs cgc's writer on a database, or on a rehearsal, keeping it inside one project."""
+"""Runs cgc's writer on a database, or in a dry run, keeping it inside one project."""
 
 import functools
 import re
@@ -6,17 +6,15 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from bridge.analysis.sources import Source
-from bridge.app.channel import Task
-from bridge.cgc.steps import LINK_KINDS
+from bridge.cgc.steps import EDGE_KINDS
 from bridge.cgc.writer import Writer
+from bridge.core.entry import REFUSED
 from bridge.core.failures import is_about_the_data
-from bridge.core.shapes import Link, Row, Statements, rows_of
-from bridge.storage.redundant import WithoutNeedless
+from bridge.core.shapes import ResolvedEdge, Row, Statements
+from bridge.core.task import Task
+from bridge.storage.redundant import WithoutRedundant
 
-REFUSED = "not stored"
-LINK_BATCH = 1000
-CPP_ENDINGS = (".cpp", ".cc", ".cxx", ".c++", ".C")
+EDGE_BATCH = 1000
 BY_NAME_ALONE = re.compile(r"MATCH \((\w+):`?(?!Module\b)\w+`? \{(?:name|artifact_id): [^,}]+\}\)")
 
 
@@ -49,14 +47,14 @@ class _WithinProject:
 
 
 def writer_for(statements: Statements, backend: str, root: Path, task: Task) -> Writer:
-    return Writer(WithoutNeedless(_WithinProject(statements, root, task)), backend, root)
+    return Writer(WithoutRedundant(_WithinProject(statements, root, task)), backend, root)
 
 
-def write_file(writer: Writer, source: Source) -> str:
+def write_file(writer: Writer, data: Row | None) -> str:
     """Returns why the database refused the file, if it did. cgc goes on with the rest then, too."""
     try:
-        if source.data:
-            writer.file(source.data)
+        if data:
+            writer.file(data)
     except Exception as error:
         if not is_about_the_data(error):
             raise
@@ -64,15 +62,15 @@ def write_file(writer: Writer, source: Source) -> str:
     return ""
 
 
-def write_links(writer: Writer, links: Iterable[Link], report: Callable[[int, int], None]) -> None:
+def write_edges(writer: Writer, edges: Iterable[ResolvedEdge], report: Callable[[int, int], None]) -> None:
     by_kind = defaultdict(list)
-    for link in links:
-        by_kind[link.kind].append(link.row)
+    for edge in edges:
+        by_kind[edge.kind].append(edge.row)
     done, total = 0, sum(map(len, by_kind.values()))
-    for kind in LINK_KINDS:
+    for kind in EDGE_KINDS:
         for batch in _batches(by_kind[kind]):
             report(done, total)
-            writer.links(kind, batch)
+            writer.edges(kind, batch)
             done += len(batch)
 
 
@@ -80,22 +78,9 @@ def _batches(rows: list[Row]) -> Iterable[list[Row]]:
     """Never parts one file's calls: cgc keeps the first of two that look alike, but only within a batch."""
     batch: list[Row] = []
     for row in rows:
-        if len(batch) >= LINK_BATCH and row.get("caller_file_path", 0) != batch[-1].get("caller_file_path", 0):
+        if len(batch) >= EDGE_BATCH and row.get("caller_file_path", 0) != batch[-1].get("caller_file_path", 0):
             yield batch
             batch = []
         batch.append(row)
     if batch:
         yield batch
-
-
-def has_cpp_methods(sources: Iterable[Source]) -> bool:
-    return any(
-        function.get("class_context")
-        for source in sources
-        if source.node.endswith(CPP_ENDINGS)
-        for function in rows_of(source.parsed or {}, "functions")
-    )
-
-
-def table_mappings(sources: Iterable[Source]) -> list[Row]:
-    return [row for source in sources for row in rows_of(source.parsed or {}, "orm_mappings")]

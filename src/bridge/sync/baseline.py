@@ -1,6 +1,6 @@
 """What the graph was last known to hold. Written here alone, under the lease; src/workspace/baseline.ts reads it.
 
-JSON lines: a header, one array for each file, then the ledger, which only the bridge needs.
+JSON lines: a header, one array for each file, then the trailer, which only the bridge needs.
 """
 
 import json
@@ -8,45 +8,29 @@ import os
 import secrets
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import cast
 
+from bridge.core.entry import Counts, Entry
 from bridge.core.shapes import Row
 
 FORMAT = 1
-
-Counts = dict[str, list[int]]
-
-
-class Entry(NamedTuple):
-    # Of the bytes that were parsed. Empty where the graph is not known to hold any version of the file.
-    hash: str
-    # Size and times, as the scan saw them, with which it can skip hashing.
-    stamp: str = ""
-    # Of everything that the parse result depends on.
-    key: str = ""
-    # Of the resolved edges that start in this file.
-    links: str = ""
-    problem: str = ""
-    # Where the nodes are, if the file is a link.
-    target: str = ""
 
 
 @dataclass
 class Baseline:
     root: str
     database: str
-    # Of cgc's version and the settings that shape the graph.
-    tie: str
+    # Digest of cgc's version and the settings that shape the graph. Stored as `tie`.
+    settings_digest: str
     revision: str = ""
     indexed_at: str | None = None
     # Why the graph may differ from the entries: "interrupted", "foreign-write", "unverified" or "files".
     doubt: str | None = None
     summary: Row = field(default_factory=dict)
     files: dict[str, Entry] = field(default_factory=dict)
-    # Nodes and outgoing edges, by path.
     counts: Counts = field(default_factory=dict)
-    # Shared nodes that an interrupted run may have left without an edge.
-    loose: list[list[str]] = field(default_factory=list)
+    # Shared nodes that an interrupted run may have left without an edge. Stored as `loose`.
+    orphan_candidates: list[list[str]] = field(default_factory=list)
     # Digests of the steps that cover the whole project.
     passes: dict[str, str] = field(default_factory=dict)
 
@@ -57,14 +41,14 @@ class Baseline:
             "revision": self.revision,
             "root": self.root,
             "database": self.database,
-            "tie": self.tie,
+            "tie": self.settings_digest,
             "indexedAt": self.indexed_at,
             "doubt": self.doubt,
             "summary": self.summary,
             "files": len(self.files),
         }
-        ledger = {"counts": self.counts, "loose": self.loose, "passes": self.passes}
-        lines = [header, *([path, *entry] for path, entry in self.files.items()), ledger]
+        trailer = {"counts": self.counts, "loose": self.orphan_candidates, "passes": self.passes}
+        lines = [header, *([path, *entry] for path, entry in self.files.items()), trailer]
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         draft = file.with_suffix(".draft")
         with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w", encoding="ascii") as out:
@@ -89,16 +73,18 @@ def load(file: Path) -> Baseline | None:
     if header is None:
         return None
     try:
-        _, *entries, ledger = file.read_bytes().split(b"\n", cast("int", header["files"]) + 1)
+        _, *entries, trailer = file.read_bytes().split(b"\n", cast("int", header["files"]) + 1)
         files = {path: Entry(*rest) for path, *rest in json.loads(b"[" + b",".join(entries) + b"]")}
-        known = {key: header[key] for key in ("root", "database", "tie", "revision", "doubt", "summary")}
-        baseline = Baseline(**known, indexed_at=header["indexedAt"], files=files)  # type: ignore[arg-type]
+        known = {key: header[key] for key in ("root", "database", "revision", "doubt", "summary")}
+        known |= {"settings_digest": header["tie"], "indexed_at": header["indexedAt"]}
+        baseline = Baseline(**known, files=files)  # type: ignore[arg-type]
     except (OSError, ValueError, KeyError, TypeError):
         return None
     if len(files) != header["files"]:
         return None
     try:
-        return replace(baseline, **json.loads(ledger))
-    except (ValueError, TypeError):
-        # The scan stops before the ledger, and both must take the file for the same revision.
-        return replace(baseline, tie="", doubt="unverified")
+        found = json.loads(trailer)
+        return replace(baseline, counts=found["counts"], orphan_candidates=found["loose"], passes=found["passes"])
+    except (ValueError, KeyError, TypeError):
+        # The scan stops before the trailer, and both must take the file for the same revision.
+        return replace(baseline, settings_digest="", doubt="unverified")

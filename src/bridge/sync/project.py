@@ -10,12 +10,13 @@ from bridge.analysis.build_files import BUILD_FILES, build_fingerprints
 from bridge.analysis.plan import Plan
 from bridge.analysis.planner import Planner
 from bridge.analysis.sources import PARSER_INPUTS
-from bridge.app.channel import Task
 from bridge.cgc.config import first_run_patterns
 from bridge.cgc.parsing import file_rules
 from bridge.cgc.version import checked_version, installed_version
+from bridge.core.entry import Entry
 from bridge.core.failures import Failure
 from bridge.core.shapes import Row, digest, rows_of, texts_of
+from bridge.core.task import Task
 from bridge.host.location import SHAPING, Location
 from bridge.storage.access import Access
 from bridge.storage.database import Database
@@ -23,7 +24,7 @@ from bridge.storage.project_graph import ProjectGraph, repositories
 from bridge.sync import baseline as baselines
 from bridge.sync.adoption import adopt
 from bridge.sync.audit import compare as audit
-from bridge.sync.baseline import Baseline, Entry
+from bridge.sync.baseline import Baseline
 from bridge.sync.rewrite import Rewrite
 
 NAMED_PROBLEMS = 20
@@ -33,7 +34,7 @@ def folder_for(cache: Path, location: Location, root: Path) -> Path:
     return cache / digest((root.as_posix(), location.backend, location.database, location.graph_name))
 
 
-def tie_of(location: Location) -> str:
+def settings_digest_of(location: Location) -> str:
     versions = checked_version(), installed_version("tree-sitter-language-pack")
     return digest((versions, [location.is_on(key) for key in SHAPING]))
 
@@ -41,9 +42,9 @@ def tie_of(location: Location) -> str:
 class Project:
     def __init__(self, root: Path, location: Location, cache: Path) -> None:
         self.root, self.location = root, location
-        self.tie = tie_of(location)
+        self.settings_digest = settings_digest_of(location)
         self.file = folder_for(cache, location, root) / "baseline.jsonl"
-        self._planner = Planner(root, self.file.parent, self.tie)
+        self._planner = Planner(root, self.file.parent, self.settings_digest)
         self._baseline: Baseline | None = None
         # The baseline's revision and the database's totals when they last agreed.
         self._agreed: tuple[object, ...] = ()
@@ -86,13 +87,13 @@ class Project:
         self._baseline = baseline
 
     def _blank(self) -> Baseline:
-        return Baseline(self.root.as_posix(), self.location.database, self.tie)
+        return Baseline(self.root.as_posix(), self.location.database, self.settings_digest)
 
     def _summary(self, plan: Plan, baseline: Baseline) -> Row:
         problems = [{"path": path, "problem": entry.problem} for path, entry in baseline.files.items() if entry.problem]
-        functions = (f for source in plan.by_node.values() for f in rows_of(source.parsed or {}, "functions"))
+        functions = (f for source in plan.by_graph_path.values() for f in rows_of(source.parsed or {}, "functions"))
         return {
-            "files": len(plan.by_node.keys() & baseline.counts.keys()),
+            "files": len(plan.by_graph_path.keys() & baseline.counts.keys()),
             "symbols": sum(counts[2] for counts in baseline.counts.values()),
             "functions": sum(function["name"] != "<module>" for function in functions),
             "unparsed": problems[:NAMED_PROBLEMS],
@@ -103,13 +104,13 @@ class Project:
         """Why the baseline does not describe this graph, if it does not."""
         if baseline and baseline.doubt == "interrupted":
             return "interrupted"
-        if baseline is None or baseline.tie != self.tie:
+        if baseline is None or baseline.settings_digest != self.settings_digest:
             return "unverified"
         if baseline.indexed_at != graph.indexed_at:
             return "foreign-write"
         now = baseline.revision, graph.totals()
         if thorough or now != self._agreed:
-            counts = graph.census(baseline.counts, whole=True)
+            counts = graph.count_by_path(baseline.counts, whole=True)
             own = {
                 path: c for path, c in counts.items() if path in baseline.counts or not graph.belongs_to_another(path)
             }
@@ -127,18 +128,18 @@ class Project:
 
     def probe(self, database: Database) -> str:
         """Returns "known" if the baseline and a scan tell the rest, else "doubtful", which takes an audit."""
-        buried = in_background(build_fingerprints, self.root)
+        build_files = in_background(build_fingerprints, self.root)
         baseline = self._load()
         doubt = self._doubt(baseline, ProjectGraph(database, self.root), thorough=True)
         if baseline is None or doubt not in (None, "interrupted"):
             return "doubtful"
-        if baseline.passes.get("buried") != self._buried_key(baseline, buried.result()):
+        if baseline.passes.get("buried") != self._ignored_build_digest(baseline, build_files.result()):
             self._planner.forget_build()
             self._record(replace(baseline, doubt=baseline.doubt or "files", passes={}))
         return "known"
 
     @staticmethod
-    def _buried_key(baseline: Baseline, found: dict[str, str]) -> str:
+    def _ignored_build_digest(baseline: Baseline, found: dict[str, str]) -> str:
         return digest(sorted((path, content) for path, content in found.items() if path not in baseline.files))
 
     # ---- Planning ----
@@ -152,7 +153,7 @@ class Project:
         absent = set(texts_of(request, "absent"))
         scanned = {path: entry for path, entry in files.items() if path not in absent}
         present = cast("list[list[str]]", request["present"])
-        scanned.update((path, Entry(content, stamp)) for path, content, stamp in present)
+        scanned.update((path, Entry(content, stat_key)) for path, content, stat_key in present)
         return self._planner.plan(scanned, {} if request.get("rebuild") else files, task)
 
     def _still_current(self, request: Row) -> Baseline | None:
@@ -164,13 +165,13 @@ class Project:
 
     def _audited(self, plan: Plan, known: Baseline | None, doubt: str, graph: ProjectGraph, task: Task) -> Baseline:
         found = audit.compare(plan, graph, task, damage_is_ours=doubt == "interrupted")
-        blank = replace(self._blank(), loose=known.loose if known else [])
+        blank = replace(self._blank(), orphan_candidates=known.orphan_candidates if known else [])
         baseline = adopt(blank, plan, found, graph, doubt if doubt == "foreign-write" else "files")
         return self._completed(plan, baseline, known.summary.get("syncedAt") if known else None)
 
     def _completed(self, plan: Plan, baseline: Baseline, synced_at: object) -> Baseline:
         if "buried" not in baseline.passes:
-            baseline.passes["buried"] = self._buried_key(baseline, build_fingerprints(self.root))
+            baseline.passes["buried"] = self._ignored_build_digest(baseline, build_fingerprints(self.root))
         baseline.summary = {**self._summary(plan, baseline), **({"syncedAt": synced_at} if synced_at else {})}
         return baseline
 
@@ -190,11 +191,16 @@ class Project:
 
     def _cleared(self, plan: Plan, known: Baseline | None, graph: ProjectGraph) -> Baseline:
         """Deletes this project's graph, which a user has agreed to, or what a deleted repository left behind."""
-        wanted = plan.node_paths()
-        loose = (known.loose if known else []) + graph.shared_neighbours(wanted, whole=True)
-        blank = replace(self._blank(), indexed_at=known.indexed_at if known else None, doubt="interrupted", loose=loose)
+        wanted = plan.graph_paths()
+        orphan_candidates = (known.orphan_candidates if known else []) + graph.shared_targets(wanted, whole=True)
+        blank = replace(
+            self._blank(),
+            indexed_at=known.indexed_at if known else None,
+            doubt="interrupted",
+            orphan_candidates=orphan_candidates,
+        )
         self._record(blank)
-        inside = {path for path in graph.census([], whole=True) if path != graph.root}
+        inside = {path for path in graph.count_by_path([], whole=True) if path != graph.root}
         graph.delete_nodes({path for path in inside if path in wanted or not graph.belongs_to_another(path)})
         graph.delete_repository_edges()
         return replace(blank)
@@ -219,7 +225,7 @@ class Project:
             baseline = known
 
         rewrite = Rewrite(plan, baseline, graph, self.location, task)
-        if rewrite.is_needed() or baseline.loose:
+        if rewrite.is_needed() or baseline.orphan_candidates:
             if baseline.passes.get("build") != plan.build_key:
                 baseline.passes.pop("buried", None)
             baseline = rewrite.run(self._record, lambda refused: self._planner.without(plan, refused, task))

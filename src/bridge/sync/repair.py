@@ -1,4 +1,4 @@
-"""The cure for a database that will not open: its files are moved aside together, never deleted."""
+"""The repair of a database that will not open: its files are moved aside together, never deleted."""
 
 import os
 import time
@@ -9,24 +9,24 @@ from bridge.host.location import Location
 from bridge.sync import baseline
 
 
-def files_for(location: Location, cure: str) -> list[str]:
+def files_for(location: Location, scope: str) -> list[str]:
     companions = (".settings",) if location.backend == "falkordb" else (".wal", ".shadow")
-    suffixes = {"project": (), "wal": (".wal",), "database": ("", *companions)}[cure]
+    suffixes = {"project": (), "wal": (".wal",), "database": ("", *companions)}[scope]
     return [location.database + suffix for suffix in suffixes if os.path.lexists(location.database + suffix)]
 
 
-def describe(location: Location, cure: str, cache: Path, root: Path) -> Row:
+def describe(location: Location, scope: str, cache: Path, root: Path) -> Row:
     """A database that will not open cannot list its projects; our baselines name those that we have seen."""
-    headers = [baseline.read_header(file) for file in cache.glob("*/baseline.jsonl")] if cure != "project" else []
+    headers = [baseline.read_header(file) for file in cache.glob("*/baseline.jsonl")] if scope != "project" else []
     roots = {str(header["root"]) for header in headers if header and header.get("database") == location.database}
-    return {"cure": cure, "files": files_for(location, cure), "affects": sorted(roots - {root.as_posix()})}
+    return {"scope": scope, "files": files_for(location, scope), "affects": sorted(roots - {root.as_posix()})}
 
 
-def move_aside(location: Location, cure: str) -> list[Row]:
+def move_aside(location: Location, scope: str) -> list[Row]:
     database = Path(location.database)
     folder = database.with_name(f"damaged-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}")
     folder.mkdir()
-    moves = [(file, str(folder / Path(file).name)) for file in files_for(location, cure)]
+    moves = [(file, str(folder / Path(file).name)) for file in files_for(location, scope)]
     # The WAL goes first: a database without its WAL opens, and the reverse does not.
     for file, destination in reversed(moves):
         os.rename(file, destination)

@@ -1,4 +1,4 @@
-// A database that will not open gets the smallest cure, after a yes. Nothing else is called corrupt.
+// A database that will not open gets the smallest repair, after a yes. Nothing else is called corrupt.
 import { chmodSync, existsSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "@jest/globals";

@@ -9,13 +9,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from bridge.analysis.plan import Plan
-from bridge.app.channel import Task
 from bridge.core.failures import Failure
 from bridge.core.shapes import Row
+from bridge.core.task import Task
 from bridge.storage.database import Database
 from bridge.storage.project_graph import BUILD_MODULES, NO_SYMBOLS, SHARED, Edge, Node, ProjectGraph
-from bridge.storage.writing import has_cpp_methods, table_mappings, write_file, write_links, writer_for
-from bridge.sync.audit.cypher import Rehearsal, Unsupported
+from bridge.storage.writing import write_edges, write_file, writer_for
+from bridge.sync.audit.cypher import DryRun, Unsupported
 from bridge.sync.audit.memory_graph import MemoryGraph
 
 VOLATILE = ("indexed_at", "commit_hash")
@@ -28,26 +28,26 @@ class Differences:
     present: set[str] = field(default_factory=set)
     wrong: set[str] = field(default_factory=set)
     # Paths whose edges differ only where they lead into a wrong file.
-    unlinked: set[str] = field(default_factory=set)
+    wrong_edges: set[str] = field(default_factory=set)
 
 
-def rehearse(plan: Plan, task: Task) -> MemoryGraph | None:
-    rehearsal = Rehearsal()
-    writer = writer_for(rehearsal, "memory", plan.root, task)
+def write_in_memory(plan: Plan, task: Task) -> MemoryGraph | None:
+    dry_run = DryRun()
+    writer = writer_for(dry_run, "memory", plan.root, task)
     sources = plan.sources.values()
     try:
         writer.repository()
         for done, source in enumerate(sources):
             task.progress("comparing", done, len(sources))
-            write_file(writer, source)
-        write_links(writer, plan.links(), lambda *_: task.progress("comparing"))
-        if has_cpp_methods(sources):
+            write_file(writer, source.data)
+        write_edges(writer, plan.edges(), lambda *_: task.progress("comparing"))
+        if plan.has_cpp_methods():
             writer.cpp_methods()
         writer.build_modules(plan.build())
-        writer.tables(table_mappings(sources), plan.build())
+        writer.tables(plan.table_mappings(), plan.build())
     except Unsupported:
         return None
-    return rehearsal.graph
+    return dry_run.graph
 
 
 def _expected(graph: MemoryGraph, database: Database) -> tuple[list[Node], list[Edge]]:
@@ -106,16 +106,16 @@ def _signs_of_damage(nodes: list[Node], edges: list[Edge]) -> Iterator[str]:
 
 def _refuse_if_damaged(nodes: list[Node], edges: list[Edge], expected: list[Node]) -> None:
     if signs := list(_signs_of_damage(nodes, edges)):
-        raise Failure("damaged", signs[0] + (f", and {len(signs) - 1} more" if len(signs) > 1 else ""), cure="project")
+        raise Failure("damaged", signs[0] + (f", and {len(signs) - 1} more" if len(signs) > 1 else ""), scope="project")
     # A file with a language was parsed, so a graph that has one is merely old.
     with_symbols = {_path(node) for node in expected if node.label not in NO_SYMBOLS}
     if with_symbols and not any(node.label not in NO_SYMBOLS or "language" in node.properties for node in nodes):
-        raise Failure("no-symbols", f"{len(with_symbols)} files have symbols, and the graph has none", cure="project")
+        raise Failure("no-symbols", f"{len(with_symbols)} files have symbols, and the graph has none", scope="project")
 
 
 def compare(plan: Plan, graph: ProjectGraph, task: Task, *, damage_is_ours: bool) -> Differences:
-    rehearsed = rehearse(plan, task)
-    wanted = plan.node_paths()
+    written = write_in_memory(plan, task)
+    wanted = plan.graph_paths()
 
     def mine(path: str) -> bool:
         return path in wanted or not graph.belongs_to_another(path)
@@ -125,10 +125,10 @@ def compare(plan: Plan, graph: ProjectGraph, task: Task, *, damage_is_ours: bool
     nodes = [node for node in nodes if mine(_path(node))]
     edges = [edge for edge in edges if mine(_path(edge.source) or _path(edge.target))]
     found = Differences({_path(node) for node in nodes})
-    expected_nodes, expected_edges = _expected(rehearsed, graph.database) if rehearsed else ([], [])
+    expected_nodes, expected_edges = _expected(written, graph.database) if written else ([], [])
     if not damage_is_ours:
         _refuse_if_damaged(nodes, edges, expected_nodes)
-    if rehearsed is None:
+    if written is None:
         found.wrong = found.present | wanted
         return found
 
@@ -141,5 +141,5 @@ def compare(plan: Plan, graph: ProjectGraph, task: Task, *, damage_is_ours: bool
         targets[owner].add(target)
     explained = set(found.wrong)
     for path, ends in targets.items():
-        (found.unlinked if ends <= explained else found.wrong).add(path)
+        (found.wrong_edges if ends <= explained else found.wrong).add(path)
     return found

@@ -221,7 +221,7 @@ class _Result(list[Scope]):
         return self[0] if self else None
 
 
-class Rehearsal:
+class DryRun:
     """Stands in for a database, to show what cgc's writer would put there."""
 
     def __init__(self) -> None:

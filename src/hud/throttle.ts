@@ -6,7 +6,7 @@ const FRAME_GAP: Record<Look["motion"], number> = { full: 250, reduced: 2_000, o
 const PHASES_A_SECOND = 3;
 
 /** Returns the function that takes each status's progress, and gives the progress to show. */
-export function createPace(): (latest: TimedProgress | null, look: Look) => TimedProgress | null {
+export function createThrottle(): (latest: TimedProgress | null, look: Look) => TimedProgress | null {
   let shown: TimedProgress | null = null;
   let phasesShownAt: number[] = [];
 

@@ -29,10 +29,10 @@ export interface CliSetting {
 /** `cgc query` takes no parameters. */
 const quoted = (text: string) => `"${text.replaceAll("\\", "\\\\").replaceAll('"', '\\"')}"`;
 
-export function repairFor({ backend, database }: CliLocation, cure: Repair["cure"]): Repair {
+export function repairFor({ backend, database }: CliLocation, scope: Repair["scope"]): Repair {
   const companions = backend === "falkordb" ? [".settings"] : [".wal", ".shadow"];
-  const suffixes = { project: [], wal: [".wal"], database: ["", ...companions] }[cure];
-  return { cure, files: suffixes.map((suffix) => database + suffix).filter((file) => existsSync(file)), affects: [] };
+  const suffixes = { project: [], wal: [".wal"], database: ["", ...companions] }[scope];
+  return { scope, files: suffixes.map((suffix) => database + suffix).filter((file) => existsSync(file)), affects: [] };
 }
 
 export function moveAside({ files }: Repair): Report["movedAside"] {
@@ -46,15 +46,15 @@ export function moveAside({ files }: Repair): Report["movedAside"] {
   });
 }
 
-export class CliIndexer {
+export class CliCommands {
   readonly #setting: CliSetting;
 
   constructor(setting: CliSetting) {
     this.#setting = setting;
   }
 
-  at(location: CliLocation): CliIndexer {
-    return new CliIndexer({ ...this.#setting, location });
+  at(location: CliLocation): CliCommands {
+    return new CliCommands({ ...this.#setting, location });
   }
 
   async #cgc(args: string[], more: Partial<Run> = {}): Promise<Output> {
@@ -79,7 +79,7 @@ export class CliIndexer {
     const output = await runner.run({ ...run, ...more });
     const trouble = troubleIn(output);
     if (trouble)
-      throw new Refusal({ ...trouble, repair: "cure" in trouble ? repairFor(location, trouble.cure) : undefined });
+      throw new Refusal({ ...trouble, repair: "scope" in trouble ? repairFor(location, trouble.scope) : undefined });
     return output;
   }
 
@@ -116,7 +116,7 @@ export class CliIndexer {
     return { functions: Number(row?.functions ?? 0), cutOff: Number(row?.functions ?? 0) - Number(row?.attached ?? 0) };
   }
 
-  /** The bridge's cure for FalkorDB's lost writes. `cgc query` refuses it, so it goes to the redis of an idle server. */
+  /** The bridge's remedy for FalkorDB's lost writes. `cgc query` refuses it, so it goes to the redis of an idle server. */
   async #dropBrokenIndexes({ process: server }: Child): Promise<void> {
     const { location, env, signal } = this.#setting;
     server.stdin.write('{"jsonrpc":"2.0","id":1,"method":"ping"}\n');

@@ -1,4 +1,4 @@
-// The two ways to reach cgc, through the bridge or through its CLI, as the session's work sees them.
+// What checks and builds a graph: the bridge, or the cgc CLI.
 import type { RebuildPlan } from "../../machines/parts.ts";
 import type { Facts, Report } from "../../machines/report.ts";
 import type { Runner } from "../cgc/runner.ts";
@@ -6,7 +6,7 @@ import type { Settings } from "../config/table.ts";
 import type { Files } from "./files.ts";
 import type { Control } from "./work.ts";
 
-export interface Surroundings {
+export interface IndexerOptions {
   cwd: string;
   settings: Settings;
   runner: Runner;
@@ -15,7 +15,7 @@ export interface Surroundings {
   facts: Facts;
 }
 
-export interface Way {
+export interface Indexer {
   check(control: Control): Promise<Report>;
   index(control: Control): Promise<Report>;
   rebuild(plan: RebuildPlan, control: Control): Promise<Report>;

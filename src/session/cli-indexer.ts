@@ -6,7 +6,7 @@ import { dirname, extname, join } from "node:path";
 import type { RebuildPlan } from "../../machines/parts.ts";
 import { type Facts, type Report, WorkFailure } from "../../machines/report.ts";
 import { Refusal } from "../cgc/bridge.ts";
-import { CliIndexer, createLocalContext, moveAside, repairFor } from "../cgc/cli-indexer.ts";
+import { CliCommands, createLocalContext, moveAside, repairFor } from "../cgc/cli-commands.ts";
 import { type CliLocation, isPerRepo, locateForCli } from "../cgc/cli-location.ts";
 import { versionIn } from "../cgc/cli-output.ts";
 import { FILE_RULES, IGNORED_FOLDERS, OLDEST_VERSION } from "../cgc/cli-rules.ts";
@@ -14,13 +14,13 @@ import { withLease } from "../cgc/lease.ts";
 import { type Baseline, writeBaseline } from "../workspace/baseline.ts";
 import { foldersUpToGit, isRefused } from "../workspace/root.ts";
 import type { Scan, Workspace } from "../workspace/workspace.ts";
-import type { Surroundings, Way } from "./way.ts";
+import type { Indexer, IndexerOptions } from "./indexer.ts";
 import type { Control } from "./work.ts";
 
 /** Where cgc finds a function in any of these, an index with none has lost its symbols. */
 const ALWAYS_HAS_A_FUNCTION = [".py"];
 
-interface Place {
+interface Project {
   candidates: string[];
   location: CliLocation;
   workspace: Workspace;
@@ -36,27 +36,27 @@ function filesOf({ baseline, present, absent }: Scan): Baseline["files"] {
 }
 
 function record(
-  { workspace, location, tie }: Place,
+  { workspace, location, tie }: Project,
   known: Pick<Baseline, "indexedAt" | "doubt" | "summary" | "files">,
 ): void {
-  const { root, baselineFile } = workspace.site;
+  const { root, baselineFile } = workspace.layout;
   writeBaseline(baselineFile, { ...known, revision: randomUUID(), root, database: location.database, tie });
 }
 
-export class CliWay implements Way {
-  readonly #around: Surroundings;
+export class CliIndexer implements Indexer {
+  readonly #options: IndexerOptions;
   readonly #program: { executable: string; env: NodeJS.ProcessEnv };
   readonly #cache: string;
   #version: string | undefined;
 
-  constructor(around: Surroundings, program: { executable: string; env: NodeJS.ProcessEnv }, cache: string) {
-    this.#around = around;
+  constructor(options: IndexerOptions, program: { executable: string; env: NodeJS.ProcessEnv }, cache: string) {
+    this.#options = options;
     this.#program = program;
     this.#cache = cache;
   }
 
   async #checkedVersion(signal: AbortSignal): Promise<string> {
-    const { runner, cwd, settings, facts } = this.#around;
+    const { runner, cwd, settings, facts } = this.#options;
     const { executable: command, env } = this.#program;
     const timeoutMs = settings["cgc.versionProbeTimeoutMs"];
     this.#version ??= versionIn(await runner.run({ command, args: ["--version"], cwd, env, signal, timeoutMs }));
@@ -66,8 +66,8 @@ export class CliWay implements Way {
     throw new WorkFailure("unsupported-version", detail);
   }
 
-  async #locate(signal: AbortSignal, knownRoot?: string): Promise<Place> {
-    const { cwd, settings, facts, files } = this.#around;
+  async #locate(signal: AbortSignal, knownRoot?: string): Promise<Project> {
+    const { cwd, settings, facts, files } = this.#options;
     const version = await this.#checkedVersion(signal);
     // Only the native call gives a path the letter case that it has on disk.
     const home = realpathSync.native(this.#program.env.HOME ?? homedir());
@@ -95,12 +95,12 @@ export class CliWay implements Way {
     return { candidates: context === "per-repo" ? [root] : all, location, workspace, tie: digest([version, shaping]) };
   }
 
-  #withIndexer<T>({ location }: Place, signal: AbortSignal, use: (indexer: CliIndexer) => Promise<T>): Promise<T> {
-    const { runner, settings } = this.#around;
+  #withCommands<T>({ location }: Project, signal: AbortSignal, use: (commands: CliCommands) => Promise<T>): Promise<T> {
+    const { runner, settings } = this.#options;
     const folder = dirname(location.database);
     return withLease(location.embedded && existsSync(folder) ? folder : this.#cache, signal, (holding) =>
       use(
-        new CliIndexer({
+        new CliCommands({
           ...this.#program,
           runner,
           location,
@@ -115,14 +115,14 @@ export class CliWay implements Way {
   }
 
   /** `built` holds the files as they were when an index of ours began that has just ended. */
-  async #judge(indexer: CliIndexer, guess: Place, signal: AbortSignal, built?: Baseline["files"]): Promise<Report> {
-    const found = await indexer.findRoot(guess.candidates);
-    const place = await this.#locate(signal, found?.root);
-    const { location, workspace, tie } = place;
+  async #judge(commands: CliCommands, guess: Project, signal: AbortSignal, built?: Baseline["files"]): Promise<Report> {
+    const found = await commands.findRoot(guess.candidates);
+    const project = await this.#locate(signal, found?.root);
+    const { location, workspace, tie } = project;
     const { baseline } = await workspace.scan(signal);
     if (!found) return { finding: { state: "unindexed", reason: baseline?.indexedAt ? "vanished" : "never-built" } };
 
-    const { functions, cutOff } = await indexer.count(found.root);
+    const { functions, cutOff } = await commands.count(found.root);
     const repair = repairFor(location, "project");
     if (cutOff > 0 && (built || baseline?.doubt !== "interrupted")) {
       throw new Refusal({ reason: "damaged", detail: `${cutOff} functions are cut off from their files`, repair });
@@ -133,48 +133,48 @@ export class CliWay implements Way {
     const { indexedAt } = found;
     if (built) {
       const summary = { files: built.size, functions, syncedAt: Date.now() };
-      record(place, { indexedAt, doubt: null, summary, files: built });
+      record(project, { indexedAt, doubt: null, summary, files: built });
     } else if (baseline && !baseline.doubt) {
       const foreign = baseline.indexedAt !== indexedAt || baseline.summary.functions !== functions;
       const doubt = foreign ? "foreign-write" : baseline.tie === tie ? null : "unverified";
-      if (doubt) record(place, { ...baseline, indexedAt, doubt });
+      if (doubt) record(project, { ...baseline, indexedAt, doubt });
     }
-    return this.#around.files.report(await workspace.scan(signal), this.#around.facts);
+    return this.#options.files.report(await workspace.scan(signal), this.#options.facts);
   }
 
   async check({ signal }: Control): Promise<Report> {
-    const place = await this.#locate(signal);
-    return this.#withIndexer(place, signal, (indexer) => this.#judge(indexer, place, signal));
+    const project = await this.#locate(signal);
+    return this.#withCommands(project, signal, (commands) => this.#judge(commands, project, signal));
   }
 
   async #build({ signal, onProgress }: Control, plan?: RebuildPlan): Promise<Report> {
-    createLocalContext((await this.#locate(signal, this.#around.facts.root)).location);
-    const place = await this.#locate(signal, this.#around.facts.root);
-    const { root } = place.workspace.site;
-    return this.#withIndexer(place, signal, async (indexer) => {
-      const scan = await place.workspace.scan(signal);
+    createLocalContext((await this.#locate(signal, this.#options.facts.root)).location);
+    const project = await this.#locate(signal, this.#options.facts.root);
+    const { root } = project.workspace.layout;
+    return this.#withCommands(project, signal, async (commands) => {
+      const scan = await project.workspace.scan(signal);
       const files = filesOf(scan);
-      const movedAside = plan && plan.repair.cure !== "project" ? await this.#cure(indexer, plan, root) : undefined;
-      record(place, { indexedAt: scan.baseline?.indexedAt ?? null, doubt: "interrupted", summary: {}, files });
+      const movedAside = plan && plan.repair.scope !== "project" ? await this.#repair(commands, plan, root) : undefined;
+      record(project, { indexedAt: scan.baseline?.indexedAt ?? null, doubt: "interrupted", summary: {}, files });
       onProgress({ phase: "writing", done: 0, total: 0 });
-      await indexer.index(root, { force: plan !== undefined });
+      await commands.index(root, { force: plan !== undefined });
 
       // cgc's first run has only now made its own ignore file, and may have settled on another backend.
       const after = await this.#locate(signal, root);
       const chosen = filesOf(await after.workspace.scan(signal));
       const built = new Map([...files].filter(([path]) => chosen.has(path) || !existsSync(join(root, path))));
-      const report = await this.#judge(indexer.at(after.location), after, signal, built);
+      const report = await this.#judge(commands.at(after.location), after, signal, built);
       return { ...report, written: built.size, movedAside };
     });
   }
 
   /** Looks again first: since the question, somebody may have taken or mended the database. */
-  async #cure(indexer: CliIndexer, { repair }: RebuildPlan, root: string): Promise<Report["movedAside"]> {
+  async #repair(commands: CliCommands, { repair }: RebuildPlan, root: string): Promise<Report["movedAside"]> {
     try {
-      await indexer.findRoot([root]);
+      await commands.findRoot([root]);
       return undefined;
     } catch (error) {
-      if (error instanceof Refusal && error.repair?.cure === repair.cure) return moveAside(error.repair);
+      if (error instanceof Refusal && error.repair?.scope === repair.scope) return moveAside(error.repair);
       throw error;
     }
   }
