@@ -1,5 +1,6 @@
 // Every static check. All of them run, so that one pass shows every fault.
-import { spawnSync } from "node:child_process";
+import spawn from "cross-spawn";
+import { ensureProgram } from "./tools.mjs";
 
 const CHECKS: [program: string, ...args: string[]][] = [
   ["node_modules/.bin/biome", "check", "--error-on-warnings"],
@@ -10,13 +11,24 @@ const CHECKS: [program: string, ...args: string[]][] = [
   ["ruff", "check"],
   ["ruff", "format", "--check"],
   ["mypy"],
+  ["lint-imports", "--no-cache", "--no-logo"],
+  ["actionlint"],
 ];
+
+// lint-imports finds the bridge as a package on this path.
+const env = { ...process.env, PYTHONPATH: "src" };
 
 const failed = CHECKS.filter(([program, ...args]) => {
   console.log(`> ${[program, ...args].join(" ")}`);
-  const { status, error } = spawnSync(program, args, { stdio: "inherit" });
-  if (error) console.error(error.message);
-  return status !== 0;
+  try {
+    const path = program === "actionlint" ? ensureProgram(program) : program;
+    const { status, error } = spawn.sync(path, args, { stdio: "inherit", env });
+    if (error) throw error;
+    return status !== 0;
+  } catch (error) {
+    console.error(error instanceof Error ? error.message : error);
+    return true;
+  }
 });
 
 for (const check of failed) console.error(`failed: ${check.join(" ")}`);

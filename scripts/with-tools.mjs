@@ -1,15 +1,16 @@
 // Sets up what is missing, builds dist/, then runs its arguments with those tools. Runs on an old Node too.
 import { spawnSync } from "node:child_process";
-import { delimiter, join } from "node:path";
+import { delimiter, dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import {
   ensureCgc,
   ensureNode,
   ensurePackages,
+  ensureProgram,
   ensurePythonTools,
-  findProgram,
   PINNED_CGC,
   SetupError,
+  venvBin,
 } from "./tools.mjs";
 
 /** @param {string} folder */
@@ -24,6 +25,18 @@ function runOrExit(program, args) {
   if (status !== 0) process.exit(status ?? 1);
 }
 
+/** Only some tests use each of these, so where one cannot be had, those fail and the others still run. */
+function provideTestPrograms() {
+  for (const name of ["tmux", "chromium", "firefox"]) {
+    try {
+      process.env.PATH += `${delimiter}${dirname(ensureProgram(name))}`;
+    } catch (error) {
+      if (!(error instanceof SetupError)) throw error;
+      console.error(`set-up: ${error.message} Until then, the tests that use it will fail.`);
+    }
+  }
+}
+
 const [program, ...args] = process.argv.slice(2);
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 
@@ -33,14 +46,11 @@ try {
   const venv = ensureCgc(PINNED_CGC);
   ensurePythonTools(venv);
   process.env.PI_CGC_VENV = venv;
-  putOnPath(join(venv, "bin"));
+  putOnPath(venvBin(venv));
   runOrExit("node", ["scripts/build.mjs"]);
 
-  // These need the system's package manager, and only some tests use them: those fail with the same advice.
-  const absent = ["tmux", "chromium"].filter((name) => !findProgram(name)).join(" ");
-  if (absent && (!program || args.some((arg) => arg.endsWith("jest.js")))) {
-    console.error(`set-up: the end-to-end tests also need: ${absent}. On Debian: sudo apt-get install ${absent}`);
-  }
+  const runsEndToEnd = args.some((arg) => arg.endsWith("jest.js")) && !args.includes("quick");
+  if (process.platform === "linux" && (!program || runsEndToEnd)) provideTestPrograms();
   if (program) runOrExit(program, args);
 } catch (error) {
   if (!(error instanceof SetupError)) throw error;
