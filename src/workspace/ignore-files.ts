@@ -2,41 +2,53 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { WorkFailure } from "../../machines/report.ts";
+import { statOf } from "./fingerprint.ts";
 import { patternsIn } from "./patterns.ts";
 import { foldersUpToGit } from "./root.ts";
 import type { Rules } from "./rules.ts";
 
 const LARGEST_IGNORE_FILE = 1 << 20;
 
-function read(file: string): string[] {
-  const refuse = (why: string) => new WorkFailure("ignore-file", `${file} ${why}`);
-  const found = statSync(file);
-  if (!found.isFile()) throw refuse("is not a regular file");
-  if (found.size > LARGEST_IGNORE_FILE) throw refuse("is larger than 1 MiB");
+const refusal = (file: string, why: string) => new WorkFailure("ignore-file", `${file} ${why}`);
+
+export function refuseIfTooLarge(file: string): void {
+  if ((statOf(file)?.size ?? 0) > LARGEST_IGNORE_FILE) throw refusal(file, "is larger than 1 MiB");
+}
+
+function read(file: string, { plainCgc = false }: Rules): string[] {
+  if (!statSync(file).isFile()) throw refusal(file, "is not a regular file");
+  refuseIfTooLarge(file);
   try {
-    return patternsIn(new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(readFileSync(file)));
+    // cgc takes a byte order mark for a part of the first pattern.
+    return patternsIn(new TextDecoder("utf-8", { fatal: true, ignoreBOM: plainCgc }).decode(readFileSync(file)));
   } catch (error) {
     const undecodable = (error as NodeJS.ErrnoException).code === "ERR_ENCODING_INVALID_ENCODED_DATA";
-    throw refuse(undecodable ? "is not UTF-8, and cgc cannot read it" : "cannot be read");
+    throw refusal(file, undecodable ? "is not UTF-8, and cgc cannot read it" : "cannot be read");
   }
 }
 
-/** Every place where an ignore file counts, or would. */
+/** Every path at which cgc reads an ignore file, or would if there were one. */
 export function ignoreFilePaths(root: string, rules: Rules): string[] {
   const nearby = foldersUpToGit(root).flatMap((folder) => [join(folder, ".gitignore"), join(folder, ".cgcignore")]);
   return [...nearby, resolve(root, rules.contextIgnoreFile)];
 }
 
-export function ignorePatterns(root: string, rules: Rules): string[] {
-  const places = (name: string) => foldersUpToGit(root).map((folder) => join(folder, name));
-  const git = places(".gitignore").find((file) => existsSync(file) && statSync(file).isFile());
-  const own = places(".cgcignore").find((file) => existsSync(file));
-  const context = resolve(root, rules.contextIgnoreFile);
-  return [
-    ...rules.defaultPatterns,
-    ...(git ? read(git) : []),
-    // Where there is none, cgc creates one with its defaults, which then outrank .gitignore.
-    ...(own ? read(own) : rules.defaultPatterns),
-    ...(existsSync(context) ? read(context) : patternsIn(rules.contextPatterns.join("\n"))),
-  ];
+interface IgnorePatterns {
+  /** In cgc's order. */
+  all: string[];
+  /** Those of the project's `.cgcignore`, and of the one that belongs to cgc's context. */
+  project: string[];
+  context: string[];
+}
+
+export function ignorePatterns(root: string, rules: Rules): IgnorePatterns {
+  const candidates = (name: string) => foldersUpToGit(root).map((folder) => join(folder, name));
+  const gitFile = candidates(".gitignore").find((file) => statOf(file)?.isFile());
+  const projectFile = candidates(".cgcignore").find((file) => existsSync(file));
+  const contextFile = resolve(root, rules.contextIgnoreFile);
+  const git = gitFile ? read(gitFile, rules) : [];
+  // Where there is none, cgc creates one with its defaults, which then outrank .gitignore.
+  const project = projectFile ? read(projectFile, rules) : rules.defaultPatterns;
+  const context = existsSync(contextFile) ? read(contextFile, rules) : patternsIn(rules.contextPatterns.join("\n"));
+  return { all: [...rules.defaultPatterns, ...git, ...project, ...context], project, context };
 }

@@ -7,7 +7,7 @@ const LINE_END = /[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]/;
 const PADDING = /^[\t\x1f\p{Zs}]+|[\t\x1f\p{Zs}]+$/gu;
 const GLOB_PART = /\\(.)|\[(?=(!?))\2(?=(\]?))(\3[^\]]*)\]|./gsu;
 
-const literal = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+export const literal = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 
 export function patternsIn(text: string): string[] {
   return text
@@ -43,8 +43,19 @@ function clueIn(glob: string): string {
   return plain.split(/[*?/]/).reduce((longest, piece) => (piece.length > longest.length ? piece : longest));
 }
 
-/** Takes a root-relative path, with a trailing slash for a folder. The last pattern that matches wins. */
-export function ignoreTest(patterns: string[]): (path: string) => boolean {
+/** The paths of the `!` patterns that have no wildcard, with no slash at either end. */
+export function negatedPaths(patterns: string[]): string[] {
+  return patterns.flatMap((pattern) => {
+    const path = /^!\/?((?:[^\\*?[]|\\.)+?)(?:\/|\/\*\*)?$/s.exec(pattern)?.[1];
+    return path?.replace(/\\(.)/gs, "$1") ?? [];
+  });
+}
+
+/**
+ * Takes a root-relative path, with a trailing slash for a folder.
+ * The last pattern that matches wins, and "kept" means that it begins with `!`.
+ */
+export function ignoreTest(patterns: string[]): (path: string) => "ignored" | "kept" | undefined {
   const rules = patterns.flatMap((pattern) => {
     const negated = pattern.startsWith("!");
     const glob = negated ? pattern.slice(1) : pattern;
@@ -58,7 +69,8 @@ export function ignoreTest(patterns: string[]): (path: string) => boolean {
   const anyClue = new RegExp([...new Set(rules.map(({ clue }) => literal(clue)))].join("|"));
   return (given) => {
     const path = given.includes("\\") ? given.replaceAll("\\", "/").replace(/^\/+/, "") : given;
-    if (!anyClue.test(path)) return false;
-    return rules.findLast(({ clue, expression }) => path.includes(clue) && expression.test(path))?.negated === false;
+    if (!anyClue.test(path)) return undefined;
+    const last = rules.findLast(({ clue, expression }) => path.includes(clue) && expression.test(path));
+    return last && (last.negated ? "kept" : "ignored");
   };
 }

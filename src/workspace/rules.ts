@@ -18,6 +18,8 @@ export interface Rules {
   contextPatterns: string[];
   /** cgc's own settings, a change to which may change all of the above. */
   settingsFiles: string[];
+  /** `cgc index` itself chooses the files, as it does without the bridge, so git's further rules do not apply. */
+  plainCgc?: boolean;
 }
 
 /** "xml" is a build file only if it turns out to be a MyBatis mapper. */

@@ -1,5 +1,5 @@
 // Walks the folders that cgc would, and gives each file's fingerprint. Reads only files whose stat key has changed.
-import { type Dirent, readdirSync, realpathSync } from "node:fs";
+import { type Dirent, existsSync, readdirSync, realpathSync } from "node:fs";
 import { sep } from "node:path";
 import { WorkFailure } from "../../machines/report.ts";
 import type { Known } from "./baseline.ts";
@@ -19,16 +19,26 @@ export interface Walk {
   /** Called before the folder is read, so that a watcher misses nothing. */
   onFolder(path: string): void;
   onFile(path: string, found: Known): void;
+  /** A folder that is there, but whose files cannot be listed or looked at. */
+  onUnreadable?(folder: string, problem: string): void;
 }
 
 const BARE: Known = { hash: CONTENT_UNUSED, statKey: "" };
 
-function entriesOf(root: string, folder: string): Dirent[] {
+function entriesOf({ root, onUnreadable }: Walk, folder: string): Dirent[] {
   try {
     return readdirSync(`${root}/${folder}`, { withFileTypes: true });
   } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    const gone = code === "ENOENT" || code === "ENOTDIR";
     // cgc skips a folder that it cannot read. Were that the root, a sync would empty the graph.
-    if (folder === "") throw new WorkFailure("denied", `${root} cannot be read: ${(error as Error).message}`);
+    if (folder === "") {
+      throw gone
+        ? new WorkFailure("root-refused", `${root} no longer exists`)
+        : new WorkFailure("denied", `${root} cannot be read: ${message}`);
+    }
+    if (!gone) onUnreadable?.(folder, `the folder cannot be read (${code})`);
+    else if (folder.includes("\ufffd")) onUnreadable?.(folder, "the folder's name is not UTF-8");
     return [];
   }
 }
@@ -42,16 +52,22 @@ function targetOf(link: string): string {
   }
 }
 
-export async function walk({ root, selection, time, mostFiles, recall, onFolder, onFile }: Walk): Promise<void> {
+/** A folder with read permission but no execute permission can be listed, and nothing in it opened. */
+const cannotBeEntered = (folder: string) => existsSync(folder) && !existsSync(`${folder}/.`);
+
+export async function walk(options: Walk): Promise<void> {
+  const { root, selection, time, mostFiles, recall, onFolder, onFile, onUnreadable } = options;
   const folders = [""];
   let count = 0;
   for (let folder = folders.pop(); folder !== undefined; folder = folders.pop()) {
     onFolder(folder);
-    for (const entry of entriesOf(root, folder)) {
+    const entries = entriesOf(options, folder);
+    selection.listed(folder, entries);
+    for (const entry of entries) {
       if (time.due()) await time.rest();
       const path = folder === "" ? entry.name : `${folder}/${entry.name}`;
       if (entry.isDirectory()) {
-        if (selection.entersFolder(path, entry.name)) folders.push(path);
+        if (selection.entersFolder(path)) folders.push(path);
         continue;
       }
       const kind = selection.kindOf(path, entry.name);
@@ -65,6 +81,7 @@ export async function walk({ root, selection, time, mostFiles, recall, onFolder,
       const stats = statOf(file);
       // Node cannot spell a name that is not UTF-8, and no database can store it. The bridge names it as unparsed.
       if (!stats && entry.isFile() && entry.name.includes("\ufffd")) onFile(path, { hash: UNREADABLE, statKey: "" });
+      if (!stats && cannotBeEntered(`${root}/${folder}`)) onUnreadable?.(folder, "the folder cannot be read (EACCES)");
       if (!stats?.isFile()) continue;
       const target = entry.isSymbolicLink() ? targetOf(file) : "";
       const statKey = statKeyOf(stats) + target;

@@ -2,9 +2,10 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { crc32 } from "node:zlib";
-import type { Drift, Finding, StaleFile } from "../../machines/report.ts";
+import type { Drift, Facts, Finding, StaleFile } from "../../machines/report.ts";
 import { type Baseline, type Known, readBaseline } from "./baseline.ts";
 import { statKeyOf, statOf } from "./fingerprint.ts";
+import { GitIgnores } from "./git-ignores.ts";
 import { ignoreFilePaths } from "./ignore-files.ts";
 import { relativeTo } from "./root.ts";
 import type { Rules } from "./rules.ts";
@@ -31,6 +32,8 @@ export interface Scan {
   outdated: boolean;
   finding: Finding;
   drift: Drift;
+  /** The baseline's summary, with the folders that could not be read among the unparsed files. */
+  summary: Facts;
 }
 
 function statKeysOf(files: string[]): string {
@@ -44,6 +47,16 @@ function findingOf(baseline: Baseline | undefined, outdated: boolean, stale: num
   if (!baseline || outdated) return { state: "drift", reason: "unverified" };
   const reason = baseline.doubt ?? (stale > 0 ? "files" : null);
   return reason ? { state: "drift", reason } : { state: "clean", reason };
+}
+
+function summaryOf(baseline: Baseline | undefined, unreadable: Map<string, string>): Facts {
+  const { unparsed = [], unparsedCount = 0 } = baseline?.summary ?? {};
+  const folders = [...unreadable].sort().map(([folder, problem]) => ({ path: `${folder}/`, problem }));
+  return {
+    ...baseline?.summary,
+    unparsed: [...folders, ...unparsed].slice(0, NAMED_FILES),
+    unparsedCount: unparsedCount + folders.length,
+  };
 }
 
 async function pathsBut(seen: Set<Known>, known: Map<string, Known>, time: Slices): Promise<string[]> {
@@ -62,6 +75,7 @@ export class Workspace {
   readonly #settingsStatKeys: string;
   #baseline: Baseline | undefined;
   #selection: Selection | undefined;
+  #git: GitIgnores | undefined;
   /** Hashes of files whose stat key is not the baseline's, so that each is read once. */
   #hashed = new Map<string, Known>();
 
@@ -80,12 +94,15 @@ export class Workspace {
     const { root, rules, baselineFile } = this.layout;
     const time = slices(signal);
     this.#baseline = await readBaseline(baselineFile, this.#baseline, time);
-    this.#selection = selectionFor(root, rules);
+    const git = new GitIgnores(root, this.#git);
+    this.#git = git;
+    this.#selection = selectionFor(root, rules, git);
     const baseline = this.#baseline;
     const known = baseline?.files ?? new Map<string, Known>();
 
     const hashed = new Map<string, Known>();
     const present = new Map<string, Known>();
+    const unreadable = new Map<string, string>();
     const seen: Known[] = [];
     const linkTargets: string[] = [];
     const drift = { added: 0, modified: 0, removed: 0, files: [] as StaleFile[] };
@@ -105,6 +122,7 @@ export class Workspace {
       mostFiles: this.#mostFiles,
       recall: (path) => this.#hashed.get(path) ?? known.get(path),
       onFolder: (folder) => this.#watcher?.visit(root, folder),
+      onUnreadable: (folder, problem) => unreadable.set(folder, problem),
       onFile(path, found) {
         const entry = known.get(path);
         const same = entry === found || (entry?.hash === found.hash && entry.statKey === found.statKey);
@@ -124,7 +142,7 @@ export class Workspace {
     const absent = seen.length < known.size ? await pathsBut(new Set(seen), known, time) : [];
     for (const path of absent) note(path, "removed");
 
-    const singles = [...ignoreFilePaths(root, rules), ...rules.settingsFiles, baselineFile];
+    const singles = [...ignoreFilePaths(root, rules), ...git.excludeFiles, ...rules.settingsFiles, baselineFile];
     this.#watcher?.settle([...singles, ...linkTargets.slice(0, WATCHED_LINKS)]);
     const { outdated } = this;
     drift.files.sort((a, b) => (a.path < b.path ? -1 : 1));
@@ -133,6 +151,7 @@ export class Workspace {
       present,
       absent,
       outdated,
+      summary: summaryOf(baseline, unreadable),
       finding: findingOf(baseline, outdated, drift.added + drift.modified + drift.removed),
       drift: { ...drift, pathsKey: `${pathsSum}`, diskKey: `${diskSum + crc32(statKeysOf(rules.settingsFiles))}` },
     };
@@ -142,11 +161,13 @@ export class Workspace {
   matters(path: string, name: string, renamed: boolean): boolean {
     const selection = this.#selection;
     if (!selection) return false;
+    // Below the root, these change which files count. The root's own are watched singly.
+    if (path !== name && (name === ".gitignore" || (name === ".git" && renamed))) return true;
     const kind = selection.kindOf(path, name);
     if (kind !== undefined) return renamed || kind !== "bare";
     if (!renamed) return false;
     const isFolder = this.#watcher?.watches(path) || statOf(join(this.layout.root, path))?.isDirectory();
-    return isFolder === true && selection.entersFolder(path, name);
+    return isFolder === true && selection.entersFolder(path);
   }
 
   /** The root-relative form of a file that was just written, if that can mean drift. */
@@ -162,7 +183,7 @@ export class Workspace {
     const names = path.split("/");
     const visited = names
       .slice(0, -1)
-      .every((name, at) => this.#selection?.entersFolder(names.slice(0, at + 1).join("/"), name));
+      .every((_, at) => this.#selection?.entersFolder(names.slice(0, at + 1).join("/")));
     return visited && this.matters(path, basename(real), !this.#baseline?.files.has(path)) ? path : undefined;
   }
 }

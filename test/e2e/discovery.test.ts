@@ -121,6 +121,7 @@ test("the scan agrees with cgc's discovery, and the CLI indexer's rules with cgc
       contextIgnoreFile: join(root, "../context"),
       contextPatterns: [],
       settingsFiles: [],
+      plainCgc: true,
     };
     const scan = await new Workspace({ root, rules, baselineFile: join(root, "none") }).scan(
       new AbortController().signal,

@@ -1,7 +1,7 @@
 // A scratch project under cgc's rules, with its files as a session sees them, and no cgc.
 import { randomUUID } from "node:crypto";
 import { mkdirSync } from "node:fs";
-import { beforeEach } from "@jest/globals";
+import { afterEach, beforeEach } from "@jest/globals";
 import { FILE_RULES, IGNORED_FOLDERS } from "../../src/cgc/cli-rules.ts";
 import { writeBaseline } from "../../src/workspace/baseline.ts";
 import type { Layout, Scan, Workspace } from "../../src/workspace/workspace.ts";
@@ -13,7 +13,13 @@ export const changesIn = ({ drift }: Scan) => drift.files.map(({ path, change })
 
 export function useProject() {
   const at = useFolder();
+  const { env } = process;
+  afterEach(() => {
+    process.env = env;
+  });
   beforeEach(() => {
+    // git's settings, which name the user's global ignore file, are found through HOME.
+    process.env = { PATH: env.PATH, HOME: at("home") };
     for (const folder of ["app/.git", "cache", "cgc"]) mkdirSync(at(folder), { recursive: true });
   });
 

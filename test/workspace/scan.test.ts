@@ -151,7 +151,10 @@ describe("awkward files", () => {
   test("a root that has gone is a failure, and not an empty project", async () => {
     const workspace = await project({ "a.py": "" });
     fs.rmSync(at("app"), { recursive: true });
-    await expect(scan(workspace)).rejects.toMatchObject({ reason: "denied" });
+    await expect(scan(workspace)).rejects.toMatchObject({
+      reason: "root-refused",
+      message: `${at("app")} no longer exists`,
+    });
   });
 });
 

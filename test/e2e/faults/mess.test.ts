@@ -100,10 +100,11 @@ test("on Ladybug, long files after a short one keep their line numbers", async (
   expect((await sandbox.dump(root)).filter((line) => /^N Variable \S+ last 149 /.test(line))).toHaveLength(3);
 });
 
-test("ignore files with CRLF or a BOM mean what they mean to cgc; Latin-1 is named, and the graph is kept", async () => {
+test("ignore files with CRLF or a BOM mean what they mean to git; Latin-1 is named, and the graph is kept", async () => {
   const files = { ...TINY, "one.py": caller(1), "two.py": caller(2), ".gitignore": "\ufeffone.py\r\ntwo.py\r\n" };
   const { sandbox, root } = await indexedOn("falkordb", files);
   const graph = await sandbox.dump(root);
+  writeFiles(root, { ".gitignore": "one.py\ntwo.py\n" });
   expect(graph).toEqual(await sandbox.freshDump(root));
 
   writeFiles(root, { ".gitignore": Buffer.from("# caf\xe9\nlib.py\n", "latin1") });

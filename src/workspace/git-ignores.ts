@@ -1,0 +1,115 @@
+// What git ignores under a root: every `.gitignore`, `info/exclude` and the user's global file, less what git tracks.
+// Paths are relative to the root, with forward slashes, and a folder's ends in a slash.
+import { type Dirent, existsSync } from "node:fs";
+import { join } from "node:path";
+import ignore, { type Ignore } from "ignore";
+import { bytesOf, type GitRepository, gitRepositoryAt } from "./git-repository.ts";
+import { refuseIfTooLarge } from "./ignore-files.ts";
+import { foldersUpToGit, relativeTo } from "./root.ts";
+
+/** The rules that hold in one folder. */
+interface Scope {
+  repository: GitRepository;
+  /** Turns a path from the root into one from the top of the repository. */
+  fromTop(path: string): string;
+  /** All rules from the top down to this folder, as if they stood in one file at the top. */
+  rules: string;
+  matcher: Ignore | undefined;
+  inWorktree: boolean;
+}
+
+const parentOf = (path: string) => path.slice(0, path.lastIndexOf("/", path.length - 2) + 1);
+
+/** The rules of an ignore file in `folder`, rewritten to mean the same at the top of the repository. */
+function rulesIn(file: string, folder: string): string {
+  refuseIfTooLarge(file);
+  const prefix = `/${folder.replace(/[\\*?[\]]/g, "\\$&").replace(/[\r\n]/g, "?")}`;
+  const lines = new TextDecoder().decode(bytesOf(file)).split(/\r?\n/);
+  const rewritten = lines.flatMap((line) => {
+    const [, negation, pattern = ""] = /^(!?)(.*)$/s.exec(line) ?? [];
+    if (line.startsWith("#") || /^\/* *$/.test(pattern)) return [];
+    if (folder === "") return `${line}\n`;
+    const anchored = pattern.trimEnd().slice(0, -1).includes("/");
+    return `${negation}${prefix}${anchored ? pattern.replace(/^\//, "") : `**/${pattern}`}\n`;
+  });
+  return rewritten.join("");
+}
+
+/** Reads each ignore file once, when it is first needed. Make a new one for each walk. */
+export class GitIgnores {
+  readonly #root: string;
+  readonly #scopes = new Map<string, Scope>();
+  /** By their rules. A matcher remembers its answers, which makes the next walk cheap. */
+  readonly #matchers = new Map<string, Ignore>();
+  readonly #earlierMatchers: Map<string, Ignore> | undefined;
+  /** The ignore files outside the folders of a walk, for a watcher. */
+  readonly excludeFiles: string[] = [];
+
+  constructor(root: string, earlier?: GitIgnores) {
+    this.#root = root;
+    this.#earlierMatchers = earlier ? earlier.#matchers : undefined;
+    this.#scopes.set("", this.#rootScope());
+  }
+
+  #extended(scope: Scope, more: string): Scope {
+    if (more === "") return scope;
+    const rules = scope.rules + more;
+    const options = { ignoreCase: scope.repository.ignoresCase, allowRelativePaths: true };
+    const matcher = this.#matchers.get(rules) ?? this.#earlierMatchers?.get(rules) ?? ignore(options).add(rules);
+    this.#matchers.set(rules, matcher);
+    return { ...scope, rules, matcher };
+  }
+
+  #topScope(repository: GitRepository, fromTop: Scope["fromTop"]): Scope {
+    this.excludeFiles.push(...repository.excludeFiles.filter((file) => existsSync(file)));
+    const rules = repository.excludeFiles.map((file) => rulesIn(file, "")).join("");
+    return this.#extended({ repository, fromTop, rules: "", matcher: undefined, inWorktree: false }, rules);
+  }
+
+  #rootScope(): Scope {
+    const [top = this.#root, ...below] = foldersUpToGit(this.#root).reverse();
+    const fromTop = (folder: string) => (folder === top ? "" : `${relativeTo(top, folder)}/`);
+    const rulesOf = (folder: string) => rulesIn(join(folder, ".gitignore"), fromTop(folder));
+    const root = fromTop(this.#root);
+    const above = this.#topScope(gitRepositoryAt(top), (path) => root + path);
+    const all = this.#extended(above, [top, ...below].map(rulesOf).join(""));
+    // Whoever indexes a folder that git ignores wants its files, so the rules above it do not count.
+    return root && all.matcher?.ignores(root)
+      ? this.#extended({ ...above, rules: "", matcher: undefined }, rulesOf(this.#root))
+      : all;
+  }
+
+  #scopeOf(folder: string, has = (name: string) => existsSync(join(this.#root, folder, name))): Scope {
+    let scope = this.#scopes.get(folder);
+    if (scope) return scope;
+    scope = this.#scopeOf(parentOf(folder));
+    if (!scope.inWorktree && has(".git")) {
+      const repository = gitRepositoryAt(join(this.#root, folder));
+      // A submodule or an inner clone is part of the project, under its own rules.
+      scope = repository.isWorktree
+        ? { ...scope, inWorktree: true }
+        : this.#topScope(repository, (path) => path.slice(folder.length));
+    }
+    if (!scope.inWorktree && has(".gitignore")) {
+      scope = this.#extended(scope, rulesIn(join(this.#root, folder, ".gitignore"), scope.fromTop(folder)));
+    }
+    this.#scopes.set(folder, scope);
+    return scope;
+  }
+
+  /** Optional: a walk that has listed a folder anyway saves two system calls for it. */
+  listed(folder: string, entries: Dirent[]): void {
+    this.#scopeOf(folder, (name) => entries.some((entry) => entry.name === name));
+  }
+
+  /** Whether the path lies inside another worktree, which is never part of this project. */
+  inWorktree(path: string): boolean {
+    return this.#scopeOf(parentOf(path)).inWorktree;
+  }
+
+  /** True inside another worktree too. */
+  ignores(path: string): boolean {
+    const { inWorktree, matcher, fromTop, repository } = this.#scopeOf(parentOf(path));
+    return inWorktree || (matcher?.ignores(fromTop(path)) === true && !repository.tracks(fromTop(path)));
+  }
+}

@@ -1,0 +1,160 @@
+// The scan beside real git.
+import { execFileSync } from "node:child_process";
+import * as fs from "node:fs";
+import { beforeEach, describe, expect, test } from "@jest/globals";
+import * as fc from "fast-check";
+import { GitIgnores } from "../../src/workspace/git-ignores.ts";
+import { skippedSource } from "../../src/workspace/skipped-source.ts";
+import { Workspace } from "../../src/workspace/workspace.ts";
+import { writeFiles } from "../support/sandbox.ts";
+import { changesIn, scan, useProject } from "./project.ts";
+
+const { at, layout, write, synced } = useProject();
+const RUNS = Number(process.env.RUNS ?? 40);
+beforeEach(() => void git("init"));
+
+const gitIn = (cwd: string, ...args: string[]) =>
+  execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@example.com", ...args], {
+    cwd,
+    env: process.env,
+    encoding: "utf8",
+    stdio: "pipe",
+  });
+const git = (...args: string[]) => gitIn(at("app"), ...args);
+const empty = (...paths: string[]) => Object.fromEntries(paths.map((path) => [path, ""]));
+
+async function found(root = at("app")): Promise<string[]> {
+  const { present } = await scan(new Workspace({ ...layout(), root }));
+  return [...present.keys()].filter((path) => !path.endsWith(".gitignore")).sort();
+}
+
+test("random trees, ignore files and tracked files give what git gives", async () => {
+  const folder = fc.constantFrom("a", "b", "[id]", "a b", "é");
+  const file = fc.constantFrom("a.py", "ab.py", "B.ts", "!bang.py", "#hash.py");
+  const path = fc.tuple(fc.array(folder, { maxLength: 3 }), file).map((parts) => parts.flat().join("/"));
+  const piece = fc.oneof(
+    folder,
+    file,
+    fc.constantFrom("*", "**", "*.py", "a*", "?.ts", "b.ts", "\\[id\\]", "\\#hash.py"),
+  );
+  const line = fc
+    .tuple(
+      fc.constantFrom("", "", "", "!", "!", "/", "!/", "#"),
+      fc.array(piece, { minLength: 1, maxLength: 2 }),
+      fc.constantFrom("", "", "/", " ", "\r"),
+    )
+    .map(([before, pieces, after]) => before + pieces.join("/") + after);
+  const lines = fc.array(line, { maxLength: 4 }).map((all) => `${all.join("\n")}\n`);
+  const names = [".git/info/exclude", ...["", "a/", "a/b/", "[id]/", "a b/"].map((each) => `${each}.gitignore`)];
+  const tree = fc.record({
+    paths: fc.uniqueArray(path, { minLength: 20, maxLength: 30 }),
+    ignores: fc.record(Object.fromEntries(names.map((name) => [name, lines]))),
+    indexVersion: fc.constantFrom("2", "4"),
+    hash: fc.constantFrom("sha1", "sha256"),
+  });
+
+  const sizes = new Set();
+  for (const [index, sample] of (await fc.sample(tree, { numRuns: RUNS, seed: 7 })).entries()) {
+    const { paths, ignores, indexVersion, hash } = sample;
+    const root = at(`tree${index}`);
+    writeFiles(root, empty(...paths));
+    gitIn(root, "init", `--object-format=${hash}`);
+    writeFiles(root, ignores);
+    gitIn(root, "update-index", "--add", `--index-version=${indexVersion}`, "--", ...paths.slice(0, 4));
+    const listed = gitIn(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard").split("\0");
+    const ours = new GitIgnores(root);
+    const kept = paths.filter((each) => !ours.ignores(each));
+    expect({ ignores, kept }).toEqual({ ignores, kept: paths.filter((each) => listed.includes(each)) });
+    sizes.add(kept.length);
+  }
+  expect(sizes.size).toBeGreaterThan(8);
+});
+
+describe("the scan leaves out what git ignores", () => {
+  test("by a nested .gitignore, info/exclude or the user's global file", async () => {
+    write({ "web/.gitignore": "\ufeffgen/\r\n", ".git/info/exclude": "scratch.py\n" });
+    writeFiles(at("home"), { ".gitconfig": '[core]\n\texcludesfile = "~/my ignores"\n', "my ignores": "*.local.py" });
+    write(empty("a.py", "a.local.py", "scratch.py", "gen/a.py", "web/a.ts", "web/gen/a.ts"));
+    expect(await found()).toEqual(["a.py", "gen/a.py", "web/a.ts"]);
+  });
+
+  test("but not a file that git tracks all the same", async () => {
+    write({ "web/.gitignore": "lib/\n", ...empty("web/lib/tracked.ts", "web/lib/other.ts") });
+    git("add", "--force", "web/lib/tracked.ts");
+    expect(await found()).toEqual(["web/lib/tracked.ts"]);
+  });
+
+  test("from above a root that is a subfolder, unless git ignores that root itself", async () => {
+    write({ ".gitignore": "/pkg/gen.py\n/vendor/\n", "pkg/.gitignore": "", "vendor/.gitignore": "b.py" });
+    write(empty("pkg/a.py", "pkg/gen.py", "vendor/a.py", "vendor/b.py"));
+    expect([await found(at("app/pkg")), await found(at("app/vendor"))]).toEqual([["a.py"], ["a.py"]]);
+  });
+
+  test("from the next scan on, and an edit to such an ignore file matters to the watcher", async () => {
+    write({ "web/.gitignore": "", "web/a.ts": "" });
+    const workspace = await synced(new Workspace(layout()));
+    write({ "web/.gitignore": "a.ts" });
+    expect(workspace.concerns(at("app/web/.gitignore"))).toBe("web/.gitignore");
+    expect(changesIn(await scan(workspace))).toEqual(["removed web/a.ts"]);
+  });
+});
+
+test.each([
+  ["!web/local.ts", ["web/local.ts"]],
+  ["!local.*", ["web/local.ts"]],
+  ["!web/gen/", ["web/gen/a.ts", "web/gen/b.ts"]],
+  ["!web/gen/a.ts", ["web/gen/a.ts"]],
+  ["\ufeff!/made/a.py\r\n", ["made/a.py"]],
+  ["!src/build/\nsrc/build/b.py", ["src/build/a.py"]],
+  ["!src/", []],
+])("%j in .cgcignore brings back %j", async (cgcignore, wanted) => {
+  write({ ".gitignore": "made/", "web/.gitignore": "gen/\nlocal.ts", ".cgcignore": cgcignore });
+  writeFiles(at("cgc"), { ".cgcignore": "build/" });
+  write(empty("web/local.ts", "web/gen/a.ts", "web/gen/b.ts", "made/a.py", "made/b.py", "build/a.py"));
+  write(empty("src/build/a.py", "src/build/b.py", "src/build/node_modules/a.js"));
+  expect(await found()).toEqual(wanted);
+});
+
+describe("a worktree inside the project", () => {
+  beforeEach(() => {
+    write(empty("a.py", "pom.xml", "lib/b.py"));
+    git("add", ".");
+    git("commit", "-m", "first");
+    git("worktree", "add", ".worktrees/x");
+  });
+  const FILES = ["a.py", "lib/b.py", "pom.xml"];
+
+  test("is never part of it, ignored or not, while an inner clone is", async () => {
+    write({ ".cgcignore": "!.worktrees/x/\n!*.py", "inner/c.py": "" });
+    git("init", "inner");
+    expect(await found()).toEqual([...FILES, "inner/c.py"].sort());
+  });
+
+  test("is still none of it once the project has been moved", async () => {
+    fs.renameSync(at("app"), at("moved"));
+    expect(await found(at("moved"))).toEqual(FILES);
+  });
+
+  test("is a project of its own, under the repository's info/exclude", async () => {
+    write({ ".git/info/exclude": ".worktrees/\nscratch.py", ".worktrees/x/scratch.py": "" });
+    expect(await found(at("app/.worktrees/x"))).toEqual(FILES);
+  });
+});
+
+test("folders of source that are skipped for their name are found, and no others", async () => {
+  write({ ".gitignore": "/dist/", ".cgcignore": "vendor/\n!/tools/out/" });
+  write(empty("src/build/deep/a.py", "env/a.go", "dist/a.js", "vendor/a.py", "tools/out/a.py", "target/notes.txt"));
+  write(empty("venv/pyvenv.cfg", "venv/bin/a.py", "node_modules/x/a.js"));
+  expect(await skippedSource(at("app"), layout().rules, new AbortController().signal)).toEqual(["env", "src/build"]);
+});
+
+test("a folder whose name is not UTF-8 is listed as unparsed", async () => {
+  const folder = Buffer.concat([Buffer.from(at("app/caf")), Buffer.from([0xe9])]);
+  fs.mkdirSync(folder);
+  const { summary } = await scan(new Workspace(layout()));
+  fs.rmdirSync(folder);
+  expect(summary).toEqual({
+    unparsed: [{ path: "caf\ufffd/", problem: "the folder's name is not UTF-8" }],
+    unparsedCount: 1,
+  });
+});
