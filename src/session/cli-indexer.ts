@@ -88,6 +88,7 @@ export class CliIndexer implements Indexer {
       ignoredFolders: (shaping.IGNORE_DIRS ?? IGNORED_FOLDERS).split(",").map((name) => name.trim().toLowerCase()),
       contextIgnoreFile: join(location.folder, ".cgcignore"),
       contextPatterns: [],
+      plainCgc: true,
       settingsFiles,
     };
     const baselineFile = join(this.#cache, digest([root, backendAsked, location.folder]), "cli-baseline.jsonl");

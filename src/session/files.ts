@@ -49,14 +49,14 @@ export class Files {
     }
   }
 
-  report({ finding, drift, baseline }: Scan, facts: Facts = {}): Report {
+  report({ finding, drift, summary }: Scan, facts: Facts = {}): Report {
     const watching = this.#watcher && { watching: this.#watcher.working };
     // No sync can run there, and the graph may not be one that the baseline describes.
     const unknowable = facts.syncBlocked === "scip";
     return {
       finding: unknowable ? { state: "drift", reason: "unverified" } : finding,
       drift,
-      facts: { ...baseline?.summary, ...watching, ...facts },
+      facts: { ...summary, ...watching, ...facts },
     };
   }
 }
