@@ -91,7 +91,7 @@ function stepOutOfDrift({ blocker, activity, lastAction }: Status, cgc: Caller):
   const steps: Record<Blocker, string> = {
     "no-bridge": `Run ${cgc} rebuild: with no bridge there is no sync (${cgc} doctor says why).`,
     scip: `Run ${cgc} rebuild: a graph that SCIP builds cannot be synced file by file.`,
-    failed: `Run ${cgc} sync to try again; the last one failed${failure ? ` (${excerpt(failure.detail)})` : ""}.`,
+    failed: sentence(`Run ${cgc} sync to try again; the last one failed`, failure?.detail),
     cancelled: `Run ${cgc} sync to go on.`,
     budget: `Run ${cgc} sync, or raise freshness.maxSyncsPerSession: this session's automatic syncs are spent.`,
     // The command line turns automatic work off for itself, whatever the settings say.

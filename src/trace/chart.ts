@@ -9,7 +9,7 @@ export type Guard = string | { type: string; params?: unknown } | Combination;
 type Combination = { check: unknown; guards: Guard[] };
 
 /** The chart uses `and` and `or`. Bundlers rename functions, so they are told apart by identity. */
-const isOr = ({ check }: Combination) => check === (or([]) as unknown as Combination).check;
+export const isOr = ({ check }: Combination) => check === (or([]) as unknown as Combination).check;
 
 /** Every state under `parent`, in the order of the source. */
 export function allStates(parent: AnyStateNode = lifecycle.root): AnyStateNode[] {
@@ -41,6 +41,13 @@ export function transitionName(transition: Transition): string {
 export const guardOf = (transition: Transition) => transition.guard as Guard | undefined;
 
 export const targetOf = (transition: Transition): AnyStateNode | undefined => transition.target?.[0];
+
+/** The single guards inside a compound one. */
+export function namedGuards(guard: Guard | undefined): { type: string; params?: unknown }[] {
+  if (guard === undefined) return [];
+  if (typeof guard === "string") return [{ type: guard }];
+  return "type" in guard ? [guard] : guard.guards.flatMap(namedGuards);
+}
 
 /** Such as "canSync and (syncOnStart or autoSync)". */
 export function guardText(guard: Guard | undefined, nested = false): string {

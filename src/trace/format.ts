@@ -15,6 +15,8 @@ export interface TraceStep {
   at: number;
   event: string;
   taken: Taken[];
+  /** If none was taken, those whose guards said no. The first release did not record this. */
+  refused?: Taken[];
   /** The states that are active afterwards, outermost first. */
   active: string[];
   chip: string;

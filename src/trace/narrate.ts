@@ -26,12 +26,12 @@ export function narrate(steps: readonly RecordedStep[]): TraceStep[] {
   };
   attachHud(source, surface, DEFAULT_LOOK);
 
-  return steps.map(({ at, event, taken, active, status }, index) => {
+  return steps.map(({ status, ...step }, index) => {
     notices = [];
     show(status);
     const { lastAction } = status;
     const ended = index > 0 && lastAction?.id !== steps[index - 1]?.status.lastAction?.id;
     if (ended && lastAction?.by === "command") notices.push(outcomeNotice(lastAction, status).text);
-    return { at, event, taken, active, chip: active.includes("stopped") ? "" : chip, notices };
+    return { ...step, chip: step.active.includes("stopped") ? "" : chip, notices };
   });
 }

@@ -1,9 +1,9 @@
 // Keeps the latest steps of a running machine in memory, from XState's inspection events.
-import type { AnyEventObject, InspectionEvent } from "xstate";
+import { type AnyEventObject, getNextTransitions, type InspectionEvent } from "xstate";
 import type { Context } from "../../machines/context.ts";
 import { lifecycle } from "../../machines/lifecycle.ts";
 import { type Snapshot, type Status, statusOf } from "../../machines/status.ts";
-import { allStates, eventName, type Guard, guardOf, rivalsOf, type Transition, transitionName } from "./chart.ts";
+import { allStates, eventName, guardOf, namedGuards, rivalsOf, type Transition, transitionName } from "./chart.ts";
 import { MOST_STEPS, type Taken } from "./format.ts";
 
 /** One event from outside, and all that the machine did about it. */
@@ -11,17 +11,12 @@ export interface RecordedStep {
   at: number;
   event: string;
   taken: Taken[];
+  refused?: Taken[];
   active: string[];
   status: Status;
 }
 
 type Moment = { context: Context; event: AnyEventObject };
-
-function namedGuards(guard: Guard | undefined): { type: string; params?: unknown }[] {
-  if (guard === undefined) return [];
-  if (typeof guard === "string") return [{ type: guard }];
-  return "type" in guard ? [guard] : guard.guards.flatMap(namedGuards);
-}
 
 /** XState does not tell what guards answered. They are pure, so they are asked again. */
 function explain(transition: Transition, moment: Moment): Taken {
@@ -34,6 +29,12 @@ function explain(transition: Transition, moment: Moment): Taken {
   return { transition: transitionName(transition), guards: Object.fromEntries(answers) };
 }
 
+/** For an event that took no transition: the transitions that there were for it, with what their guards said. */
+function refusals(snapshot: Snapshot, event: AnyEventObject): Taken[] {
+  const offered = getNextTransitions(snapshot).filter(({ eventType }) => eventType === event.type);
+  return offered.map((transition) => explain(transition, { context: snapshot.context, event }));
+}
+
 function activeStates(snapshot: Snapshot): string[] {
   const active = allStates().filter(({ path }) => snapshot.matches(path.join(".") as never));
   return active.map(({ key }) => key);
@@ -44,7 +45,8 @@ export function createRecorder() {
   let taken: Taken[] = [];
   let context: Context | undefined;
 
-  function keep(snapshot: Snapshot, { type, command }: AnyEventObject): void {
+  function keep(snapshot: Snapshot, cause: AnyEventObject): void {
+    const { type, command } = cause;
     const event = type === "COMMAND" ? `COMMAND ${command}` : eventName(type);
     // One long run would push everything else out.
     if (event === "PROGRESS" && steps.at(-1)?.event === event) steps.pop();
@@ -52,6 +54,7 @@ export function createRecorder() {
       at: snapshot.context.now(),
       event,
       taken,
+      ...(taken.length === 0 && { refused: refusals(snapshot, cause) }),
       active: activeStates(snapshot),
       status: statusOf(snapshot),
     });

@@ -50,7 +50,7 @@ test("autoCreate builds an index that was never built", async () => {
   expect(session.status()).toMatchObject({ activity: "indexing", automaticRuns: 1, commandPending: false });
   expect(await session.play("index: clean")).toMatchObject({
     state: "clean",
-    lastAction: { id: 1, action: "index", by: "automatic", outcome: "done", written: 1, startedAt: 2, endedAt: 3 },
+    lastAction: { id: 1, action: "index", by: "automatic", outcome: "done", written: 12, startedAt: 2, endedAt: 3 },
   });
 });
 

@@ -38,7 +38,7 @@ test("the viewer reads back each step, with its guards, chip and notices", async
     "check done: cgc ◌ unindexed",
     "COMMAND index: cgc ◐ checking",
     "check done: cgc ◐ indexing",
-    "index done: cgc ● ready · indexed 1 file",
+    "index done: cgc ● ready · indexed 12 files",
   ]);
   expect(steps[2]).toMatchObject({ active: ["session", "verdict", "unindexed", "work", "resting"] });
   expect(steps[2].notices).toEqual([expect.stringContaining("/cgc index")]);
@@ -51,6 +51,20 @@ test("the viewer reads back each step, with its guards, chip and notices", async
     guards: { rebuildAsked: false, indexAsked: true },
   });
   expect(steps[5].notices).toEqual([expect.stringContaining("indexed 12 files")]);
+});
+
+test("an event that was ignored keeps the guard that refused it", async () => {
+  const steps = await read(await written(await after({}, "check: never built", "edit cart.py")));
+  expect(steps.at(-1)).toMatchObject({
+    taken: [],
+    refused: [{ transition: "work: EDIT", guards: { tracksFiles: false } }],
+  });
+});
+
+test("a failure whose detail was left out leaves no empty brackets", async () => {
+  const failTwice = ["sync: fails", "check: stale", "sync: fails", "check: stale"];
+  const trace = await written(await after({}, "check: stale", ...failTwice));
+  expect(trace).toContain("the last one failed.");
 });
 
 test("only the latest 500 steps are kept, and progress does not crowd them out", async () => {

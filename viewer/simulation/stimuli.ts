@@ -52,7 +52,8 @@ function failure(actor: ActorName): Stimulus {
 
 function outcomes(actor: ActorName, ...names: (keyof typeof REPORTS)[]): Stimulus[] {
   // A scan asks cgc nothing, so it learns no facts.
-  const common = actor === "scan" ? {} : actor === "check" ? { facts } : { facts, written: 1 };
+  const written = actor === "sync" ? 1 : facts.files;
+  const common = actor === "scan" ? {} : actor === "check" ? { facts } : { facts, written };
   const done = (name: keyof typeof REPORTS): Stimulus => {
     return { type: `${actor}: ${name}`, kind: "done", actor, output: { ...common, ...REPORTS[name] } };
   };
