@@ -1,19 +1,17 @@
-// Reads JSON files as people save them: any usual encoding, comments, trailing commas.
+// Reads JSON files as people save them, with comments and trailing commas.
+import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 
 const LARGEST_FILE = 1024 * 1024;
 
-function decode(bytes: Buffer): string {
+/** Settings are UTF-8. The first release also read UTF-16 and Windows-1252, so such files must keep working. */
+function encodingOf(bytes: Buffer): string {
   const [first, second] = bytes;
   // JSON begins with an ASCII character, so a zero byte gives UTF-16 away even with no BOM.
-  if ((first === 0xff && second === 0xfe) || second === 0) return new TextDecoder("utf-16le").decode(bytes);
-  if ((first === 0xfe && second === 0xff) || first === 0) return new TextDecoder("utf-16be").decode(bytes);
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder("windows-1252").decode(bytes);
-  }
+  if ((first === 0xff && second === 0xfe) || second === 0) return "utf-16le";
+  if ((first === 0xfe && second === 0xff) || first === 0) return "utf-16be";
+  return isUtf8(bytes) ? "utf-8" : "windows-1252";
 }
 
 /** Undefined when there is no such file. */
@@ -23,7 +21,8 @@ export function readText(file: string): string | undefined {
     // A repository can put a pipe or a link to a device here, and reading that would never end.
     if (!stats.isFile()) throw new Error(`${file} is not a regular file`);
     if (stats.size > LARGEST_FILE) throw new Error(`${file} is larger than 1 MB`);
-    return decode(readFileSync(file));
+    const bytes = readFileSync(file);
+    return new TextDecoder(encodingOf(bytes)).decode(bytes);
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     if (code === "ENOENT" || code === "ENOTDIR") return undefined;

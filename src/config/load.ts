@@ -33,9 +33,9 @@ interface Offer {
 
 type Remarks = Pick<LoadedSettings, "warnings" | "unused">;
 
-const homeOf = (env: NodeJS.ProcessEnv) => env.HOME || env.USERPROFILE || homedir();
+export const homeOf = (env: NodeJS.ProcessEnv) => env.HOME || env.USERPROFILE || homedir();
 
-function expandHome(path: string, env: NodeJS.ProcessEnv): string {
+export function expandHome(path: string, env: NodeJS.ProcessEnv): string {
   return path.replace(/^(~|\$HOME|\$\{HOME\}|%USERPROFILE%)(?=$|[/\\])/, () => homeOf(env));
 }
 
@@ -65,7 +65,7 @@ function offersOfFile(file: string, source: Scope, { warnings, unused }: Remarks
       else warnings.push(`${quote(name)} in ${file} is not a setting. Did you mean ${nearestKey(name)}?`);
     }
   } catch (error) {
-    warnings.push(`${(error as Error).message}. None of its settings count until you mend it.`);
+    warnings.push(`${(error as Error).message}. None of its settings apply until you correct it.`);
   }
   return [...offers.values()];
 }

@@ -15,7 +15,7 @@ export function settingsManual(): string {
   return `<!-- Generated from src/config/table.ts by \`npm run settings\`. -->
 # Settings
 
-Run \`/cgc config\` to see every setting with its value and source, and to change one. Or write a \`cgc.json\`:
+Run \`/cgc config\` to change a setting. It opens on the common ones, and its last line leads to all of them. Or write a \`cgc.json\`:
 
 \`\`\`jsonc
 {
@@ -51,9 +51,9 @@ A save replaces the file atomically, as UTF-8, and keeps its other keys, comment
 
 ## What a file may look like
 
-- UTF-8 with or without a BOM, UTF-16 or Windows-1252, with comments and trailing commas.
+- JSON in UTF-8, with comments and trailing commas if you like. UTF-16 and Windows-1252 are read too.
 - Values in quotes, such as \`"true"\` and \`"30000"\`; \`yes\`, \`no\`, \`on\`, \`off\`, \`1\` and \`0\` for a switch. \`null\` and \`""\` count as unset.
-- Keys that begin with \`$\`, \`_\`, \`#\` or \`//\` are remarks.
+- Keys that begin with \`$\`, \`_\`, \`#\` or \`//\` are ignored, so they can hold comments.
 
 | Mistake | Result |
 |---|---|
@@ -62,7 +62,7 @@ A save replaces the file atomically, as UTF-8, and keeps its other keys, comment
 | A key that is set twice | One warning. The later one applies. |
 | Invalid JSON | One warning with line and column. Nothing in that file applies. |
 
-These keys belong to the other extension of this name. They raise no warning, and \`/cgc doctor\` lists them as unused: ${FOREIGN_KEYS.map(code).join(", ")}.
+Another npm package is also called pi-codegraphcontext, and these keys are its own. They raise no warning, and \`/cgc doctor\` lists them as unused: ${FOREIGN_KEYS.map(code).join(", ")}.
 
 For completion in an editor, point \`"$schema"\` at the package's [\`cgc.schema.json\`](../cgc.schema.json).
 `;

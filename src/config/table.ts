@@ -18,6 +18,8 @@ export type Setting = Shape & {
   userOnly?: true;
   /** A change applies to the running session. */
   live?: true;
+  /** One of the few that most people change. `/cgc config` opens on these. */
+  common?: true;
 };
 
 /** The upper bound is the longest delay that a Node timer takes. */
@@ -30,7 +32,7 @@ const TABLE = {
     userOnly: true,
     about: "The cgc program: a name on PATH, or a path.",
   },
-  "cgc.timeoutMs": { ...milliseconds, default: 30_000, about: "How long a probe of the database may take." },
+  "cgc.timeoutMs": { ...milliseconds, default: 30_000, about: "How long a check of the database may take." },
   "cgc.versionProbeTimeoutMs": {
     ...milliseconds,
     default: 10_000,
@@ -45,7 +47,7 @@ const TABLE = {
     kind: "choice",
     choices: ["auto", "off"],
     default: "auto",
-    about: "Whether to work inside cgc's own interpreter. Without that there is no per-file sync.",
+    about: "Whether to run our Python helper, the bridge, inside cgc. Without it a stale graph can only be rebuilt.",
   },
   "cgc.python": {
     kind: "program",
@@ -54,13 +56,19 @@ const TABLE = {
     userOnly: true,
     about: "The Python interpreter that cgc is installed in.",
   },
-  "cgc.context": { kind: "name", default: undefined, otherwise: "none", about: "The named cgc context to use." },
+  "cgc.context": {
+    kind: "name",
+    default: undefined,
+    otherwise: "none",
+    about: "The named cgc context (a separate database; see cgc context list) to use.",
+  },
   "lifecycle.autoCreate": {
     kind: "switch",
     default: false,
     userOnly: true,
     live: true,
-    about: "Index a workspace that has no graph yet, without being asked.",
+    common: true,
+    about: "Index a project that has no graph yet, without asking.",
   },
   "lifecycle.syncOnStart": {
     kind: "switch",
@@ -73,6 +81,7 @@ const TABLE = {
     default: undefined,
     otherwise: "as lifecycle.syncOnStart",
     live: true,
+    common: true,
     about: "Sync when files change during a session.",
   },
   "freshness.maxSyncsPerSession": {
@@ -81,56 +90,80 @@ const TABLE = {
     max: 1_000_000_000,
     default: 500,
     live: true,
-    about: "The budget of automatic runs. Commands do not count against it.",
+    about: "The most automatic syncs in one session. Syncs that you ask for are not counted.",
   },
   "mcp.serve": {
     kind: "switch",
     default: false,
     userOnly: true,
-    about: "Give Pi cgc's MCP server, hosted so that it shares the database with syncs.",
+    common: true,
+    about: "Give the agent the graph's tools.",
+  },
+  "mcp.tools": {
+    kind: "choice",
+    choices: ["all", "core"],
+    default: "all",
+    common: true,
+    about: "Which tools: core is the five questions and Cypher, all adds cgc's own.",
   },
   "mcp.exposure": {
     kind: "choice",
     choices: ["codemode", "direct", "deferred"],
     default: "codemode",
-    about: "How the served tools reach the model, as in Pi's mcp.json.",
+    about: "How the tools reach the model: from scripts, listed in every request, or after a tool search.",
+  },
+  "mcp.inherit": {
+    kind: "name",
+    default: undefined,
+    otherwise: "none",
+    userOnly: true,
+    about: "A disabled cgc entry of Pi's mcp.json whose env, cwd and hidden tools still apply. Setup sets it.",
   },
   "agent.staleNotes": {
     kind: "switch",
     default: false,
-    about: "Add a line to the results of your own cgc server while the graph is stale.",
+    about: "If you run cgc's MCP server yourself, name the stale files under its results.",
   },
   "agent.guidance": {
     kind: "switch",
     default: false,
-    about: "Tell the agent when the graph beats grep, and how to query it.",
+    common: true,
+    about: "Tell the agent when to ask the graph rather than grep, and how.",
   },
   "hud.preset": {
     kind: "choice",
     choices: ["off", "minimal", "compact", "full"],
     default: "compact",
     live: true,
-    about: "No chip, the state alone, the state with detail, or that and a panel above the editor.",
+    common: true,
+    about: "What to show: nothing, the state, the state with detail, or also a panel.",
+  },
+  "hud.warnUnindexed": {
+    kind: "switch",
+    default: true,
+    live: true,
+    common: true,
+    about: "Warn once a session when the project has no graph.",
   },
   "hud.motion": {
     kind: "choice",
     choices: ["auto", "full", "reduced", "off"],
     default: "auto",
     live: true,
-    about: "How much moves during work: spinner and counts, slow counts alone, or only the name of the phase.",
+    about: "How much moves during work: full is a spinner and counts, reduced is slow counts, off is nothing.",
   },
   "hud.glyphs": {
     kind: "choice",
     choices: ["auto", "unicode", "ascii"],
     default: "auto",
     live: true,
-    about: "The characters of glyphs, separators and the progress bar.",
+    about: "Which characters draw the symbols, separators and progress bar.",
   },
   "hud.screenReader": {
     kind: "switch",
     default: false,
     live: true,
-    about: "Words only: where motion and glyphs are auto, nothing moves and no glyph or bar is drawn.",
+    about: "Show words only, with no motion, symbol or bar, unless hud.motion or hud.glyphs is set.",
   },
 } as const satisfies Record<string, Setting>;
 
