@@ -65,7 +65,7 @@ function offersOfFile(file: string, source: Scope, { warnings, unused }: Remarks
       else warnings.push(`${quote(name)} in ${file} is not a setting. Did you mean ${nearestKey(name)}?`);
     }
   } catch (error) {
-    warnings.push(`${(error as Error).message}. None of its settings apply until you correct it.`);
+    warnings.push(`${(error as Error).message}. None of its settings count until you correct it.`);
   }
   return [...offers.values()];
 }
