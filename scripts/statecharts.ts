@@ -1,20 +1,20 @@
 // Writes statecharts/ from the machine. With --check it writes nothing, and fails if a file is out of date.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { mermaidSource, renderSvg } from "./statecharts/diagram.ts";
 import { machineJson } from "./statecharts/json.ts";
+import { mermaidSource } from "./statecharts/mermaid.ts";
 import { viewerPage } from "./statecharts/page.ts";
+import { poster } from "./statecharts/poster.ts";
 import { transitionTable } from "./statecharts/table.ts";
 
 const FOLDER = "statecharts";
 
-const svg = await renderSvg();
 const files = {
   "lifecycle.mmd": mermaidSource(),
-  "lifecycle.svg": svg,
+  "lifecycle.svg": await poster(),
   "lifecycle.json": machineJson(),
   "transitions.md": transitionTable(),
-  "index.html": await viewerPage(svg),
+  "index.html": await viewerPage(),
 };
 
 for (const [name, content] of Object.entries(files)) {

@@ -1,5 +1,5 @@
-export function byId<Kind extends HTMLElement = HTMLElement>(id: string): Kind {
-  const found = document.getElementById(id);
+export function byId<Kind extends Element = HTMLElement>(id: string): Kind {
+  const found: Element | null = document.getElementById(id);
   if (!found) throw new Error(`The page has no #${id}.`);
   return found as Kind;
 }
@@ -15,11 +15,22 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return made;
 }
 
+export function svgElement<Tag extends keyof SVGElementTagNameMap>(
+  tag: Tag,
+  attributes: Record<string, string | number>,
+  ...children: (Node | string)[]
+): SVGElementTagNameMap[Tag] {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, `${value}`);
+  made.append(...children);
+  return made;
+}
+
 /** Replaces a group of buttons. If one had the focus, its namesake gets it, or else the first. */
 export function replaceButtons(container: HTMLElement, children: HTMLElement[]): void {
   const focused = container.querySelector<HTMLButtonElement>("button:focus");
   container.replaceChildren(...children);
   if (!focused) return;
   const buttons = [...container.querySelectorAll("button")];
-  (buttons.find(({ value }) => value === focused.value) ?? buttons[0] ?? byId("back")).focus();
+  (buttons.find(({ value }) => value === focused.value) ?? buttons[0] ?? byId("back")).focus({ preventScroll: true });
 }

@@ -1,124 +1,130 @@
-// The viewer's controls. It shows a list of frames, which come from a simulation or from a trace.
-import type { Policy } from "../machines/context.ts";
-import { byId, element, replaceButtons } from "./dom.ts";
+// Starts the viewer, and owns what it is showing: a run, which is a simulation or a trace, and a step of it.
+import { createChart } from "./chart/show-chart.ts";
+import { createControls } from "./controls.ts";
+import { byId, element } from "./dom.ts";
+import { fillLegend } from "./legend.ts";
 import { readTrace } from "./read-trace.ts";
-import { showStep, stateNames } from "./show-step.ts";
-import { type Frame, simulate } from "./simulation/simulate.ts";
-import type { Stimulus } from "./simulation/stimuli.ts";
+import { framesOf, type Run, restoreRuns, saveRuns, unusedName } from "./runs.ts";
+import { showStep } from "./show-step.ts";
+import { DEFAULT_POLICY, type Frame, type Move } from "./simulation/simulate.ts";
+import { listSteps, markStep } from "./step-list.ts";
+import { STORIES, type Story } from "./stories.ts";
 
-let firstPolicy: Policy = { autoCreate: false, syncOnStart: true, autoSync: true, maxSyncsPerSession: 500 };
-let script: Stimulus[] = [];
+/** How long a story shows each step, in milliseconds. */
+const READING_TIME = 2_800;
+
+const fingerprint = byId("drawing").dataset.fingerprint ?? "";
+const runList = byId<HTMLSelectElement>("runs");
+const traceInput = byId<HTMLInputElement>("trace");
+
+// Labels are placed by their measured size.
+await document.fonts.load("1em Chart");
+const showChart = createChart();
+const showControls = createControls(play);
+fillLegend();
+
+const saved = await restoreRuns(fingerprint);
+const runs = saved?.runs ?? [];
+let run: Run = runs[saved?.current ?? 0] ?? { name: "Simulation", position: 0, policy: DEFAULT_POLICY, moves: [] };
 let frames: Frame[] = [];
-let position = 0;
+let storyTimer: number | undefined;
 
-const settingInputs = [...byId("settings").querySelectorAll("input")];
-
-function groupOf(stimulus: Stimulus): string {
-  if (stimulus.kind === "event") return "Events";
-  return stimulus.kind === "after" ? "Time passes" : `How ${stimulus.actor} ends`;
-}
-
-function showControls({ policy, enabled }: NonNullable<Frame["live"]>): void {
-  const button = (stimulus: Stimulus) =>
-    element("button", { value: stimulus.type, onclick: () => play(stimulus) }, stimulus.type.replace(/^\w+: /, ""));
-  const groups = [...Map.groupBy(enabled, groupOf)].map(([name, stimuli]) =>
-    element("fieldset", {}, element("legend", {}, name), ...stimuli.map(button)),
-  );
-  replaceButtons(byId("stimuli"), groups);
-  byId<HTMLFieldSetElement>("settings").disabled = enabled.length === 0;
-  for (const input of settingInputs) {
-    const value = policy[input.name as keyof Policy];
-    Object.assign(input, typeof value === "boolean" ? { checked: value } : { valueAsNumber: value });
-  }
-}
-
-function showSteps(): void {
-  const began = frames[0]?.step.at ?? 0;
-  const items = frames.map(({ step, live }, index) => {
-    const time = live ? "" : `${((step.at - began) / 1000).toFixed(2)} s · `;
-    const properties = {
-      value: `${index}`,
-      onclick: () => goTo(index),
-      ariaCurrent: index === position ? "step" : null,
-    };
-    return element("li", {}, element("button", properties, `${time}${step.event} → ${stateNames(step)}`));
-  });
-  replaceButtons(byId("steps"), items);
+function pauseStory(): void {
+  clearTimeout(storyTimer);
+  byId("pause").hidden = true;
 }
 
 function goTo(index: number): void {
   const frame = frames[index];
   if (!frame) return;
-  position = index;
-  showStep(frame.step);
-  showSteps();
-  if (frame.live) showControls(frame.live);
-  byId("controls").hidden = !frame.live;
-  byId("position").textContent = `step ${position} of ${frames.length - 1}`;
-  // A button that is really disabled would drop the focus.
-  byId("back").ariaDisabled = `${position === 0}`;
-  byId("forward").ariaDisabled = `${position === frames.length - 1}`;
+  pauseStory();
+  run.position = index;
+  const sameChart = "moves" in run || run.sameChart;
+  showStep(frame.step, sameChart);
+  showControls(frame.live);
+  showChart(
+    { active: frame.step.active, taken: sameChart ? frame.step.taken : [] },
+    "moves" in run ? run.captions?.[index - 1] : undefined,
+  );
+  markStep(index);
 }
 
-function show(source: string, newFrames: Frame[], index: number): void {
-  frames = newFrames;
-  byId("source").textContent = source;
+async function show(next: Run): Promise<void> {
+  frames = await framesOf(next);
+  run = next;
+  if (!runs.includes(run)) runs.push(run);
+  runList.replaceChildren(...runs.map((each) => element("option", { selected: each === run }, each.name)));
   byId("problem").textContent = "";
-  goTo(index);
+  listSteps(frames, goTo);
+  goTo(run.position);
 }
 
-async function runScript(newScript: Stimulus[]): Promise<void> {
-  script = newScript;
-  show("Steps of this simulation", await simulate(firstPolicy, script), script.length);
+/** After stepping back, this replaces the steps that came later. Typing a number is one move, not one a digit. */
+function play(move: Move): void {
+  if (!("moves" in run)) return;
+  const last = run.moves[run.position - 1];
+  const isNumber = (each?: Move) => typeof each === "object" && typeof each.value === "number";
+  const kept = isNumber(move) && isNumber(last) ? run.position - 1 : run.position;
+  const moves = [...run.moves.slice(0, kept), move];
+  void show(Object.assign(run, { moves, captions: run.captions?.slice(0, kept), position: moves.length }));
 }
 
-/** After stepping back, this replaces the steps that came later. */
-function play(stimulus: Stimulus): Promise<void> {
-  return runScript([...script.slice(0, position), stimulus]);
+/** On a phone, this scrolls them to just below the chart. */
+const revealDetails = () => byId("details").scrollIntoView();
+
+function keepTelling(): void {
+  if (run.position === frames.length - 1) return;
+  byId("pause").hidden = false;
+  storyTimer = setTimeout(() => {
+    goTo(run.position + 1);
+    keepTelling();
+  }, READING_TIME);
 }
 
-for (const input of settingInputs) {
-  input.onchange = () => {
-    const current = frames[position]?.live?.policy;
-    if (!current || !input.reportValidity()) return;
-    const value = input.type === "checkbox" ? input.checked : input.valueAsNumber;
-    const policy = { ...current, [input.name]: value };
-    void play({ type: `set ${input.name} to ${value}`, kind: "event", event: { type: "POLICY", policy } });
-  };
+async function tell({ title, steps }: Story): Promise<void> {
+  const [moves, captions] = [steps.map(([move]) => move), steps.map(([, caption]) => caption)];
+  const told = runs.find((each) => "moves" in each && each.name.startsWith(title) && `${each.moves}` === `${moves}`);
+  const story = told ?? { name: unusedName(title, runs), policy: DEFAULT_POLICY, moves };
+  await show(Object.assign(story, { captions, position: captions.findIndex(Boolean) + 1 }));
+  revealDetails();
+  keepTelling();
 }
 
-const traceInput = byId<HTMLInputElement>("trace");
 traceInput.onchange = async () => {
   const file = traceInput.files?.[0];
   if (!file) return;
   try {
-    const steps = await readTrace(file, byId("picture").dataset.fingerprint ?? "");
-    show(
-      `Steps of ${file.name}`,
-      steps.map((step) => ({ step })),
-      0,
-    );
+    const recording = await readTrace(file, fingerprint);
+    await show({ name: unusedName(file.name, runs), position: 0, ...recording });
     byId("forward").focus();
+    revealDetails();
   } catch (error) {
     byId("problem").textContent = `${file.name} was not loaded. ${error instanceof Error ? error.message : error}`;
+    byId("problem").scrollIntoView({ block: "nearest" });
   }
   // Otherwise choosing the same file again would do nothing.
   traceInput.value = "";
 };
 
-byId("back").onclick = () => goTo(position - 1);
-byId("forward").onclick = () => goTo(position + 1);
+byId("stories").append(...STORIES.map((story) => element("button", { onclick: () => tell(story) }, story.title)));
+byId("load").onclick = () => traceInput.click();
+byId("pause").onclick = pauseStory;
+byId("back").onclick = () => goTo(run.position - 1);
+byId("forward").onclick = () => goTo(run.position + 1);
+byId("resume").onclick = () => show(runs.findLast((each) => "moves" in each) ?? run);
+runList.onchange = () => show(runs[runList.selectedIndex] ?? run);
 byId("restart").onclick = () => {
-  firstPolicy = frames[position]?.live?.policy ?? firstPolicy;
-  void runScript([]);
+  const policy = frames[run.position]?.live?.policy ?? DEFAULT_POLICY;
+  void show({ name: unusedName("Simulation", runs), position: 0, policy, moves: [] });
 };
 document.onkeydown = ({ key, altKey, target }) => {
-  const needsArrows = target instanceof Element && target.matches("input[type=number], main");
-  if (altKey || needsArrows) return;
-  if (key === "ArrowLeft") goTo(position - 1);
-  if (key === "ArrowRight") goTo(position + 1);
+  if (altKey || (target instanceof Element && target.matches("input[type=number], select"))) return;
+  if (key === "ArrowLeft") goTo(run.position - 1);
+  if (key === "ArrowRight") goTo(run.position + 1);
 };
+// A phone may discard a hidden tab without a "pagehide".
+for (const leaving of ["pagehide", "visibilitychange"]) {
+  addEventListener(leaving, () => saveRuns(fingerprint, runs, run));
+}
 
-// The picture brings a white background for pages that cannot recolour it.
-byId("picture").querySelector("svg")?.style.removeProperty("background");
-await runScript([]);
+await show(run);

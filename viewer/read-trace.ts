@@ -8,22 +8,35 @@ const AGAIN = "Write one with /cgc doctor --trace.";
 const isRecord = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null;
 const isText = (value: unknown) => typeof value === "string";
 const listOf = (fits: (item: unknown) => boolean) => (value: unknown) => Array.isArray(value) && value.every(fits);
-const quoted = (value: unknown) => String(JSON.stringify(value)).slice(0, 40);
+const quoted = (value: unknown) => JSON.stringify(value).slice(0, 40);
 
-const FIELDS: Record<keyof TraceStep, (value: unknown) => boolean> = {
-  at: Number.isFinite,
-  event: isText,
-  taken: listOf(
+/** Names can be checked only against the chart that they come from. */
+function fields(sameChart: boolean): Record<keyof TraceStep, (value: unknown) => boolean> {
+  const oneOf = (names: string[]) => (name: unknown) => isText(name) && (!sameChart || names.includes(name));
+  const isTransition = oneOf(allTransitions().map(transitionName));
+  const transitions = listOf(
     (taken) =>
       isRecord(taken) &&
-      allTransitions().some((each) => transitionName(each) === taken.transition) &&
+      isTransition(taken.transition) &&
       isRecord(taken.guards) &&
       Object.values(taken.guards).every((answer) => typeof answer === "boolean"),
-  ),
-  active: listOf((name) => allStates().some(({ key }) => key === name)),
-  chip: isText,
-  notices: listOf(isText),
-};
+  );
+  return {
+    at: Number.isFinite,
+    event: isText,
+    taken: transitions,
+    refused: (value) => value === undefined || transitions(value),
+    active: listOf(oneOf(allStates().map(({ key }) => key))),
+    chip: isText,
+    notices: listOf(isText),
+  };
+}
+
+export interface Recording {
+  steps: TraceStep[];
+  /** False for a trace of another release's chart, whose transitions this one cannot explain. */
+  sameChart: boolean;
+}
 
 function parse(text: string): unknown {
   try {
@@ -33,28 +46,26 @@ function parse(text: string): unknown {
   }
 }
 
-export async function readTrace(file: Blob, fingerprint: string): Promise<TraceStep[]> {
+export async function readTrace(file: Blob, fingerprint: string): Promise<Recording> {
   if (file.size > LARGEST_FILE) throw new Error(`It is too large to be a trace. ${AGAIN}`);
   const trace = parse(await file.text());
   if (!isRecord(trace) || trace.format !== TRACE_FORMAT) throw new Error(`It is not a trace. ${AGAIN}`);
 
-  const otherViewer = "Open it in the statecharts/index.html of the release that wrote it.";
+  if (trace.version === undefined) throw new Error(`It does not say which format version it has. ${AGAIN}`);
   if (trace.version !== TRACE_VERSION) {
-    throw new Error(
-      `It has format version ${quoted(trace.version)}, and this viewer reads ${TRACE_VERSION}. ${otherViewer}`,
-    );
-  }
-  if (trace.chart !== fingerprint) {
-    throw new Error(`It is from another chart: ${quoted(trace.chart)}, not "${fingerprint}". ${otherViewer}`);
+    const next = "Open it in the statecharts/index.html of the release that wrote it.";
+    throw new Error(`It has format version ${quoted(trace.version)}, and this viewer reads ${TRACE_VERSION}. ${next}`);
   }
 
   const { steps } = trace;
   if (!Array.isArray(steps) || steps.length < 1 || steps.length > MOST_STEPS) {
-    throw new Error(`It does not hold 1 to ${MOST_STEPS} steps. ${AGAIN}`);
+    throw new Error(`It does not have 1 to ${MOST_STEPS} steps. ${AGAIN}`);
   }
+  const sameChart = trace.chart === fingerprint;
+  const checks = Object.entries(fields(sameChart));
   steps.forEach((step: unknown, index) => {
-    const wrong = Object.entries(FIELDS).find(([name, fits]) => !isRecord(step) || !fits(step[name]));
+    const wrong = checks.find(([name, fits]) => !isRecord(step) || !fits(step[name]));
     if (wrong) throw new Error(`Step ${index} has a malformed "${wrong[0]}". ${AGAIN}`);
   });
-  return steps;
+  return { steps, sameChart };
 }

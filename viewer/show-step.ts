@@ -1,71 +1,72 @@
-// Shows one step: in the picture, as the user saw it, and as the guards decided it.
-import {
-  allTransitions,
-  guardOf,
-  guardText,
-  rivalsOf,
-  type Transition,
-  targetOf,
-  transitionName,
-} from "../src/trace/chart.ts";
+// Shows one step in words: what the user saw, and why the machine did what it did.
+import { guardOf, guardText, rivalsOf, type Transition, targetOf } from "../src/trace/chart.ts";
 import type { Taken, TraceStep } from "../src/trace/format.ts";
+import { stateNamed } from "./chart/outline.ts";
+import { decidingGuard, transitionNamed } from "./deciding-guard.ts";
 import { byId, element } from "./dom.ts";
+import { eventMeaning, guardMeaning } from "./meanings.ts";
 
-const CONTAINERS = ["session", "verdict", "work", "listening"];
-const TRANSITIONS = new Map(allTransitions().map((each) => [transitionName(each), each]));
-
-export const stateNames = ({ active }: TraceStep) => active.filter((name) => !CONTAINERS.includes(name)).join(" + ");
-
-function markPicture({ active, taken }: TraceStep): void {
-  const picture = byId("picture");
-  const arrows = taken.flatMap(({ transition }) => {
-    const found = TRANSITIONS.get(transition);
-    // Mermaid names an arrow by its ends. A parent's rule starts at its "by default" box.
-    return found ? ["", "any_"].map((box) => `e:${box}${found.source.key}>${targetOf(found)?.key}`) : [];
-  });
-  for (const node of picture.querySelectorAll<SVGElement>(".node")) {
-    node.classList.toggle("active", active.includes(node.dataset.id ?? ""));
-  }
-  for (const arrow of picture.querySelectorAll<SVGElement>(".transition")) {
-    for (const part of picture.querySelectorAll(`[data-id="${arrow.dataset.id}"]`)) {
-      part.classList.toggle("taken", arrows.includes(arrow.dataset.ast ?? ""));
-    }
-  }
+/** The innermost active states, and any that this chart does not know. */
+export function stateNames({ active }: TraceStep): string {
+  return active.filter((name) => Object.keys(stateNamed(name)?.states ?? {}).length === 0).join(" + ");
 }
+
+const answer = (name: string, isTrue: boolean) =>
+  element("span", { className: isTrue ? "true" : "false" }, `${name}\u00a0${isTrue ? "✓" : "✗"}`);
+
+const arrow = (transition: Transition) => `→ ${targetOf(transition)?.key ?? "stay"}`;
 
 function markedGuard(transition: Transition, answers: Taken["guards"]): (Node | string)[] {
   return guardText(guardOf(transition))
     .split(/(\w+)/)
-    .map((word) => {
-      if (!Object.hasOwn(answers, word)) return word;
-      const holds = answers[word];
-      return element("span", { className: holds ? "holds" : "fails" }, `${word}\u00a0${holds ? "✓" : "✗"}`);
-    });
+    .map((word) => (Object.hasOwn(answers, word) ? answer(word, answers[word] === true) : word));
 }
 
-function explanation({ transition: name, guards }: Taken): HTMLElement[] {
-  const transition = TRANSITIONS.get(name);
+function reason(step: TraceStep): HTMLElement[] {
+  const decision = decidingGuard(step);
+  const ignored = step.taken.length === 0 && step.event !== "start";
+  if (!decision) return [element("p", {}, ignored ? "The event was ignored." : "No guard had a say.")];
+  const { transition, allowed, guards } = decision;
+  const target = targetOf(transition)?.key;
+  const effect = ignored ? "the event was ignored" : target && `it ${allowed ? "went" : "did not go"} to ${target}`;
+  return [
+    ...guards.map((name) => element("p", {}, answer(name, allowed), ` ${guardMeaning(name, allowed)}`)),
+    ...(effect ? [element("p", {}, `So ${effect}.`)] : []),
+  ];
+}
+
+function taken({ transition: name }: Taken): HTMLElement {
+  const transition = transitionNamed(name);
+  const rule = element("b", {}, transition ? `${name} ${arrow(transition)}` : name);
+  return element("li", {}, rule, ` · ${transition?.description ?? ""}`);
+}
+
+/** A line for the transition and for each rival before it, with what their guards answered. */
+function guardsAsked({ transition: name, guards }: Taken): HTMLElement[] {
+  const transition = transitionNamed(name);
   if (!transition) return [];
-  const arrow = (each: Transition) => `→ ${targetOf(each)?.key ?? "stay"}`;
-  const rivals = rivalsOf(transition);
-  // A report names its own verdict, so the other five need no mention.
-  const passedOver = transition.eventType === "JUDGED" ? [] : rivals.slice(0, rivals.indexOf(transition));
-  const item = element(
-    "li",
-    {},
-    element("b", {}, `${name} ${arrow(transition)}`),
-    element("div", {}, transition.description ?? ""),
-    element("div", { className: "guard" }, ...markedGuard(transition, guards)),
-    ...passedOver.map((rival) => element("small", {}, `not ${arrow(rival)}: `, ...markedGuard(rival, guards))),
+  const asked = rivalsOf(transition).slice(0, rivalsOf(transition).indexOf(transition) + 1);
+  return asked.flatMap((each) =>
+    each.guard ? element("li", {}, ...markedGuard(each, guards), ` ${arrow(each)}`) : [],
   );
-  return [item];
 }
 
-export function showStep(step: TraceStep): void {
-  markPicture(step);
+/** Another chart's rules have other numbers and meanings, so they are shown only as they were recorded. */
+function asRecorded({ transition, guards }: Taken): HTMLElement {
+  const answers = Object.entries(guards).flatMap(([name, isTrue]) => [" ", answer(name, isTrue)]);
+  return element("li", {}, element("b", {}, transition), ...answers);
+}
+
+export function showStep(step: TraceStep, sameChart: boolean): void {
   byId("chip").textContent = step.chip;
   byId("notices").replaceChildren(...step.notices.map((notice) => element("li", {}, notice)));
   byId("event").textContent = step.event;
   byId("active").textContent = stateNames(step);
-  byId("taken").replaceChildren(...step.taken.flatMap(explanation));
+  byId("event-meaning").textContent = eventMeaning(step.event);
+  byId("other-chart").hidden = sameChart;
+  byId("reason").replaceChildren(...(sameChart ? reason(step) : []));
+  byId("taken").replaceChildren(...step.taken.map(sameChart ? taken : asRecorded));
+  const asked = sameChart ? [...step.taken, ...(step.refused?.slice(-1) ?? [])].flatMap(guardsAsked) : [];
+  byId("guards").replaceChildren(...asked);
+  byId("all-guards").hidden = asked.length === 0;
 }

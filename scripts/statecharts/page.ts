@@ -1,25 +1,41 @@
-// The viewer as one file that needs no network: its page, style, script and picture.
-import { readFileSync } from "node:fs";
+// The viewer as one file that needs no network: its page, style, script, font and picture.
+import { globSync, readFileSync } from "node:fs";
 import { build } from "esbuild";
 import { chartFingerprint } from "../../src/trace/fingerprint.ts";
+import { FONT_FACE, FONT_PACKAGE } from "./font.ts";
+import { layOut } from "./layout.ts";
+import { draw } from "./svg.ts";
+
+/** The room that the page has for the chart in a window of 1280 by 720. */
+const FRAME = { width: 660, height: 500 };
 
 const read = (path: string) => readFileSync(path, "utf8");
 
-export async function viewerPage(svg: string): Promise<string> {
-  const { outputFiles } = await build({
+function licences(bundledFiles: string[]): string {
+  const packages = bundledFiles.flatMap((file) => /(?<=node_modules\/)(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []);
+  const texts = [...new Set([...packages, FONT_PACKAGE])]
+    .sort()
+    .map((name) => `${name}:\n\n${globSync(`node_modules/${name}/{LICENSE,license}`).map(read)[0]}`);
+  return `<!--\nThe licences of what is bundled.\n\n${texts.join("\n").replaceAll("\r", "")}-->`;
+}
+
+export async function viewerPage(): Promise<string> {
+  const { outputFiles, metafile } = await build({
     entryPoints: ["viewer/main.ts"],
     bundle: true,
     minify: true,
     write: false,
+    metafile: true,
     format: "esm",
     target: "es2023",
     lineLimit: 200,
   });
-  const licences = ["xstate/LICENSE", "get-east-asian-width/license"].map((path) => read(`node_modules/${path}`));
+  // The page labels the arrows itself, and only those of the active states.
+  const layout = await layOut(FRAME, () => []);
   const parts: Record<string, string> = {
-    licences: `<!--\nBundled: xstate and get-east-asian-width.\n\n${licences.join("\n")}-->`,
-    style: `<style>\n${read("viewer/style.css")}</style>`,
-    chart: `<div id="picture" data-fingerprint="${chartFingerprint()}">${svg}</div>`,
+    licences: licences(Object.keys(metafile.inputs)),
+    style: `<style>\n${FONT_FACE}\n${read("viewer/chart/style.css")}${read("viewer/style.css")}</style>`,
+    chart: `<g id="drawing" data-fingerprint="${chartFingerprint()}">\n${draw(layout)}\n</g>`,
     script: `<script type="module">\n${outputFiles[0]?.text}</script>`,
   };
   return read("viewer/page.html").replace(/<!-- (\w+) -->/g, (comment, name) => parts[name] ?? comment);

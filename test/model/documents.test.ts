@@ -1,6 +1,8 @@
 import { expect, test } from "@jest/globals";
+import mermaid from "mermaid";
 import { createMachine } from "xstate";
 import { machineJson } from "../../scripts/statecharts/json.ts";
+import { mermaidSource } from "../../scripts/statecharts/mermaid.ts";
 import { transitionTable } from "../../scripts/statecharts/table.ts";
 import {
   allStates,
@@ -23,6 +25,11 @@ test("XState reads the JSON back as the same chart", () => {
   const states = allStates(createMachine(JSON.parse(machineJson())).root);
   expect(states.map(({ id, type }) => [id, type])).toEqual(allStates().map(({ id, type }) => [id, type]));
   expect(states.flatMap(transitionsOf).map(outline)).toEqual(allTransitions().map(outline));
+});
+
+test("Mermaid draws every state from the Mermaid source", async () => {
+  const { svg } = await mermaid.render("lifecycle", mermaidSource());
+  for (const { key } of allStates()) expect(svg).toContain(`>${key}<`);
 });
 
 test("no two states or transitions share a name", () => {

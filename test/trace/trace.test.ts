@@ -20,7 +20,7 @@ afterEach(() => {
 });
 
 const written = async ({ bench }) => readFileSync(await writeTrace(bench.session()), "utf8");
-const read = (text: string) => readTrace(new Blob([text]), chartFingerprint());
+const read = async (text: string) => (await readTrace(new Blob([text]), chartFingerprint())).steps;
 
 test("a trace is a private file in the cache folder", async () => {
   const file = await writeTrace((await after({})).bench.session());
@@ -123,7 +123,7 @@ test.each([
   ["other JSON", () => ({ name: "package" }), /not a trace/],
   ["huge", () => " ".repeat(6_000_000), /too large/],
   ["newer", (trace) => ({ ...trace, version: 2 }), /format version 2, and this viewer reads 1/],
-  ["of another chart", (trace) => ({ ...trace, chart: "abc" }), /another chart: "abc"/],
+  ["without a version", (trace) => ({ ...trace, version: undefined }), /does not say which format version/],
   ["empty", (trace) => ({ ...trace, steps: [] }), /1 to 500 steps/],
   ["holed", (trace) => ({ ...trace, steps: [null] }), /Step 0 has a malformed "at"/],
   ["in an unknown state", withStep({ active: ["flying"] }), /Step 1 has a malformed "active"/],

@@ -1,5 +1,4 @@
-// The machine as a picture. Transitions with no target are left to the table, and parallel arrows are drawn as one.
-import mermaid from "mermaid";
+// The machine as Mermaid source. Transitions with no target are left to the table, and parallel arrows are drawn as one.
 import type { AnyStateNode } from "xstate";
 import { lifecycle } from "../../machines/lifecycle.ts";
 import { allTransitions, eventName, guardOf, guardText, type Transition, targetOf } from "../../src/trace/chart.ts";
@@ -57,16 +56,4 @@ export function mermaidSource(): string {
   return `stateDiagram-v2\n${inside(lifecycle.root)
     .map((line) => `  ${line}\n`)
     .join("")}`;
-}
-
-export async function renderSvg(): Promise<string> {
-  // SVG converters paint CSS variables black.
-  mermaid.initialize({
-    output: { cssVariables: false },
-    themeVariables: { fontSize: "22px" },
-    state: { nodeSpacing: 16, rankSpacing: 30 },
-  });
-  const { svg } = await mermaid.render("lifecycle", mermaidSource());
-  // Its lines are dark, and the page behind it may be too.
-  return `${svg.replace('style="', 'style="background:#fff;')}\n`;
 }

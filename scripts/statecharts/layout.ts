@@ -1,0 +1,89 @@
+// Where the states and arrows go. ELK lays the chart out in several ways, and the one that fits best is kept.
+import Elk, { type ElkExtendedEdge, type ElkNode, type LayoutOptions } from "elkjs/lib/elk.bundled.js";
+import type { AnyStateNode } from "xstate";
+import { ARROWS, type Arrow, childrenOf, DRAWN_REGIONS } from "../../viewer/chart/outline.ts";
+import { LINE_HEIGHT, textWidth } from "./font.ts";
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+/** The lines of an arrow's label. */
+export type Labelling = (arrow: Arrow) => string[];
+
+export const STATE_HEIGHT = 26;
+export const ANY_MARK = "any";
+
+export const stateWidth = (name: string): number => textWidth(name) + 18;
+
+const SPACING = {
+  "spacing.nodeNode": 16,
+  "spacing.edgeNode": 10,
+  "spacing.edgeEdge": 8,
+  "spacing.edgeLabel": 2,
+  "spacing.nodeSelfLoop": 12,
+  "layered.spacing.nodeNodeBetweenLayers": 14,
+  "layered.spacing.edgeNodeBetweenLayers": 12,
+  "layered.spacing.edgeEdgeBetweenLayers": 6,
+};
+
+const TRIALS = ["NETWORK_SIMPLEX", "LINEAR_SEGMENTS"].flatMap((placement) =>
+  ["GREEDY", "DEPTH_FIRST"].flatMap((cycles) =>
+    [1, 2, 3].map((seed) => ({
+      "layered.nodePlacement.strategy": placement,
+      "layered.cycleBreaking.strategy": cycles,
+      randomSeed: seed,
+    })),
+  ),
+);
+
+function node(state: AnyStateNode, layoutOptions: LayoutOptions): ElkNode {
+  const children = childrenOf(state);
+  if (children.length === 0) return { id: state.key, width: stateWidth(state.key), height: STATE_HEIGHT };
+  const marks = ARROWS.filter(({ fromAny, target }) => fromAny && target.parent === state).map(({ id }) => ({
+    id: `${ANY_MARK}:${id}`,
+    width: textWidth(ANY_MARK) + 10,
+    height: 18,
+  }));
+  return {
+    id: state.key,
+    layoutOptions: { ...layoutOptions, "elk.padding": "[top=26,left=10,bottom=10,right=10]" },
+    children: [...children.map((child) => node(child, layoutOptions)), ...marks],
+  };
+}
+
+function edge(arrow: Arrow, lines: string[]): ElkExtendedEdge {
+  const label = {
+    text: lines.join("\n"),
+    width: Math.max(...lines.map(textWidth)) + 4,
+    height: lines.length * LINE_HEIGHT + 2,
+    layoutOptions: { "elk.edgeLabels.inline": "true" },
+  };
+  return {
+    id: arrow.id,
+    sources: [arrow.fromAny ? `${ANY_MARK}:${arrow.id}` : arrow.source.key],
+    targets: [arrow.target.key],
+    labels: lines.length > 0 ? [label] : [],
+  };
+}
+
+/** Returns the layout that can be shown largest in `frame`. Its coordinates are all absolute. */
+export async function layOut(frame: Size, labelling: Labelling): Promise<ElkNode> {
+  const elk = new Elk.default();
+  const layouts: ElkNode[] = [];
+  for (const trial of TRIALS) {
+    const options = {
+      ...{ direction: "DOWN", hierarchyHandling: "INCLUDE_CHILDREN", padding: "[top=2,left=2,bottom=2,right=2]" },
+      ...{ "json.shapeCoords": "ROOT", "json.edgeCoords": "ROOT" },
+      ...SPACING,
+      ...trial,
+    };
+    const layoutOptions = Object.fromEntries(Object.entries(options).map(([key, value]) => [`elk.${key}`, `${value}`]));
+    const children = DRAWN_REGIONS.map((region) => node(region, layoutOptions));
+    const edges = ARROWS.map((arrow) => edge(arrow, labelling(arrow)));
+    layouts.push(await elk.layout({ id: "chart", layoutOptions, children, edges }));
+  }
+  const shrinkage = ({ width = 0, height = 0 }: ElkNode) => Math.max(width / frame.width, height / frame.height);
+  return layouts.reduce((best, each) => (shrinkage(each) < shrinkage(best) ? each : best));
+}

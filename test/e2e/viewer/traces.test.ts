@@ -1,0 +1,99 @@
+// Loading traces: one from real Pi, one from the first release, a long one and bad ones.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { beforeAll, describe, expect, test } from "@jest/globals";
+import { piRpc } from "../../support/pi.ts";
+import { createSandbox, repository } from "../../support/sandbox.ts";
+import { BROWSERS, CONNECTED, LAPTOP, PHONE, useViewer } from "./browser.ts";
+
+const released = JSON.parse(readFileSync(join(repository, "test/release/trace.json"), "utf8"));
+let trace: typeof released;
+
+beforeAll(async () => {
+  const sandbox = createSandbox({ env: { CGC_EXECUTABLE: "no-such-cgc" } });
+  try {
+    const pi = piRpc(sandbox, sandbox.project("app", { "a.py": "" }));
+    await pi.prompt("/cgc doctor --trace");
+    const { message } = await pi.waitFor((record) => record.message?.includes?.("Trace written to"));
+    trace = JSON.parse(readFileSync(/Trace written to (\S+)/.exec(message)[1], "utf8"));
+  } finally {
+    await sandbox.dispose();
+  }
+});
+
+describe.each(BROWSERS)("in %s", (name) => {
+  const viewer = useViewer(name);
+  const { text, load, click } = viewer;
+
+  test("a trace from real Pi can be stepped through, outlasts a reload, and leaves the simulation", async () => {
+    await viewer.open();
+    await viewer.play(CONNECTED);
+    await load("real.json", trace);
+    expect([await text("#event"), await viewer.inView("#controls")]).toEqual(["start", false]);
+    for (const _ of trace.steps) await viewer.page.keyboard.press("ArrowRight");
+    await viewer.page.reload();
+    await viewer.shows("#chip", "unavailable · not found");
+    expect(await viewer.active()).toContain("unavailable");
+    await click("#resume");
+    expect([await text("#position"), await text("#active")]).toEqual(["step 1 of 1", "unavailable + checking"]);
+  });
+
+  test("the first release's trace opens, as does one whose names this chart lacks", async () => {
+    await viewer.open();
+    await load("released.json", released);
+    expect(await viewer.texts("#steps li")).toHaveLength(14);
+    await click('#steps button[value="10"]');
+    expect([await text("#event"), await text("#chip")]).toEqual(["sync done", "cgc ● ready · synced 1 file"]);
+
+    const step = {
+      ...released.steps[1],
+      active: ["flying"],
+      taken: [{ transition: "x: UP", guards: { wings: true } }],
+    };
+    await load("other.json", { ...released, chart: "other", steps: [step] });
+    expect([await text("#active"), await text("#taken")]).toEqual(["flying", "x: UP wings ✓"]);
+    expect(await viewer.inView("#other-chart")).toBe(true);
+  });
+
+  test.each([LAPTOP, PHONE])(
+    "at $width px, the current one of 500 steps and its details stay in view",
+    async (size) => {
+      await viewer.open(size);
+      const judged = trace.steps.findLast(({ event }) => event === "check done");
+      await load("long.json", { ...trace, steps: Array(500).fill({ ...judged, notices: [] }) });
+      const expectInView = async () => {
+        for (const part of ["#steps [aria-current]", "#chip", "#reason", "#event", "#picture .active"]) {
+          expect([part, await viewer.inView(part)]).toEqual([part, true]);
+        }
+      };
+      await click('#steps button[value="480"]');
+      await expectInView();
+      for (let times = 0; times < 12; times++) await viewer.page.keyboard.press("ArrowRight");
+      expect(await text("#position")).toBe("step 492 of 499");
+      await expectInView();
+    },
+  );
+
+  test("a trace's text is shown as text", async () => {
+    await viewer.open();
+    const markup = '<img src="x.png"><b>bold</b>';
+    await load("markup.json", {
+      ...trace,
+      steps: [{ ...trace.steps[0], event: markup, chip: markup, notices: [markup] }],
+    });
+    expect([await text("#event"), await text("#chip"), await text("#notices")]).toEqual([markup, markup, markup]);
+    expect(await viewer.texts("img")).toEqual([]);
+  });
+
+  test("a bad file is refused in view and with its cause, and the simulation stays", async () => {
+    await viewer.open(PHONE);
+    await viewer.play(CONNECTED);
+    await viewer.page.$eval("#load", (button) => button.scrollIntoView());
+    await load("cut.json", JSON.stringify(trace).slice(0, 100));
+    expect(await text("#problem")).toMatch(/^cut\.json was not loaded\. It is not JSON/);
+    expect(await viewer.inView("#problem")).toBe(true);
+    await load("bare.json", { ...trace, version: undefined });
+    expect(await text("#problem")).toContain("It does not say which format version it has.");
+    expect(await text("#position")).toBe("step 1 of 1");
+  });
+});
