@@ -1,0 +1,183 @@
+// A project's facts at one moment, read from the store as they are needed. Any change to a file makes a new Project.
+import { readFileSync } from "node:fs";
+import { join, posix } from "node:path";
+import type { Declaration, Kind, Occurrence, Outline } from "../facts/facts.ts";
+import { Flag, type Store, type StoredContent } from "../facts/store.ts";
+import type { Language } from "../languages/language.ts";
+
+/** A declaration in its file. There is one object for each, so they can be compared. */
+export interface Entity extends Declaration {
+  file: SourceFile;
+  index: number;
+}
+
+const NONE: Entity[] = [];
+
+export const isCallable = ({ kind }: Declaration) =>
+  kind === "function" || kind === "method" || kind === "constructor" || kind === "property" || kind === "macro";
+export const isVariable = ({ kind }: Declaration) => kind === "variable" || kind === "field" || kind === "parameter";
+export const isType = ({ kind }: Declaration) =>
+  kind === "class" || kind === "interface" || kind === "object" || kind === "alias" || kind === "type parameter";
+
+/** "" for what lies in the root. */
+export function folderOf(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf("/")));
+}
+
+/** The folder itself, and each above it up to the root. */
+export function foldersUp(folder: string): string[] {
+  return folder === "" ? [""] : [folder, ...foldersUp(folderOf(folder))];
+}
+
+export function joined(...parts: string[]): string {
+  const path = posix.join(...parts).replace(/\/$/, "");
+  return path === "." ? "" : path;
+}
+
+export class SourceFile {
+  readonly path: string;
+  readonly language: Language;
+  readonly content: number;
+  readonly unparsed: string | null;
+  readonly #store: Store;
+  #loaded: { outline: Outline; entities: Entity[]; scopes: Map<string, Entity[]>[] } | undefined;
+
+  constructor(path: string, language: Language, { content, unparsed }: StoredContent, store: Store) {
+    this.path = path;
+    this.language = language;
+    this.content = content;
+    this.unparsed = unparsed;
+    this.#store = store;
+  }
+
+  #load() {
+    if (this.#loaded) return this.#loaded;
+    const outline = this.#store.outline(this.content);
+    const scopes: Map<string, Entity[]>[] = [];
+    const entities = outline.declarations.map((declaration, index) => {
+      const entity: Entity = Object.assign(declaration, { file: this, index });
+      const names = scopes[entity.scope] ?? new Map<string, Entity[]>();
+      scopes[entity.scope] = names;
+      // These two are found through what they belong to, never by their names.
+      if (entity.kind === "extension" || entity.kind === "object") return entity;
+      const namesakes = names.get(entity.name);
+      if (namesakes) namesakes.push(entity);
+      else names.set(entity.name, [entity]);
+      return entity;
+    });
+    this.#loaded = { outline, entities, scopes };
+    return this.#loaded;
+  }
+
+  get outline(): Outline {
+    return this.#load().outline;
+  }
+
+  get entities(): Entity[] {
+    return this.#load().entities;
+  }
+
+  named(scope: number, name: string): Entity[] {
+    return this.#load().scopes[scope]?.get(name) ?? NONE;
+  }
+
+  inScope(scope: number): Entity[] {
+    return [...(this.#load().scopes[scope]?.values() ?? [])].flat();
+  }
+
+  parentOf(scope: number): number {
+    return this.outline.scopes[scope]?.[0] ?? -1;
+  }
+
+  ownerOf(scope: number): Entity | undefined {
+    return this.entities[this.outline.scopes[scope]?.[1] ?? -1];
+  }
+
+  occurrences(name: string): Occurrence[] {
+    return this.#store.occurrences(this.content, name);
+  }
+
+  allOccurrences(): Occurrence[] {
+    return this.#store.allOccurrences(this.content);
+  }
+}
+
+/** The class, object or extension that an entity is a member of. A module is none of these. */
+export function holderOf({ file, scope }: Entity): Entity | undefined {
+  const owner = file.ownerOf(scope);
+  return owner?.members === scope && owner.kind !== "module" ? owner : undefined;
+}
+
+/** Such as `Oven.bake`. */
+export function qualifiedName(entity: Entity): string {
+  const owner = entity.file.ownerOf(entity.scope);
+  const outer = owner ? qualifiedName(owner) : "";
+  if (entity.kind === "constructor" && entity.parameters) return `${outer}.${owner?.name}`;
+  // An object literal is named after the variable that holds it.
+  if (entity.kind === "object" && owner?.name === entity.name) return outer;
+  return outer && entity.name ? `${outer}.${entity.name}` : outer || entity.name;
+}
+
+export class Project {
+  readonly root: string;
+  readonly files = new Map<string, SourceFile>();
+  /** The paths of package.json, go.mod and the like. */
+  readonly manifests: string[];
+  /** The folders that could not be listed. */
+  readonly unreadable: string[];
+  readonly #store: Store;
+  readonly #byContent: Map<number, SourceFile[]>;
+  readonly #remembered = new Map<string, unknown>();
+
+  constructor(root: string, store: Store, files: SourceFile[], manifests: string[], unreadable: string[]) {
+    this.unreadable = unreadable;
+    this.root = root;
+    this.manifests = manifests;
+    this.#store = store;
+    for (const file of files) this.files.set(file.path, file);
+    this.#byContent = Map.groupBy(files, ({ content }) => content);
+  }
+
+  /** Computes a thing once. The key starts with a word that is its caller's alone. */
+  once<Result>(key: string, compute: () => Result): Result {
+    if (!this.#remembered.has(key)) this.#remembered.set(key, compute());
+    return this.#remembered.get(key) as Result;
+  }
+
+  /** Every manifest of this name that `parse` accepts, by its folder. */
+  manifestsNamed<Parsed>(name: string, parse: (text: string) => Parsed): Map<string, Parsed> {
+    return this.once(`manifests ${name}`, () => {
+      const parsed = new Map<string, Parsed>();
+      for (const path of this.manifests.filter((each) => posix.basename(each) === name)) {
+        try {
+          parsed.set(folderOf(path), parse(new TextDecoder().decode(readFileSync(join(this.root, path)))));
+        } catch {
+          // Imports that depend on it stay unresolved, so their uses are possible.
+        }
+      }
+      return parsed;
+    });
+  }
+
+  filesWith(name: string, flag: keyof typeof Flag): SourceFile[] {
+    return this.once(`${flag} ${name}`, () =>
+      this.#store
+        .contentsWith(name, Flag[flag])
+        .flatMap((content) => this.#byContent.get(content) ?? [])
+        .sort((a, b) => (a.path < b.path ? -1 : 1)),
+    );
+  }
+
+  /** Everything of this name that a question can be about, or else everything of this name and kind. */
+  declared(name: string, kind?: Kind): Entity[] {
+    return this.once(`declared ${kind} ${name}`, () =>
+      this.filesWith(name, "declares").flatMap(({ entities }) =>
+        entities.filter((entity) => entity.name === name && (kind ? entity.kind === kind : entity.signature)),
+      ),
+    );
+  }
+
+  declaredNames(): string[] {
+    return this.once("names", () => this.#store.declaredNames(this.root));
+  }
+}

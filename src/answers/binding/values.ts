@@ -1,0 +1,80 @@
+// What a term may stand for. A list of values is a list of alternatives.
+import type { Role } from "../facts/facts.ts";
+import type { Entity } from "./project.ts";
+
+/** A declaration itself: the function, the class, or the variable and not what it holds. */
+export interface Declared {
+  is: "declared";
+  entity: Entity;
+  /** What it was taken from, if it is a member. */
+  receiver?: Instance;
+  /** The receiver's type or ancestor that has it, with its type arguments. */
+  holder?: Instance;
+  /** A subclass may put something else in its place. */
+  virtual?: boolean;
+}
+
+export interface Instance {
+  is: "instance";
+  type: Entity;
+  args: Value[][];
+  /** It is of no subtype. */
+  exact?: boolean;
+  /** It is `this` or `self`. */
+  self?: boolean;
+  /** Members are looked for from its bases on. */
+  super?: boolean;
+}
+
+export interface Module {
+  is: "module";
+  /** A file, a folder or a package, as its language has it. */
+  id: string;
+}
+
+/** Something that provably is declared outside the project. */
+export interface External {
+  is: "external";
+  form: "module" | "name" | "instance";
+  name: string;
+  /** Of the language or its standard library, as opposed to a dependency. */
+  standard: boolean;
+  args?: Value[][];
+  exact?: boolean;
+  /** The instance that it is a member of. */
+  receiver?: External;
+  /** The name of the module or type that it is a member of. */
+  of?: string;
+}
+
+export interface Unknown {
+  is: "unknown";
+  /** The name that could not be bound, and what kept it from that. */
+  name?: string;
+  because?: "receiver" | "import" | "undeclared";
+  /** The receiver, if its type is known and has no such member. */
+  missingFrom?: Instance;
+}
+
+export type Value = Declared | Instance | Module | External | Unknown;
+
+/** What a name is wanted as. Some languages let a type, a function and a field share one. */
+export type Space = "value" | "call" | "type";
+
+export function spaceOf(role: Role): Space {
+  if (role === "call" || role === "method reference") return "call";
+  return role === "type" || role === "extend" ? "type" : "value";
+}
+
+export const UNKNOWN_VALUE: Value[] = [{ is: "unknown" }];
+
+export const declared = (entity: Entity): Declared => ({ is: "declared", entity });
+export const moduleValue = (id: string): Module => ({ is: "module", id });
+
+export function external(form: External["form"], name: string, standard: boolean): External {
+  return { is: "external", form, name, standard };
+}
+
+export function builtin(name: string, ...args: Value[][]): External {
+  return { is: "external", form: "instance", name, standard: true, exact: true, args };
+}

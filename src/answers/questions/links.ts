@@ -1,0 +1,197 @@
+// A link is one use of a definition. These find them from either end: who uses this, and what does this use.
+import type { Binder } from "../binding/binder.ts";
+import { type Entity, holderOf, isCallable, isType, isVariable, type SourceFile } from "../binding/project.ts";
+import type { Value } from "../binding/values.ts";
+import { type BoundUse, bindUse, SURE, UNLIKELY, verdictOn } from "../binding/verdict.ts";
+import { aliasedNames, type Occurrence } from "../facts/facts.ts";
+import { mentionsInLargeFiles } from "./large-files.ts";
+
+export interface Link {
+  use: BoundUse;
+  /** The one that it surely is, or each that it may be. */
+  targets: Entity[];
+  /** Why it is only possible. */
+  reason?: string;
+}
+
+export interface Links {
+  links: Link[];
+  /** Uses that are counted and not listed: a class in annotations and before a dot, and the `UNLIKELY` ones. */
+  asType: BoundUse[];
+  unlikely: BoundUse[];
+}
+
+/** The function, class or variable whose code holds a use. */
+export function userOf({ file, scope }: BoundUse): Entity | undefined {
+  let owner = file.ownerOf(scope);
+  while (owner && (!owner.signature || owner.kind === "module")) owner = file.ownerOf(owner.scope);
+  return owner;
+}
+
+function isListed({ role }: Occurrence, target: Entity): boolean {
+  if (role === "write") return isVariable(target) || target.kind === "property";
+  // Naming an interface or an alias is all that can be done with one.
+  return target.kind !== "class" || (role !== "type" && role !== "qualifier");
+}
+
+function link(use: BoundUse, candidates: Entity[], binder: Binder, found: Links): void {
+  const verdicts = candidates.flatMap((target) => {
+    const verdict = verdictOn(use, target, binder);
+    return verdict ? { target, verdict } : [];
+  });
+  const likely = verdicts.filter(({ verdict }) => verdict !== UNLIKELY);
+  const listed = likely.filter(({ target }) => isListed(use, target));
+  const sure = listed.find(({ verdict }) => verdict === SURE);
+  if (sure) found.links.push({ use, targets: [sure.target] });
+  else if (listed[0]) found.links.push({ use, targets: listed.map(({ target }) => target), reason: listed[0].verdict });
+  else if (use.role !== "write" && likely.length > 0) found.asType.push(use);
+  else if (use.role === "call" && verdicts.length > 0) found.unlikely.push(use);
+}
+
+/** Whether other files can use a name that is declared here. */
+function isVisibleElsewhere({ file, scope }: Entity): boolean {
+  const { exports } = file.outline;
+  return scope === (exports ?? 0) || file.ownerOf(scope)?.members === scope;
+}
+
+/** Every name under which the targets may be used, with the files to look in. Undefined is all files. */
+function namesOf(targets: Entity[], binder: Binder): Map<string, Set<SourceFile> | undefined> {
+  const { project, hierarchy } = binder;
+  const classes = targets.flatMap((target) => {
+    const owner = target.kind === "constructor" && hierarchy.ownerOf(target);
+    return !owner ? [] : target.parameters ? [owner] : hierarchy.family(owner);
+  });
+  const wanted = new Set([...targets, ...classes].map((entity) => hierarchy.canonical(entity)));
+  const names = new Map<string, Set<SourceFile> | undefined>([...wanted].map(({ name }) => [name, undefined]));
+
+  function mayLeadThere(alias: Entity, name: string): boolean {
+    const { file } = alias;
+    const values =
+      alias.kind === "import"
+        ? (["value", "type"] as const).flatMap((space) => binder.own(file, alias.scope, alias.name, space))
+        : binder.held(alias);
+    const leads = (value: Value) =>
+      value.is === "unknown"
+        ? value.name === name && name !== "default"
+        : (value.is === "declared" && wanted.has(hierarchy.canonical(value.entity))) ||
+          (value.is === "instance" && alias.kind === "alias" && wanted.has(value.type));
+    return values.some((value) => leads(value) || binder.callable(value, file).some(leads));
+  }
+
+  const queue = [...names];
+  for (const [name, within] of queue) {
+    for (const file of within ?? project.filesWith(name, "aliases")) {
+      for (const alias of file.entities) {
+        const known = names.get(alias.name);
+        const isKnown = names.has(alias.name) && (!known || (known.has(file) && !isVisibleElsewhere(alias)));
+        if (isKnown || !aliasedNames(alias, file.outline).includes(name) || !mayLeadThere(alias, name)) continue;
+        const files = isVisibleElsewhere(alias) ? undefined : new Set([file]);
+        names.set(alias.name, files && (known ?? new Set<SourceFile>()).add(file));
+        queue.push([alias.name, files]);
+      }
+    }
+  }
+  return names;
+}
+
+const byPosition = ({ use: a }: Link, { use: b }: Link) =>
+  a.file === b.file ? a.line - b.line : a.file.path < b.file.path ? -1 : 1;
+
+/** Sure ones first, then by file and line. A line is listed once for what it uses. */
+function ordered(links: Link[]): Link[] {
+  const rank = ({ reason, use }: Link) => (reason ? (use.role === "mention" ? 2 : 1) : 0);
+  const seen = new Set<string>();
+  return links
+    .sort(
+      (a, b) => rank(a) - rank(b) || byPosition(a, b) || Number(b.use.role === "call") - Number(a.use.role === "call"),
+    )
+    .filter(({ use, targets: [target] }) => {
+      const key = `${use.line} ${target?.index} ${use.file.path} ${target?.file.path}`;
+      return !seen.has(key) && seen.add(key);
+    });
+}
+
+export function linksTo(targets: Entity[], binder: Binder): Links {
+  const { project } = binder;
+  const found: Links = { links: [], asType: [], unlikely: [] };
+  const ownNames = new Set(
+    targets.flatMap((target) => [
+      target.name,
+      (target.kind === "constructor" && holderOf(target)?.name) || target.name,
+    ]),
+  );
+  for (const [name, within] of namesOf(targets, binder)) {
+    const isOwn = ownNames.has(name);
+    for (const file of within ?? project.filesWith(name, "uses")) {
+      for (const use of file.occurrences(name)) {
+        // The word `default` in a text says nothing.
+        if (use.role !== "mention" || isOwn || name !== "default")
+          link(bindUse(use, file, binder), targets, binder, found);
+      }
+    }
+    if (isOwn) for (const use of mentionsInLargeFiles(name, project)) link(use, targets, binder, found);
+  }
+  return { ...found, links: ordered(found.links) };
+}
+
+/** Every use of a name that has no definition, such as one of a dependency or one that was deleted. */
+export function linksByName(name: string, binder: Binder): Link[] {
+  const { project } = binder;
+  const uses = project
+    .filesWith(name, "uses")
+    .flatMap((file) => file.occurrences(name).map((use) => bindUse(use, file, binder)));
+  const unbound = [...uses, ...mentionsInLargeFiles(name, project)].filter(
+    ({ values, role }) => role !== "write" && !values.some(({ is }) => is === "declared"),
+  );
+  return ordered(
+    unbound.map((use) => ({
+      use,
+      targets: [],
+      reason: use.role === "mention" ? `not parsed: ${use.file.unparsed}` : "by name",
+    })),
+  );
+}
+
+function isInside(scope: number, source: Entity): boolean {
+  for (let owner = source.file.ownerOf(scope); owner; owner = source.file.ownerOf(owner.scope))
+    if (owner === source) return true;
+  return false;
+}
+
+/** `outside` has the calls that reach nothing in the project. */
+export function linksFrom(source: Entity, binder: Binder): { links: Link[]; outside: BoundUse[] } {
+  const { file } = source;
+  const found: Links = { links: [], asType: [], unlikely: [] };
+  const outside: BoundUse[] = [];
+  const [first = 0, last = 0] = source.span ?? [];
+  for (const occurrence of file.allOccurrences()) {
+    const { role, line, scope, name } = occurrence;
+    if (
+      role === "type" ||
+      role === "write" ||
+      !(role === "mention" ? first <= line && line <= last : isInside(scope, source))
+    )
+      continue;
+    const use = bindUse(occurrence, file, binder);
+    const meant = use.values.flatMap((value) => [value, ...(role === "call" ? binder.callable(value, file) : [])]);
+    const names = new Set([
+      name,
+      ...meant.flatMap((value) =>
+        value.is === "declared" ? value.entity.name : (value.is === "unknown" && value.name) || [],
+      ),
+    ]);
+    const isCode = (entity: Entity) =>
+      isCallable(entity) ||
+      (isType(entity) && entity.kind !== "alias") ||
+      (role === "call" && entity.kind === "variable");
+    const candidates = [...names].flatMap((each) => binder.project.declared(each)).filter(isCode);
+    const before = found.links.length;
+    // One at a time, so that a sure call of a base's method lists the overrides too.
+    for (const candidate of candidates.filter(
+      ({ overload }) => !overload || candidates.every((other) => other.overload),
+    ))
+      link(use, [candidate], binder, found);
+    if (found.links.length === before && role === "call") outside.push(use);
+  }
+  return { links: ordered(found.links), outside };
+}
