@@ -3,7 +3,12 @@
 import { build } from "esbuild";
 
 await build({
-  entryPoints: { extension: "src/pi/extension.ts", cli: "src/cli/main.ts", relay: "src/mcp/relay.ts" },
+  entryPoints: {
+    extension: "src/pi/extension.ts",
+    cli: "src/cli/main.ts",
+    "answers-thread": "src/answers/thread.ts",
+    relay: "src/mcp/relay.ts",
+  },
   outdir: "dist",
   bundle: true,
   format: "esm",
