@@ -1,53 +1,63 @@
 // What pi-cgc takes on its command line.
-import { parseArgs } from "node:util";
+import { QUESTION_SYNTAX } from "../commands/question.ts";
+import { checked, commandLines, type Options, type Syntax, splitArguments } from "../commands/syntax.ts";
 
-export const HELP = `Usage: pi-cgc <command>
+const COMMANDS = {
+  setup: { options: ["yes"], about: "Install cgc, index the project and give an agent the tools" },
+  ...QUESTION_SYNTAX,
+  status: { options: ["json"], about: "Compare the graph with the files (the default command)" },
+  index: { options: ["json", "quiet"], about: "Build the graph, or sync it if there is one" },
+  sync: { options: ["json", "quiet", "if-indexed"], about: "Bring the graph up to date" },
+  rebuild: { options: ["yes", "json", "quiet"], about: "Delete the graph and build it again" },
+  doctor: { options: ["json"], about: "Check the set-up, with a fix for each fault" },
+  mcp: { options: ["tools"], about: "Serve the tools to an MCP client on stdio" },
+} as const satisfies Record<string, Syntax>;
 
-Keeps the CodeGraphContext graph of the current directory's project true.
+export type CommandName = keyof typeof COMMANDS;
 
-  status [--json]   Compare the graph with the files. Changes nothing. The default.
-  index             Build the graph, or sync it if there is one.
-  sync              Rewrite the files where the graph differs.
-  rebuild [--yes]   Build the graph anew. Says what it will do, and asks first.
-  doctor [--json]   Check the set-up, with a fix for each fault. Changes nothing.
-  mcp               Serve cgc's MCP tools on stdio, and keep the graph fresh.
+export const HELP = `Usage: pi-cgc [-C DIR] <command> [options]
 
-  -h, --help        Show this text.
-  -v, --version     Show the version.
+Answers questions about a project's code, and keeps its code graph up to date.
 
-Exit code: 0 when the graph ends up matching the files, 1 when not, 2 for a wrong call.`;
+${commandLines(COMMANDS).join("\n")}
 
-const FLAGS = { status: ["json"], index: [], sync: [], rebuild: ["yes"], doctor: ["json"], mcp: [] };
+NAME is a function, method or class, such as bake, Oven.bake or pkg.Func.
 
-export interface Invocation {
-  command: keyof typeof FLAGS | "help" | "version";
-  json?: boolean;
-  yes?: boolean;
+  --file PATH      Pick the definition of NAME in this file,
+  --line N         or on this line.
+  --limit N        Show at most N rows,
+  --offset N       after skipping N.
+  --depth N        Follow calls this far (impact, path).
+  --json           Print JSON (every command but setup and mcp).
+  -q, --quiet      Print nothing unless it fails (index, sync, rebuild).
+  --if-indexed     Do nothing, and exit 0, in a project with no graph (sync).
+  -y, --yes        Do not ask first (setup, rebuild, remove, prune).
+  --tools all|core Which tools to serve (mcp).
+  -C DIR           Run as if started in DIR.
+  -h, --help       Show this text.
+  -v, --version    Show the version.
+
+Exit code: 0 when the graph matches the files or the question was answered,
+1 when not (an unknown NAME too), 2 for a wrong call.`;
+
+export interface Invocation extends Options {
+  command: CommandName | "help" | "version";
+  operands: string[];
 }
 
 /** Throws, saying what is wrong, on a wrong call. */
 export function parseArguments(args: string[]): Invocation {
-  const { values, positionals } = parseArgs({
-    args,
-    allowPositionals: true,
-    strict: false,
-    options: {
-      yes: { type: "boolean", short: "y" },
-      help: { type: "boolean", short: "h" },
-      version: { type: "boolean", short: "v" },
-    },
-  });
-  const [name = "status", extra] = positionals;
-  if (values.help || name === "help") return { command: "help" };
-  if (values.version) return { command: "version" };
-  if (!Object.hasOwn(FLAGS, name)) throw new Error(`there is no command "${name}"`);
+  const { values, positionals } = splitArguments(args);
+  const [name = "status", ...operands] = positionals;
+  if (values.help || name === "help") return { command: "help", operands };
+  if (values.version) return { command: "version", operands };
+  if (!Object.hasOwn(COMMANDS, name)) throw new Error(`there is no command "${name}"`);
 
-  const command = name as keyof typeof FLAGS;
-  const allowed: string[] = FLAGS[command];
-  for (const [flag, value] of Object.entries(values)) {
-    if (!allowed.includes(flag)) throw new Error(`${command} has no option ${flag.length > 1 ? "--" : "-"}${flag}`);
-    if (value !== true) throw new Error(`--${flag} takes no value`);
+  const command = name as CommandName;
+  const syntax: Syntax = COMMANDS[command];
+  if (!syntax.operands && operands.length > 0) {
+    throw new Error(`${command} takes no argument; for another project, use -C DIR`);
   }
-  if (extra !== undefined) throw new Error(`${command} takes no argument; run it in the project's folder`);
-  return { command, json: values.json === true, yes: values.yes === true };
+  const options = checked(command, { ...syntax, options: [...(syntax.options ?? []), "directory"] }, values, operands);
+  return { command, operands, ...options };
 }

@@ -1,9 +1,10 @@
 // The public JSON of pi-cgc. Every field is always there, null where unknown; docs/states.md describes them.
+import type { LastAction } from "../../machines/context.ts";
 import type { Status } from "../../machines/status.ts";
 import { advise } from "../hud/explain.ts";
-import { hasGraph } from "../hud/words.ts";
+import { type HostStatus, hasGraph } from "../hud/words.ts";
 
-export function statusJson(status: Status) {
+export function statusJson(status: HostStatus) {
   const { cause, next } = advise(status, "pi-cgc");
   const graph: Partial<Status> = hasGraph(status) ? status : {};
   return {
@@ -27,11 +28,17 @@ export function statusJson(status: Status) {
     unparsedFiles: (graph.unparsed ?? []).map(({ path, problem }) => ({ path, problem })),
     holder:
       status.state === "busy" && status.holder ? { pid: status.holder.pid, command: status.holder.command } : null,
+    agentTools: status.agentTools ?? null,
   };
 }
 
-/** Paths stay exact, and still cannot steer a terminal: JSON.stringify leaves C1 and direction marks as they are. */
-export function printable(value: unknown): string {
-  const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return JSON.stringify(value, null, 2).replace(/[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g, escaped);
+export function runJson({ action, outcome, written, startedAt, endedAt, failure, movedAside }: LastAction) {
+  return {
+    action,
+    outcome,
+    written: written ?? 0,
+    durationMs: endedAt - startedAt,
+    failure: failure ?? null,
+    movedAside: movedAside ?? [],
+  };
 }

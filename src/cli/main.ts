@@ -1,6 +1,6 @@
 #!/usr/bin/env node
-// Ties pi-cgc to its process.
-import { plain } from "../hud/text.ts";
+// Connects pi-cgc to its process.
+import { isolated } from "../hud/isolated.ts";
 import { createWork } from "../session/real-work.ts";
 import { runCli } from "./run.ts";
 
@@ -12,12 +12,9 @@ for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => e
 // A reader that has gone, as after `| head`, is no reason to stop half-way.
 for (const stream of [stdout, stderr]) stream.on("error", () => undefined);
 
-try {
-  const host = { stdin, stdout, stderr, env, cwd: process.cwd(), signal: ending.signal, makeWork: createWork };
-  process.exitCode = await runCli(process.argv.slice(2), host);
-} catch (error) {
-  stderr.write(`pi-cgc: ${plain(error instanceof Error ? error.message : String(error))}\n`);
-  process.exitCode = 1;
-}
+// A shell can stay in a folder that has been deleted.
+const cwd = isolated(() => process.cwd()) ?? env.PWD ?? "/";
+const host = { stdin, stdout, stderr, env, cwd, signal: ending.signal, makeWork: createWork };
+process.exitCode = await runCli(process.argv.slice(2), host);
 // After a signal, `mcp` is still reading it.
 stdin.destroy();

@@ -1,11 +1,14 @@
-// Shows running work on one line of a terminal, and takes the line away again.
+// Shows running work: on one line of a terminal, which is taken away again, or as plain lines in a pipe or a log.
 import type { WriteStream } from "node:tty";
 import type { StatusSource } from "../hud/hud.ts";
 import { fitLanes, segmentsOf } from "../hud/lanes.ts";
 import { type Look, UNPAINTED } from "../hud/look.ts";
+import { joined, number } from "../hud/text.ts";
 import { createThrottle } from "../hud/throttle.ts";
+import { fraction } from "../hud/words.ts";
 
 const ERASE_LINE = "\r\x1b[K";
+const LINE_EVERY_MS = 2_000;
 
 /** Returns the function that ends it. */
 export function showProgress(source: StatusSource, terminal: WriteStream, look: Look): () => void {
@@ -24,10 +27,40 @@ export function showProgress(source: StatusSource, terminal: WriteStream, look: 
     const progress = throttle(status.progress, look);
     const segments = segmentsOf({ ...status, progress }, look).filter(({ lane }) => lane !== "context");
     // The last column stays free, or the cursor would wrap.
-    show(status.activity ? fitLanes(segments, (terminal.columns || 80) - 1, look, UNPAINTED) : "");
+    show(status.activity ? fitLanes(segments, (terminal.columns || 80) - 1, look, UNPAINTED, true) : "");
   });
   return () => {
     unsubscribe();
     show("");
+  };
+}
+
+/** A line for each phase, and its count every two seconds. Returns the function that ends it. */
+export function logProgress(source: StatusSource, stream: WriteStream): () => void {
+  let last: { phase: string; at: number } | undefined;
+  return source.subscribe(({ activity, progress }) => {
+    if (!activity || !progress) return;
+    if (progress.phase === last?.phase && progress.at - last.at < LINE_EVERY_MS) return;
+    last = progress;
+    stream.write(`${joined([`cgc ${activity}:`, progress.phase, progress.total > 0 && fraction(progress)], " ")}\n`);
+  });
+}
+
+/** For a question that has to parse first. The usual one, which is over at once, shows nothing. */
+export function parseProgress(stream: WriteStream) {
+  const inPlace = stream.isTTY;
+  let shown = false;
+  let due = performance.now() + LINE_EVERY_MS / 2;
+  return {
+    show(done: number, total: number): void {
+      if (performance.now() < due) return;
+      due = performance.now() + (inPlace ? LINE_EVERY_MS / 8 : LINE_EVERY_MS);
+      shown = true;
+      const line = `cgc parsing ${number(done)}/${number(total)}`;
+      stream.write(inPlace ? ERASE_LINE + line : `${line}\n`);
+    },
+    end(): void {
+      if (shown && inPlace) stream.write(ERASE_LINE);
+    },
   };
 }

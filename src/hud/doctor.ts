@@ -1,14 +1,14 @@
 // Doctor's checks, each with verdict, evidence and fix. They only read a status, so they work in every state.
 import type { UnavailableReason } from "../../machines/report.ts";
 import type { Status } from "../../machines/status.ts";
-import { advise, adviseOnUserServer, type Caller } from "./explain.ts";
+import { advise, adviseOnTools, adviseOnUserServer, type Caller } from "./explain.ts";
 import { type Paint, type Tone, UNPAINTED } from "./look.ts";
 import { graphSummary } from "./status-report.ts";
-import { joined, plain } from "./text.ts";
-import { hasGraph, unparsedWords } from "./words.ts";
+import { count, joined, plain } from "./text.ts";
+import { type HostStatus, hasGraph, lacksCgc, unparsedWords } from "./words.ts";
 
 interface Examination {
-  status: Status;
+  status: HostStatus;
   caller: Caller;
   settings: {
     values: { "cgc.executable": string; "cgc.bridge": string; "mcp.serve": boolean };
@@ -20,10 +20,14 @@ interface Examination {
   userServer: { name: string; file: string } | undefined;
   /** False in a host that takes no MCP server from an extension. */
   canServe?: boolean;
+  /** Folders of source that stay out of the graph for their name. Undefined where they could not be looked for. */
+  skippedFolders?: string[] | undefined;
+  /** The roots of projects whose folder no longer exists. */
+  goneProjects?: string[] | undefined;
 }
 
 interface Result {
-  /** "unknown": an earlier failure, or the way cgc is run, hides the answer. */
+  /** "unknown": an earlier failure, or how cgc is run, hides the answer. */
   verdict: "ok" | "warn" | "fail" | "unknown";
   evidence: string;
   fix: string | null;
@@ -33,21 +37,31 @@ export type Check = Result & { name: CheckName };
 
 const ok = (evidence: string): Result => ({ verdict: "ok", evidence, fix: null });
 const warn = (evidence: string, fix: string): Result => ({ verdict: "warn", evidence, fix });
-const unknown = (evidence = "Not reached."): Result => ({ verdict: "unknown", evidence, fix: null });
+const unknown = (evidence = "Not checked, because of another fault."): Result => ({
+  verdict: "unknown",
+  evidence,
+  fix: null,
+});
 
 function executable({ status, settings }: Examination): Result {
   const program = status.executable ?? settings.values["cgc.executable"];
-  return status.version ? ok(`${program}, version ${status.version}`) : unknown(`${program} has not told its version.`);
+  return status.version
+    ? ok(`${program}, version ${status.version}`)
+    : unknown(`${program} has not reported its version.`);
 }
 
 function bridge({ status: { via, viaDetail }, settings }: Examination): Result {
   if (!via) return unknown();
-  if (via === "bridge") return ok(joined(["Runs", viaDetail && `in ${viaDetail}`], " "));
+  if (via === "bridge")
+    return ok(joined(["Our helper, which syncs file by file, runs", viaDetail && `in ${viaDetail}`], " "));
   const fix =
     settings.values["cgc.bridge"] === "off"
       ? "Set cgc.bridge to auto."
       : "Set cgc.python to the interpreter that cgc is installed in.";
-  return warn(`No bridge, so no per-file sync${viaDetail ? ` (${viaDetail})` : ""}.`, fix);
+  return warn(
+    `Our helper cannot run in cgc's Python${viaDetail ? ` (${viaDetail})` : ""}, so a stale graph can only be rebuilt.`,
+    fix,
+  );
 }
 
 function grammars({ status }: Examination): Result {
@@ -57,10 +71,10 @@ function grammars({ status }: Examination): Result {
 }
 
 function backend({ status: { backend: used, backendAsked: asked } }: Examination): Result {
-  if (!used) return unknown(asked && `${asked} is asked for; none was opened.`);
+  if (!used) return unknown(asked && `cgc is set to ${asked}; no database was opened.`);
   if (!asked) return ok(`${used} is in use.`);
-  if (asked === used) return ok(`${used} is asked for and in use.`);
-  return warn(`${asked} is asked for, but ${used} is in use.`, "Choose a backend that works with cgc config db.");
+  if (asked === used) return ok(`cgc is set to ${used}, and uses it.`);
+  return warn(`cgc is set to ${asked}, but uses ${used}.`, `Run cgc config db ${used}, or install ${asked} for cgc.`);
 }
 
 function database({ status: { database: address, context } }: Examination): Result {
@@ -69,25 +83,27 @@ function database({ status: { database: address, context } }: Examination): Resu
 
 function lock({ status }: Examination): Result {
   const unopened = status.state === "unavailable" || status.reason === "will-not-open";
-  return unopened ? unknown() : ok("No other process shuts this one out.");
+  return unopened ? unknown() : ok("No other program has locked the database.");
 }
 
-function mcp({ status, settings, userServer, canServe = true }: Examination): Result {
+function mcp({ status, caller, settings, userServer, canServe = true }: Examination): Result {
   const trouble = adviseOnUserServer(status);
   if (trouble) return { verdict: "fail", evidence: trouble.cause, fix: trouble.next };
   if (!canServe && !userServer) {
-    return warn("This host takes no MCP server from an extension.", "Give its MCP client pi-cgc mcp.");
+    return warn("This version of Pi cannot take an MCP server from an extension.", "Add pi-cgc mcp to its MCP client.");
   }
   const serving = canServe && settings.values["mcp.serve"];
   if (!userServer) {
-    return serving
-      ? ok("This extension serves cgc's tools to Pi.")
-      : warn("Pi has no cgc server, so the agent has no graph tools.", "Run /cgc setup in Pi.");
+    const agentTools = status.agentTools ?? (serving ? "served" : "none");
+    const { cause = "", next } = adviseOnTools({ ...status, agentTools }, caller) ?? {};
+    if (next) return warn(cause, next);
+    return lacksCgc(status) ? unknown(cause) : ok(cause);
   }
   const own = `Your own server ${userServer.name} is set up in ${userServer.file}`;
-  if (serving) return warn(`${own}, so mcp.serve starts none.`, "Run /cgc setup in Pi to switch over.");
+  if (serving)
+    return warn(`${own}, so this extension serves no tools of its own.`, `Run ${caller} setup to switch over.`);
   const locks = /kuzu|ladybug/i.test(status.backend ?? "");
-  return locks ? warn(`${own}. While it runs, nothing can sync.`, "Run /cgc setup in Pi.") : ok(`${own}.`);
+  return locks ? warn(`${own}. While it runs, nothing can sync.`, `Run ${caller} setup.`) : ok(`${own}.`);
 }
 
 function graph({ status, caller }: Examination): Result {
@@ -108,7 +124,34 @@ function watching({ status, caller }: Examination): Result {
   );
 }
 
-function settings({ settings: { sources, warnings, unused } }: Examination): Result {
+const MOST_NAMED = 5;
+
+function some(names: string[]): string {
+  const more = names.length - MOST_NAMED;
+  return names.slice(0, MOST_NAMED).join(", ") + (more > 0 ? ` and ${more} more` : "");
+}
+
+function folders({ skippedFolders, status }: Examination): Result {
+  if (!skippedFolders) return unknown();
+  const [first] = skippedFolders;
+  if (first === undefined) return ok("No folder of source code is skipped for its name.");
+  const line = `!/${first.replace(/[\\*?[]/g, "\\$&")}/`;
+  return warn(
+    `cgc skips folders with certain names (its IGNORE_DIRS setting), so the source in ${some(skippedFolders)} is not in the graph.`,
+    status.via === "cli"
+      ? `To index one, take its name out of IGNORE_DIRS (cgc config set) and out of cgc's own .cgcignore, and add ${line} to the project's.`
+      : `To index one, add a line such as ${line} to the project's .cgcignore. If it is generated, add it to .gitignore.`,
+  );
+}
+
+function projects({ goneProjects, caller }: Examination): Result {
+  if (!goneProjects) return unknown();
+  if (goneProjects.length === 0) return ok("Every indexed project's folder still exists.");
+  const evidence = `The folder is gone for ${count(goneProjects.length, "indexed project")}: ${some(goneProjects)}.`;
+  return warn(evidence, `Run ${caller} prune to delete their graphs and caches.`);
+}
+
+function settings({ caller, settings: { sources, warnings, unused } }: Examination): Result {
   const set = Object.entries(sources).flatMap(([key, source]) => (source === "default" ? [] : `${key} (${source})`));
   const evidence = joined(
     [
@@ -118,10 +161,24 @@ function settings({ settings: { sources, warnings, unused } }: Examination): Res
     ],
     " ",
   );
-  return warnings.length > 0 ? warn(evidence, "Correct them as described, or use /cgc config in Pi.") : ok(evidence);
+  const fix = `Correct them as described${caller === "/cgc" ? ", or use /cgc config" : ""}.`;
+  return warnings.length > 0 ? warn(evidence, fix) : ok(evidence);
 }
 
-const CHECKS = { executable, bridge, grammars, backend, database, lock, mcp, graph, watching, settings };
+const CHECKS = {
+  executable,
+  bridge,
+  grammars,
+  backend,
+  database,
+  lock,
+  mcp,
+  graph,
+  folders,
+  projects,
+  watching,
+  settings,
+};
 
 type CheckName = keyof typeof CHECKS;
 

@@ -2,10 +2,14 @@
 import type { DriftReason, UnavailableReason } from "../../machines/report.ts";
 import type { Blocker, Status } from "../../machines/status.ts";
 import { count, excerpt, joined, plain } from "./text.ts";
-import { staleCount } from "./words.ts";
+import { type HostStatus, lacksCgc, staleCount } from "./words.ts";
 
 /** How the reader gives a command. */
 export type Caller = "/cgc" | "pi-cgc";
+
+/** The releases that the product is tested with. */
+export const CGC_PACKAGE = "codegraphcontext==0.6.13";
+export const GRAMMARS_PACKAGE = "tree-sitter-language-pack==0.13.0";
 
 interface Advice {
   cause: string;
@@ -21,38 +25,41 @@ function unavailableAdvice(cgc: Caller): Record<UnavailableReason, [cause: strin
     unchecked: ["The graph has not been checked yet", `Run ${cgc} status.`],
     missing: [
       "The cgc program was not found",
-      `Install it (pipx install codegraphcontext) or set cgc.executable to its path, ${afresh}`,
+      `Install it with ${cgc} setup. If you have it already, set cgc.executable to its path, ${afresh}`,
     ],
     "unsupported-version": [
       "This version of cgc is not supported",
-      `Install a supported one (pipx install --force codegraphcontext==0.6.13), ${again}`,
+      `Install a supported one (pipx install --force ${CGC_PACKAGE}), ${again}`,
     ],
     grammars: [
       "cgc cannot load its tree-sitter grammars, so an index would hold no symbols",
-      `Let it download them, or install tree-sitter-language-pack==0.13.0 in its environment, ${again}`,
+      `It downloads them on first use: connect to the internet, or install ${GRAMMARS_PACKAGE} beside it, ${again}`,
     ],
     "server-down": ["The database server does not answer", `Start it, or correct its address in cgc config, ${again}`],
     misconfigured: [
-      "A setting keeps cgc from working",
+      "A setting stops cgc from working",
       `Correct it in cgc.json or in cgc's own configuration (cgc config show), ${afresh}`,
     ],
     fallback: [
       "cgc would silently use another database than the one it is set to",
-      `Mend that backend, or choose another with cgc config db, ${again}`,
+      `Fix that database, or choose another with cgc config db, ${again}`,
     ],
     "root-refused": [
-      "A home folder, its parents and a filesystem root are never indexed",
-      "Start in a project's folder.",
+      "There is no project here",
+      cgc === "/cgc" ? "Start Pi in a project's folder." : "Run it in a project's folder, or name one with -C.",
     ],
-    "ignore-file": ["cgc cannot use an ignore file", `Mend it and save it as UTF-8, ${again}`],
+    "ignore-file": ["cgc cannot use an ignore file", `Correct it and save it as UTF-8, ${again}`],
     "too-large": [
-      "The workspace is too large",
+      "The project is too large",
       `List generated and vendored folders in .cgcignore, or start in a smaller project, ${again}`,
     ],
-    denied: ["cgc was denied permission", `Correct the owner or mode of that path, ${again}`],
+    denied: ["cgc was denied permission", `Correct the owner or permissions of that path, ${again}`],
     "disk-full": ["The disk is full", `Free some space, ${again}`],
-    "out-of-memory": ["cgc ran out of memory", `Free some, or list large folders in .cgcignore, ${again}`],
-    timeout: ["cgc did not answer in time", `Run ${cgc} status to try again, or raise the cgc.*TimeoutMs setting.`],
+    "out-of-memory": ["cgc ran out of memory", `Close other programs, or list large folders in .cgcignore, ${again}`],
+    timeout: [
+      "cgc did not answer in time",
+      `Run ${cgc} status to try again, or raise cgc.timeoutMs or cgc.maintenanceTimeoutMs.`,
+    ],
     crashed: ["cgc ended unexpectedly", `Run ${cgc} status to try again; if it recurs, run cgc doctor.`],
     "not-understood": [
       "cgc's output was not understood",
@@ -69,8 +76,8 @@ const CORRUPTIONS = {
 
 const DRIFTS: Record<DriftReason, string> = {
   files: "The graph differs from the files",
-  "foreign-write": "Something else has written to this project's graph",
-  interrupted: "A run stopped part-way",
+  "foreign-write": "Another program has changed this project's graph",
+  interrupted: "An index or sync stopped part-way",
   unverified: "The graph has not been compared with the files",
   unscanned: "A file has just changed",
 };
@@ -85,17 +92,20 @@ export function adviseOnFailure(failure: { reason: UnavailableReason; detail?: s
   return { cause: sentence(cause, failure.detail), next };
 }
 
-function stepOutOfDrift({ blocker, activity, lastAction }: Status, cgc: Caller): string {
+function stepOutOfDrift({ blocker, activity, lastAction, policy }: Status, cgc: Caller): string {
   if (activity) return "";
   const failure = lastAction?.failure;
+  const whenOff = policy.autoSync
+    ? "Run /cgc sync, or turn on lifecycle.syncOnStart in /cgc config. The next edit syncs it too."
+    : "Run /cgc sync, or turn on freshness.autoSync in /cgc config.";
   const steps: Record<Blocker, string> = {
-    "no-bridge": `Run ${cgc} rebuild: with no bridge there is no sync (${cgc} doctor says why).`,
+    "no-bridge": `Run ${cgc} rebuild: a sync needs the bridge, our helper in cgc's Python, and ${cgc} doctor says why that cannot run.`,
     scip: `Run ${cgc} rebuild: a graph that SCIP builds cannot be synced file by file.`,
     failed: sentence(`Run ${cgc} sync to try again; the last one failed`, failure?.detail),
     cancelled: `Run ${cgc} sync to go on.`,
-    budget: `Run ${cgc} sync, or raise freshness.maxSyncsPerSession: this session's automatic syncs are spent.`,
+    budget: `Run ${cgc} sync, or raise freshness.maxSyncsPerSession: this session has reached that many automatic syncs.`,
     // The command line turns automatic work off for itself, whatever the settings say.
-    off: cgc === "/cgc" ? "Run /cgc sync, or turn on freshness.autoSync in /cgc config." : `Run ${cgc} sync.`,
+    off: cgc === "/cgc" ? whenOff : `Run ${cgc} sync.`,
     churn: `Run ${cgc} sync, or list files that keep changing in .cgcignore.`,
   };
   return blocker ? steps[blocker] : `Run ${cgc} sync.`;
@@ -109,20 +119,27 @@ function adviseOnHolder(status: Extract<Status, { state: "busy" }>, cgc: Caller)
   if (!holder || !/\bmcp\s+start\b/.test(holder.command)) {
     return { cause, next: `Run ${cgc} sync when it has finished.` };
   }
-  const share = cgc === "/cgc" ? "Run /cgc setup" : "Run /cgc setup in Pi, or use pi-cgc mcp as the server,";
+  const share = cgc === "/cgc" ? "Run /cgc setup" : "Run pi-cgc setup, and use pi-cgc mcp as the server,";
   return { cause, next: `${share} to share the database between queries and syncs.` };
 }
 
-function adviseOnNoGraph({ reason, lastAction, policy, activity }: Status, cgc: Caller): Advice {
-  const cause = reason === "vanished" ? "This workspace's graph has vanished." : "This workspace has no graph yet.";
+function adviseOnNoGraph({ reason, lastAction, activity, agentTools }: HostStatus, cgc: Caller): Advice {
+  const cause =
+    reason === "vanished" ? "This project's graph is no longer in the database." : "This project has no graph yet.";
   if (activity) return { cause, next: "" };
   if (lastAction?.failure) {
     const failure = adviseOnFailure(lastAction.failure, cgc);
     return { cause: `Indexing failed. ${failure.cause}`, next: `Run ${cgc} index to try again.` };
   }
-  const offerAutoCreate = cgc === "/cgc" && reason === "never-built" && !policy.autoCreate;
-  const offer = offerAutoCreate ? ", or turn on lifecycle.autoCreate in /cgc config to index new workspaces" : "";
-  return { cause, next: `Run ${cgc} index${offer}.` };
+  if (reason === "vanished") return { cause, next: `Run ${cgc} index.` };
+  if (cgc === "pi-cgc") {
+    return { cause, next: "Run pi-cgc index. To give an agent the graph's tools as well, run pi-cgc setup." };
+  }
+  const next =
+    (agentTools ?? "none") === "none"
+      ? "Run /cgc setup to index it and give the agent its tools, or /cgc index for the graph alone."
+      : "Run /cgc index, or /cgc setup to check the rest as well.";
+  return { cause, next };
 }
 
 export function advise(status: Status, cgc: Caller = "/cgc"): Advice {
@@ -153,6 +170,22 @@ export function advise(status: Status, cgc: Caller = "/cgc"): Advice {
 export function explain(status: Status, cgc: Caller = "/cgc"): string {
   const { cause, next } = advise(status, cgc);
   return joined([cause, status.activity ? `Wait: cgc is ${status.activity}.` : next], " ");
+}
+
+/** Whether the agent can ask the graph anything. Undefined where the host has not said. */
+export function adviseOnTools(status: HostStatus, cgc: Caller = "/cgc"): Advice | undefined {
+  const agent = cgc === "/cgc" ? "The agent" : "Pi's agent";
+  if (!status.agentTools) return undefined;
+  if (status.agentTools === "none") {
+    return { cause: `${agent} has no graph tools.`, next: `Run ${cgc} setup to give the agent the tools.` };
+  }
+  if (lacksCgc(status)) return { cause: `${agent} gets the graph's tools only once cgc works.`, next: "" };
+  const causes = {
+    served: `${agent} has the graph's tools.`,
+    "own-server": `${agent} has cgc's tools from your own MCP server.`,
+    hidden: `${agent} cannot reach the graph's tools, since your mcp.json hides them.`,
+  };
+  return { cause: causes[status.agentTools], next: "" };
 }
 
 export function adviseOnUserServer({ userServer }: Status): Advice | undefined {

@@ -20,6 +20,8 @@ export interface Surface {
   /** `draw` never throws, and may be called again for another size. */
   setPanel(draw: DrawPanel | undefined): void;
   warn(text: string): void;
+  /** Asked once for each warning that is due, by its key. */
+  mutes?(key: string, status: Status): boolean;
 }
 
 interface Hud {
@@ -67,7 +69,7 @@ export function attachHud(source: StatusSource, surface: Surface, firstLook: Loo
     for (const { key, text } of warningsOf(status)) {
       if (warned.has(key)) continue;
       warned.add(key);
-      isolated(() => surface.warn(text));
+      isolated(() => surface.mutes?.(key, status) || surface.warn(text));
     }
   }
 

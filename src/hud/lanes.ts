@@ -9,6 +9,11 @@ import * as words from "./words.ts";
 
 const LANES = ["identity", "activity", "context"] as const;
 
+/** Holds the longest usual activity: "◐ rebuilding · comparing · ██████████ 1,234/5,678 · 99 s left". */
+const WORK_COLUMNS = 61;
+const NARROWEST_WITH_IDENTITY = 18;
+const PHASE_COLUMNS = "resolving".length;
+
 export interface Segment {
   lane: (typeof LANES)[number];
   tone: Tone;
@@ -27,17 +32,22 @@ interface Recipe {
 
 function workspace({ root }: Status, look: Look): string[] {
   const name = plain(root?.split(/[/\\]/).findLast(Boolean) ?? "");
-  return [40, 16].map((width) => clipEnd(name, width, GLYPHS[look.glyphs].ellipsis));
+  return [40, 16, 9].map((width) => clipEnd(name, width, GLYPHS[look.glyphs].ellipsis));
 }
 
 function progress(status: Status, look: Look): string[] {
   const counted = words.countedProgress(status, look);
   if (!counted) return [];
   const { done, left } = GLYPHS[look.glyphs].bar;
-  return [20, 10, 0].map((cells) => {
+  const fraction = words.fraction(counted).padStart(2 * number(counted.total).length + 1);
+  return [10, 0].map((cells) => {
     const filled = Math.floor(cells * Math.min(1, counted.done / counted.total));
-    return joined([done.repeat(filled) + left.repeat(cells - filled), words.fraction(counted)], " ");
+    return joined([done.repeat(filled) + left.repeat(cells - filled), fraction], " ");
   });
+}
+
+function phase(status: Status, look: Look): string[] {
+  return [words.phaseWords(status).padEnd(words.countedProgress(status, look) ? PHASE_COLUMNS : 0)];
 }
 
 function stale(status: Status): string[] {
@@ -51,20 +61,21 @@ const graphCount = (status: Status, value: number | undefined, noun: string) => 
 
 const RECIPES: Recipe[] = [
   { lane: "identity", worth: [95], tone: "muted", forms: () => ["cgc"] },
-  { lane: "identity", worth: [4, 50], tone: "text", forms: workspace },
+  { lane: "identity", worth: [4, 40, 50], tone: "text", forms: workspace },
   { lane: "identity", worth: [30], tone: "muted", forms: ({ backend }) => [backend && plain(backend)] },
   { lane: "activity", worth: [99, 100], forms: (s, look) => [words.headline(s, look), words.stateWord(s)] },
   { lane: "activity", worth: [80], tone: "text", forms: (s) => [words.reasonWords(s)] },
   { lane: "activity", worth: [60], tone: "muted", forms: (s) => [words.blockerWords(s)] },
   { lane: "activity", worth: [45], tone: "muted", forms: (s, look) => [words.outcomeWords(s, look)] },
-  { lane: "activity", worth: [70], tone: "text", forms: (s) => [words.phaseWords(s)] },
-  { lane: "activity", worth: [2, 58, 90], tone: "accent", forms: progress },
+  { lane: "activity", worth: [70], tone: "text", forms: phase },
+  { lane: "activity", worth: [58, 90], tone: "accent", forms: progress },
   {
     lane: "activity",
     worth: [55],
     tone: "muted",
     forms: (s, look) => [words.timeLeft(words.countedProgress(s, look))],
   },
+  { lane: "context", worth: [38], tone: "muted", forms: (s) => [words.toolsWords(s)] },
   { lane: "context", worth: [35], tone: "muted", forms: (s) => graphCount(s, s.files, "file") },
   { lane: "context", worth: [20], tone: "muted", forms: (s) => graphCount(s, s.symbols, "symbol") },
   { lane: "context", worth: [3, 65], tone: "warning", forms: stale },
@@ -94,16 +105,41 @@ function lineOf(segments: Segment[], look: Look, paint: Paint): string {
   return joined(lanes, paint("dim", betweenLanes));
 }
 
-export function fitLanes(all: Segment[], width: number, look: Look, paint: Paint): string {
+/** Shortens and drops segments, the least valuable first, until the line fits or only the best one is left. */
+function fitted(all: Segment[], width: number, look: Look): Segment[] {
   const segments = all.map((segment) => ({ ...segment, forms: [...segment.forms] }));
   const turns = segments.flatMap((segment) => segment.forms.map(({ worth }) => ({ segment, worth })));
   turns.sort((a, b) => a.worth - b.worth);
-  for (const turn of turns) {
+  for (const { segment } of turns.slice(0, -1)) {
     if (widthOf(lineOf(segments, look, UNPAINTED)) <= width) break;
-    const { forms, tone } = turn.segment;
-    // Only the state word is left.
-    if (turn === turns.at(-1)) return paint(tone, clipEnd(forms[0]?.text ?? "", width, ""));
-    forms.shift();
+    segment.forms.shift();
   }
-  return lineOf(segments, look, paint);
+  return segments.filter(({ forms }) => forms.length > 0);
+}
+
+/** Whether the activity lane changes from moment to moment. */
+export const isWorking = ({ activity, progress }: Status): boolean =>
+  activity !== null && (activity !== "checking" || progress !== null);
+
+/**
+ * Nothing moves sideways during a run: the identity depends on the width alone,
+ * and the activity gets a fixed number of columns, whatever it holds.
+ */
+export function fitLanes(all: Segment[], width: number, look: Look, paint: Paint, working: boolean): string {
+  const gap = GLYPHS[look.glyphs].betweenLanes.length;
+  const lane = (name: Segment["lane"]) => all.filter((segment) => segment.lane === name);
+  const columns = (segments: Segment[]) => widthOf(lineOf(segments, look, UNPAINTED));
+  const identity = width < NARROWEST_WITH_IDENTITY ? [] : fitted(lane("identity"), width - gap - WORK_COLUMNS, look);
+  const room = width - (identity.length > 0 ? columns(identity) + gap : 0);
+  const rest = working
+    ? fitted(lane("activity"), Math.min(room, WORK_COLUMNS), look)
+    : fitted([...lane("activity"), ...lane("context")], room, look);
+  // Only the state word is left.
+  if (columns(rest) > room) return paint(rest[0]?.tone ?? "text", clipEnd(lineOf(rest, look, UNPAINTED), width, ""));
+
+  const line = lineOf([...identity, ...rest], look, paint);
+  const context = working ? fitted(lane("context"), room - WORK_COLUMNS - gap, look) : [];
+  if (context.length === 0 || columns(context) > room - WORK_COLUMNS - gap) return line;
+  const padding = " ".repeat(WORK_COLUMNS - columns(rest));
+  return line + padding + paint("dim", GLYPHS[look.glyphs].betweenLanes) + lineOf(context, look, paint);
 }

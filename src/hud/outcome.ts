@@ -13,7 +13,7 @@ export interface Notice {
 function summary({ action, written, startedAt, endedAt }: LastAction, status: Status): string {
   const time = `in ${duration(endedAt - startedAt)}`;
   if (action === "sync") {
-    return written ? `synced ${count(written, "file")} ${time}.` : `verified the graph ${time}; no file was rewritten.`;
+    return written ? `synced ${count(written, "file")} ${time}.` : `checked the graph ${time}; it was up to date.`;
   }
   const counts = [count(status.files ?? written ?? 0, "file"), status.functions && count(status.functions, "function")];
   return `${DONE[action]} ${joined(counts, ", ")} ${time}.`;

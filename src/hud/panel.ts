@@ -1,10 +1,11 @@
-// The panel above the editor: the lanes, the stale and unparsed files, and the one next step.
+// The panel above the editor: the lanes, the stale and unparsed files, and the next step or what is being waited for.
+import type { Progress } from "../../machines/report.ts";
 import type { Status } from "../../machines/status.ts";
-import { advise, adviseOnUserServer } from "./explain.ts";
+import { advise, adviseOnTools, adviseOnUserServer } from "./explain.ts";
 import { type ListedFile, listedFiles } from "./files.ts";
 import { GLYPHS } from "./glyphs.ts";
 import { isolated } from "./isolated.ts";
-import { fitLanes, type Segment, segmentsOf } from "./lanes.ts";
+import { fitLanes, isWorking, type Segment, segmentsOf } from "./lanes.ts";
 import type { Look, Paint } from "./look.ts";
 import { number } from "./text.ts";
 import { clipEnd, clipStart, widthOf, wrap } from "./width.ts";
@@ -16,6 +17,7 @@ interface Panel {
   /** Counts those that the status does not name too. */
   fileCount: number;
   next: string;
+  working: boolean;
   look: Look;
 }
 
@@ -29,16 +31,32 @@ const MOST_LINES = 10;
 const MOST_STEP_LINES = 5;
 const LABEL_WIDTH = "modified ".length;
 
+const PHASES: Record<Progress["phase"], string> = {
+  waiting: "Waiting for another window or command to finish with the database.",
+  parsing: "Reading the source files.",
+  resolving: "Working out what each call refers to.",
+  comparing: "Comparing the stored graph with the files.",
+  writing: "Writing files and symbols to the database.",
+  linking: "Writing calls and inheritance to the database.",
+  saving: "Waiting for the database to save.",
+};
+
 function nextStep(status: Status): string {
-  // A step that is gone a moment later would only make the editor jump.
-  if (status.activity || status.reason === "unscanned") return "";
-  return advise(status).next || (adviseOnUserServer(status)?.next ?? "");
+  const { activity, progress } = status;
+  // A run always has this line, so that the panel keeps its height. A check is mostly over before it could be read.
+  if (progress && activity) return PHASES[progress.phase];
+  if (activity && activity !== "checking") return "Working. /cgc cancel stops it.";
+  if (activity || status.reason === "unscanned") return "";
+  const { cause, next } = advise(status);
+  if (status.state === "busy") return `${cause} ${next}`;
+  return next || adviseOnUserServer(status)?.next || (adviseOnTools(status)?.next ?? "");
 }
 
 export function panelOf(status: Status, look: Look): Panel {
   const { files = [], total = 0 } = isolated(() => listedFiles(status)) ?? {};
   const next = isolated(() => nextStep(status)) ?? "";
-  return { segments: segmentsOf(status, look), files: files.slice(0, MOST_LINES), fileCount: total, next, look };
+  const segments = segmentsOf(status, look);
+  return { segments, files: files.slice(0, MOST_LINES), fileCount: total, next, working: isWorking(status), look };
 }
 
 function fileLine({ label, path, problem }: ListedFile, width: number, ellipsis: string, paint: Paint): string {
@@ -71,7 +89,9 @@ export function panelLines(panel: Panel, { width, rows }: Size, paint: Paint): s
   const margin = width >= 20 ? " " : "";
   const inner = width - margin.length;
   const below = Math.min(MOST_LINES, Math.max(1, Math.floor(rows / 3))) - 1;
-  const step = stepLines(panel, inner, Math.min(below, MOST_STEP_LINES), paint);
+  const step = stepLines(panel, inner, Math.min(below, panel.working ? 1 : MOST_STEP_LINES), paint);
   const files = fileLines(panel, inner, below - step.length, paint);
-  return [fitLanes(panel.segments, inner, panel.look, paint), ...files, ...step].map((line) => margin + line);
+  return [fitLanes(panel.segments, inner, panel.look, paint, panel.working), ...files, ...step].map(
+    (line) => margin + line,
+  );
 }

@@ -26,10 +26,10 @@ function describe({ scope, files, affects }: RebuildPlan["repair"]): string[] {
     ...(affects.length > 0
       ? [`These projects, and any others in this database, lose ${loss}:`, ...list(affects)]
       : [`Any other projects in this database lose ${loss}. None is known.`]),
-    "Nothing is deleted. To undo, move the files back; the closing notice says where they are.",
+    "Nothing is deleted. To undo, move the files back; the message at the end says where they are.",
   ];
 }
 
 export function rebuildQuestion({ root, repair }: RebuildPlan): { title: string; text: string } {
-  return { title: `Rebuild the cgc graph of ${plain(root ?? "this workspace")}?`, text: describe(repair).join("\n") };
+  return { title: `Rebuild the cgc graph of ${plain(root ?? "this project")}?`, text: describe(repair).join("\n") };
 }

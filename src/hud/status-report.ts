@@ -1,9 +1,9 @@
 // The answer to the status command, in both hosts.
 import type { Status } from "../../machines/status.ts";
-import { adviseOnUserServer, type Caller, explain } from "./explain.ts";
+import { adviseOnTools, adviseOnUserServer, type Caller, explain } from "./explain.ts";
 import { listedFiles } from "./files.ts";
 import { count, joined, moment, number, plain } from "./text.ts";
-import { hasGraph, staleKinds, stateWord } from "./words.ts";
+import { type HostStatus, hasGraph, staleKinds, stateWord } from "./words.ts";
 
 const MOST_FILES = 10;
 
@@ -16,19 +16,21 @@ export function graphSummary(status: Status): string {
   );
 }
 
-export function statusReport(status: Status, cgc: Caller = "/cgc"): string {
+export function statusReport(status: HostStatus, cgc: Caller = "/cgc"): string {
   const { files, total } = listedFiles(status);
   const shown = files.slice(0, MOST_FILES);
   const server = adviseOnUserServer(status);
+  const tools = adviseOnTools(status, cgc);
   const rows: [label: string, value: string | null | undefined][] = [
     ["root", status.root],
     ["database", joined([status.backend, status.context, status.database], ", ")],
-    ["way", status.via === "cli" ? `the cgc CLI, since ${status.viaDetail}` : status.via && "the bridge"],
+    ["sync", status.via === "cli" ? `not possible, only a rebuild, since ${status.viaDetail}` : ""],
     ["watching", status.watching === false ? "off; changes are found at each prompt and after each tool" : ""],
     ["graph", graphSummary(status)],
     ["stale", hasGraph(status) ? staleKinds(status) : ""],
     ...shown.map(({ label, path, problem }): [string, string] => [label, joined([path, problem], ": ")]),
     ["", shown.length > 0 && total > shown.length ? `and ${number(total - shown.length)} more` : ""],
+    ["agent", tools && joined([tools.cause, hasGraph(status) && tools.next], " ")],
     ["server", server && `${server.cause} ${server.next}`],
   ];
   const lines = rows.map(([label, value]) => value && `  ${label.padEnd(10)}${plain(value)}`);

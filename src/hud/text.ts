@@ -49,3 +49,9 @@ export function moment(epochMilliseconds: number): string {
 export function joined(parts: (string | false | null | undefined | 0)[], separator: string): string {
   return parts.filter(Boolean).join(separator);
 }
+
+/** JSON whose paths stay exact, and still cannot steer a terminal: JSON.stringify leaves C1 and direction marks as they are. */
+export function printable(value: unknown): string {
+  const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return JSON.stringify(value, null, 2).replace(/[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g, escaped);
+}

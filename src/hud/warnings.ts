@@ -9,6 +9,9 @@ export interface Warning {
   text: string;
 }
 
+const UNINDEXED_SETTINGS =
+  "In /cgc config, lifecycle.autoCreate indexes without asking, and hud.warnUnindexed turns this warning off.";
+
 /** The key of the warning about the state itself, if it needs the user. */
 function stateCondition({ state, reason, blocker, activity, commandPending, lastAction }: Status): string | undefined {
   // Work that is under way may still resolve it.
@@ -28,9 +31,10 @@ export function explainedByCommand(status: Status, before: Status): string | und
 
 export function warningsOf(status: Status): Warning[] {
   const key = stateCondition(status);
+  const optOut = status.reason === "never-built" ? ` ${UNINDEXED_SETTINGS}` : "";
   const server = adviseOnUserServer(status);
   return [
-    ...(key ? [{ key, text: `cgc ${stateWord(status)}: ${explain(status)}` }] : []),
+    ...(key ? [{ key, text: `cgc ${stateWord(status)}: ${explain(status)}${optOut}` }] : []),
     ...(server ? [{ key: "user-server", text: `cgc: ${server.cause} ${server.next}` }] : []),
   ];
 }

@@ -6,6 +6,12 @@ import { GLYPHS } from "./glyphs.ts";
 import type { Look, Tone } from "./look.ts";
 import { count, duration, joined, number } from "./text.ts";
 
+/** Where Pi's agent gets the graph's tools from. "hidden": the user's mcp.json hides them all. */
+export type AgentTools = "served" | "own-server" | "hidden" | "none";
+
+/** A status, with what only its host knows. */
+export type HostStatus = Status & { agentTools?: AgentTools };
+
 const STATES: Record<Verdict, { word: string; tone: Tone }> = {
   clean: { word: "ready", tone: "success" },
   drift: { word: "stale", tone: "warning" },
@@ -40,9 +46,9 @@ const REASONS: Record<NonNullable<Finding["reason"]>, string> = {
   damaged: "graph damaged",
   "no-symbols": "no symbols",
   files: "",
-  "foreign-write": "foreign write",
+  "foreign-write": "changed by another program",
   interrupted: "interrupted",
-  unverified: "unverified",
+  unverified: "not compared yet",
   unscanned: "",
 };
 
@@ -51,7 +57,7 @@ const BLOCKERS: Record<Blocker, string> = {
   scip: "SCIP",
   failed: "sync failed",
   cancelled: "cancelled",
-  budget: "budget spent",
+  budget: "sync limit reached",
   off: "auto-sync off",
   churn: "still changing",
 };
@@ -74,7 +80,20 @@ export function headline(status: Status, look: Look): string {
 
 export const reasonWords = ({ activity, reason }: Status): string => (!activity && reason ? REASONS[reason] : "");
 
-export const blockerWords = ({ blocker }: Status): string => (blocker ? BLOCKERS[blocker] : "");
+export function blockerWords({ blocker, policy }: Status): string {
+  if (blocker === "off" && policy.autoSync) return "sync on start off";
+  return blocker ? BLOCKERS[blocker] : "";
+}
+
+/** With no cgc that runs, a server has no tools to list. */
+export const lacksCgc = ({ reason }: Status): boolean => reason === "missing" || reason === "unsupported-version";
+
+export function toolsWords(status: HostStatus): string {
+  const { agentTools } = status;
+  if (!agentTools) return "";
+  if (agentTools === "none" || lacksCgc(status)) return "agent has no tools";
+  return agentTools === "hidden" ? "tools hidden" : "agent has tools";
+}
 
 export const staleCount = ({ drift }: Status): number => drift.added + drift.modified + drift.removed;
 
@@ -110,7 +129,7 @@ export function fraction(progress: TimedProgress | null): string {
   return progress ? `${number(progress.done)}/${number(progress.total)}` : "";
 }
 
-/** Of the current phase, at the pace so far. */
+/** Of the current phase, at the rate so far. */
 export function timeLeft(progress: TimedProgress | null): string {
   if (!progress || progress.done < 1 || progress.at - progress.since < STEADY_AFTER) return "";
   const left = ((progress.at - progress.since) / progress.done) * (progress.total - progress.done);

@@ -1,13 +1,23 @@
 // What lives from one session_start to its session_shutdown.
-import type { LoadedSettings } from "../config/load.ts";
+import type { Answers } from "../answers/answers.ts";
+import type { Configuration } from "../commands/configuration.ts";
+import type { AgentTools } from "../hud/words.ts";
 import type { Session } from "../session/session.ts";
 
 export interface Active {
   session: Session;
   cwd: string;
-  settings: LoadedSettings;
+  configuration: Configuration;
   /** Only Pi's newer releases let an extension register an MCP server. */
   canServe: boolean;
+  /** As this session was started, whatever the settings have become since. */
+  agentTools: AgentTools;
+  /** Aborts when the session ends. */
+  lifetime: AbortSignal;
+  /** Throws outside a project. */
+  answers(): Answers;
   /** Reads the settings files again, and applies to the machine and the display what needs no restart. */
   reloadSettings(): void;
+  /** Ends the machine and its processes, and starts them again with the settings as they are now. */
+  restart(): Promise<Active | undefined>;
 }

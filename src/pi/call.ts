@@ -12,6 +12,8 @@ export interface Call {
   active: Active;
   /** The session's latest settings and the like, or undefined once it has ended. */
   current(): Active | undefined;
+  /** Restarts the machine, and gives the call that goes on in the new one, unless the session has ended. */
+  restart(): Promise<Call | undefined>;
   /** Safe at any time. */
   say(text: string, level?: Notice["level"]): void;
 }
@@ -23,6 +25,10 @@ export function callOf(ctx: ExtensionContext, active: Active, getActive: () => A
     ctx,
     active,
     current,
+    async restart() {
+      const next = await active.restart();
+      return next && callOf(ctx, next, getActive);
+    },
     say(text, level = "info") {
       // Without a UI a notice goes nowhere, and stdout belongs to Pi.
       if (current()) isolated(() => (headless ? process.stderr.write(`${text}\n`) : ctx.ui.notify(text, level)));

@@ -1,5 +1,10 @@
 // /cgc: its subcommands, their completion, and the rule that none of them holds Pi or throws into it.
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { closest } from "fastest-levenshtein";
+import { QUESTIONS } from "../answers/question.ts";
+import { causeOf } from "../commands/failure.ts";
+import { QUESTION_SYNTAX } from "../commands/question.ts";
+import { checked, commandLines, type Options, type Syntax, splitArguments } from "../commands/syntax.ts";
 import { PRESETS } from "../config/table.ts";
 import { statusReport } from "../hud/status-report.ts";
 import { excerpt } from "../hud/text.ts";
@@ -8,61 +13,111 @@ import { type Call, callOf, freshStatus } from "./call.ts";
 import { choosePreset, configure } from "./config-menu.ts";
 import { doctor } from "./doctor.ts";
 import { modeOf } from "./mode.ts";
+import { ask } from "./question.ts";
 import { cancel, run } from "./runs.ts";
 import { runSetup } from "./setup.ts";
 
-interface Subcommand {
-  name: string;
-  about: string;
-  options?: readonly string[];
-  serve(call: Call, option: string | undefined): void | Promise<void>;
+interface Subcommand extends Syntax {
+  /** What completion offers after the name. With an operand, these are all that it may be. */
+  words?: readonly string[];
+  serve(call: Call, operands: string[], options: Options): void | Promise<void>;
 }
 
-const SUBCOMMANDS: Subcommand[] = [
-  {
-    name: "status",
-    about: "Check the graph against the files",
-    serve: async (call) => call.say(statusReport(await freshStatus(call))),
-  },
-  { name: "index", about: "Build this workspace's graph", serve: (call) => run(call, "index") },
-  { name: "sync", about: "Bring the graph up to date", serve: (call) => run(call, "sync") },
-  { name: "rebuild", about: "Build the graph anew, after asking", serve: (call) => run(call, "rebuild") },
-  { name: "cancel", about: "Stop the running work", serve: cancel },
-  { name: "doctor", about: "Check the set-up, with a fix for each fault", options: ["--trace"], serve: doctor },
-  { name: "config", about: "Show and change settings", serve: configure },
-  { name: "setup", about: "Serve cgc's MCP tools from here", serve: runSetup },
-  { name: "hud", about: "Toggle the panel, or choose a preset", options: PRESETS, serve: choosePreset },
-];
+const questions = QUESTIONS.map((name): [string, Subcommand] => [
+  name,
+  { ...QUESTION_SYNTAX[name], serve: (call, operands, options) => ask(call, name, operands, options) },
+]);
 
-const USAGE = SUBCOMMANDS.map(({ name, options }) => (options ? `${name} [${options.join("|")}]` : name)).join(" | ");
+const SUBCOMMANDS: Record<string, Subcommand> = {
+  status: {
+    about: "Compare the graph with the files",
+    serve: async (call) => call.say(statusReport({ ...(await freshStatus(call)), agentTools: call.active.agentTools })),
+  },
+  setup: { about: "Install cgc, index the project and give the agent the tools", serve: runSetup },
+  ...Object.fromEntries(questions),
+  index: { about: "Build the graph, or sync it if there is one", serve: (call) => run(call, "index") },
+  sync: { about: "Bring the graph up to date", serve: (call) => run(call, "sync") },
+  rebuild: { about: "Delete the graph and build it again, after asking", serve: (call) => run(call, "rebuild") },
+  cancel: { about: "Stop the running work", serve: cancel },
+  doctor: {
+    about: "Check the set-up, with a fix for each fault",
+    options: ["trace"],
+    words: ["--trace"],
+    serve: (call, _, { trace = false }) => doctor(call, trace),
+  },
+  config: { about: "Show and change settings", serve: configure },
+  hud: {
+    about: "Open or close the panel, or choose how much is shown",
+    operands: ["[PRESET]"],
+    words: PRESETS,
+    serve: (call, [preset]) => choosePreset(call, preset?.toLowerCase()),
+  },
+  help: { about: "Show this list", serve: ({ say }) => say(helpText()) },
+};
+
+function helpText(): string {
+  return [
+    "/cgc answers questions about this project's code, and keeps its code graph up to date.",
+    ...commandLines(SUBCOMMANDS),
+    "NAME is a function, method or class, such as bake, Oven.bake or pkg.Func.",
+    "Questions take --file PATH and --line N to pick one definition, --limit N, --offset N, --depth N and --json.",
+    `PRESET is one of ${PRESETS.join(", ")}.`,
+  ].join("\n");
+}
 
 function complete(typed: string) {
   const prefix = typed.trimStart().replace(/\s+/g, " ").toLowerCase();
-  const items = SUBCOMMANDS.flatMap(({ name, about, options = [] }) =>
-    prefix.includes(" ")
-      ? options.map((option) => ({ value: `${name} ${option}`, label: option }))
-      : [{ value: name, label: name, description: about }],
-  ).filter(({ value }) => value.startsWith(prefix));
+  const items = Object.entries(SUBCOMMANDS)
+    .flatMap(([name, { about, words = [] }]) =>
+      prefix.includes(" ")
+        ? words.map((word) => ({ value: `${name} ${word}`, label: word }))
+        : [{ value: name, label: name, description: about }],
+    )
+    .filter(({ value }) => value.startsWith(prefix));
   // While a popup is open, Enter accepts its item instead of running the command.
   return items.length === 0 || items.some(({ value }) => value === prefix) ? null : items;
 }
 
-async function serve(call: Call, typed: string): Promise<void> {
-  const [name = "status", option, ...extra] = typed.toLowerCase().split(/\s+/).filter(Boolean);
-  const subcommand = SUBCOMMANDS.find((each) => each.name === name);
-  if (!subcommand || extra.length > 0 || (option !== undefined && !subcommand.options?.includes(option))) {
-    return call.say(`/cgc does not know "${excerpt(typed, 60)}". Use /cgc ${USAGE}`, "warning");
+/** Quotes keep a path with spaces together. */
+const wordsIn = (typed: string) =>
+  (typed.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"));
+
+/** Throws, saying what is wrong, on a wrong call. */
+function parse(typed: string) {
+  const { values, positionals } = splitArguments(wordsIn(typed));
+  if (values.help) return { name: "help", operands: [], options: {} };
+  const [given = "status", ...operands] = positionals;
+  const name = given.toLowerCase();
+  const subcommand = Object.hasOwn(SUBCOMMANDS, name) ? SUBCOMMANDS[name] : undefined;
+  if (!subcommand) {
+    throw new Error(`there is no command "${given}"; the nearest is ${closest(name, Object.keys(SUBCOMMANDS))}`);
   }
+  const options = checked(name, subcommand, values, operands);
+  const { words } = subcommand;
+  if (words && operands.some((operand) => !words.includes(operand.toLowerCase()))) {
+    throw new Error(`${name} takes one of ${words.join(", ")}`);
+  }
+  return { name, operands, options };
+}
+
+async function serve(call: Call, typed: string): Promise<void> {
+  let parsed: ReturnType<typeof parse>;
   try {
-    await subcommand.serve(call, option);
+    parsed = parse(typed);
   } catch (error) {
-    call.say(`/cgc ${name} failed: ${excerpt(error instanceof Error ? error.message : String(error))}`, "warning");
+    return call.say(`/cgc: ${excerpt((error as Error).message, 200)}. See /cgc help.`, "warning");
+  }
+  const { name, operands, options } = parsed;
+  try {
+    await SUBCOMMANDS[name]?.serve(call, operands, options);
+  } catch (error) {
+    call.say(`/cgc ${name} failed: ${causeOf(error, "/cgc")}`, "warning");
   }
 }
 
 export function registerCommands(pi: ExtensionAPI, getActive: () => Active | undefined): void {
   pi.registerCommand("cgc", {
-    description: "Show, sync or repair the CodeGraphContext graph",
+    description: "Set up, ask, sync or repair the code graph",
     getArgumentCompletions: complete,
     async handler(typed, ctx) {
       const active = getActive();

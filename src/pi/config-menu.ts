@@ -8,6 +8,7 @@ import type { Call } from "./call.ts";
 import { modeOf } from "./mode.ts";
 
 const UNSET = "(remove it from the file)";
+const ALL = "All settings...";
 
 function row(key: Key, { values, sources }: LoadedSettings): string {
   return plain(`${key} = ${values[key] ?? SETTINGS[key].otherwise} (${sources[key]})`);
@@ -16,11 +17,11 @@ function row(key: Key, { values, sources }: LoadedSettings): string {
 /** Reads the files again, so that what is shown is what they say. */
 function reloaded(call: Call): LoadedSettings | undefined {
   call.current()?.reloadSettings();
-  return call.current()?.settings;
+  return call.current()?.configuration.settings;
 }
 
 function change(call: Call, scope: Scope, key: Key, value: Value): void {
-  const files = call.current()?.settings.files;
+  const files = call.current()?.configuration.settings.files;
   if (!files) return;
   saveSetting(files, scope, key, value);
   const settings = reloaded(call);
@@ -53,12 +54,21 @@ async function askValue(call: Call, key: Key, settings: LoadedSettings): Promise
   return typed?.trim() === "" ? UNSET : typed;
 }
 
+/** Opens on the common settings, and goes on to all of them if asked. */
+async function chooseKey(call: Call, settings: LoadedSettings): Promise<Key | undefined> {
+  const described = (key: Key) => `${row(key, settings)}\n    ${SETTINGS[key].about}`;
+  const common = [...KEYS.filter((key) => SETTINGS[key].common), null];
+  const title = "cgc settings: choose one to change";
+  const key = await choose(call, title, common, (each) => (each ? described(each) : ALL));
+  return key === null ? choose(call, title, KEYS, (each) => row(each, settings)) : key;
+}
+
 export async function configure(call: Call): Promise<void> {
   const settings = reloaded(call);
   if (!settings) return;
   if (modeOf(call.ctx) === "headless") return call.say(KEYS.map((key) => row(key, settings)).join("\n"));
 
-  const key = await choose(call, "cgc settings: choose one to change", KEYS, (each) => row(each, settings));
+  const key = await chooseKey(call, settings);
   const answer = key && (await askValue(call, key, settings));
   if (!key || answer === undefined) return;
   const setting = SETTINGS[key];
@@ -76,6 +86,6 @@ export async function configure(call: Call): Promise<void> {
 
 /** With no preset, opens or closes the panel. */
 export function choosePreset(call: Call, preset: string | undefined): void {
-  const toggled = call.active.settings.values["hud.preset"] === "full" ? "compact" : "full";
+  const toggled = call.active.configuration.settings.values["hud.preset"] === "full" ? "compact" : "full";
   change(call, "user", "hud.preset", preset ?? toggled);
 }

@@ -1,11 +1,14 @@
 // Gives the HUD Pi's footer, the space above its editor and its notices. Draws only in the TUI.
+import { existsSync } from "node:fs";
 import type { ExtensionContext, ExtensionUIContext } from "@earendil-works/pi-coding-agent";
+import type { Status } from "../../machines/status.ts";
 import type { LoadedSettings } from "../config/load.ts";
-import { attachHud, type DrawPanel, type Surface } from "../hud/hud.ts";
+import { attachHud, type DrawPanel, type StatusSource, type Surface } from "../hud/hud.ts";
 import { isolated } from "../hud/isolated.ts";
 import { lookOf } from "../hud/look.ts";
 import { plain } from "../hud/text.ts";
-import type { Session } from "../session/session.ts";
+import { looksLikeProject } from "../workspace/project-root.ts";
+import { keptAcrossReloads } from "./across-reloads.ts";
 import { modeOf } from "./mode.ts";
 
 export interface Display {
@@ -51,12 +54,28 @@ function panelWidget(ui: ExtensionUIContext): Surface["setPanel"] {
   };
 }
 
-function drawIn(ui: ExtensionUIContext, session: Session, settings: LoadedSettings): Display {
+function drawIn({ ui, cwd, sessionManager }: ExtensionContext, source: StatusSource, first: LoadedSettings): Display {
+  let settings = first;
+  const sessionId = isolated(() => sessionManager.getSessionId());
+
+  /** Pi is often opened where no graph is wanted, and a warning there would only be noise. */
+  function mutes(key: string, { root, reason }: Status): boolean {
+    if (key === "unavailable:root-refused") return existsSync(cwd);
+    if (reason !== "never-built" || key !== "unindexed") return false;
+    const { warnedUnindexed } = keptAcrossReloads();
+    if (!settings.values["hud.warnUnindexed"] || !looksLikeProject(root ?? cwd)) return true;
+    if (sessionId === undefined) return false;
+    const warned = warnedUnindexed.has(sessionId);
+    warnedUnindexed.add(sessionId);
+    return warned;
+  }
+
   const surface: Surface = {
     paint: (tone, text) => ui.theme.fg(tone, text),
     setChip: (text) => ui.setStatus(KEY, text),
     setPanel: panelWidget(ui),
     warn: (text) => ui.notify(text, "warning"),
+    mutes,
   };
   const told = new Set<string>();
 
@@ -69,12 +88,13 @@ function drawIn(ui: ExtensionUIContext, session: Session, settings: LoadedSettin
   }
 
   warnOfSettings(settings);
-  const hud = attachHud(session, surface, lookOf(settings.values, process.env));
+  const hud = attachHud(source, surface, lookOf(settings.values, process.env));
   let disposed = false;
   return {
     restyle(changed) {
       // A kept `ui` does not throw after its session: it paints into the next one.
       if (disposed) return;
+      settings = changed;
       warnOfSettings(changed);
       hud.restyle(lookOf(changed.values, process.env));
     },
@@ -85,6 +105,6 @@ function drawIn(ui: ExtensionUIContext, session: Session, settings: LoadedSettin
   };
 }
 
-export function attachDisplay(ctx: ExtensionContext, session: Session, settings: LoadedSettings): Display {
-  return isolated(() => (modeOf(ctx) === "tui" ? drawIn(ctx.ui, session, settings) : undefined)) ?? NO_DISPLAY;
+export function attachDisplay(ctx: ExtensionContext, source: StatusSource, settings: LoadedSettings): Display {
+  return isolated(() => (modeOf(ctx) === "tui" ? drawIn(ctx, source, settings) : undefined)) ?? NO_DISPLAY;
 }

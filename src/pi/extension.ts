@@ -1,65 +1,93 @@
 // The Pi host: starts a session's machine, and passes Pi's events on to it. No hook blocks or throws.
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { PI_HEAD_START } from "../../machines/limits.ts";
-import { loadSettings, policyOf } from "../config/load.ts";
+import type { Answers } from "../answers/answers.ts";
+import { agentToolsOf, readConfiguration } from "../commands/configuration.ts";
+import { answersFor } from "../commands/question.ts";
+import { policyOf } from "../config/load.ts";
 import { isolated } from "../hud/isolated.ts";
+import type { HostStatus } from "../hud/words.ts";
 import { createWork, type WorkOptions } from "../session/real-work.ts";
 import { startSession } from "../session/session.ts";
 import type { Work } from "../session/work.ts";
+import { keptAcrossReloads } from "./across-reloads.ts";
 import type { Active } from "./active.ts";
 import { onPrompt, onToolResult } from "./agent.ts";
 import { broadcast } from "./broadcast.ts";
+import { callOf } from "./call.ts";
 import { registerCommands } from "./commands.ts";
 import { confirmRebuild } from "./confirm.ts";
 import { attachDisplay } from "./display.ts";
 import { serve } from "./serving.ts";
-import { untilConnected, userServerOf } from "./user-server.ts";
+import { finishSetup } from "./setup.ts";
+import { untilConnected } from "./user-server.ts";
 
 export { type CgcStatusEvent, STATUS_EVENT } from "./broadcast.ts";
 
 type MakeWork = (options: WorkOptions) => Work;
 
-function activate(
-  pi: ExtensionAPI,
-  ctx: ExtensionContext,
-  makeWork: MakeWork,
-  begin: typeof startSession,
-): Active & { end(): Promise<void> } {
+interface Parts {
+  makeWork: MakeWork;
+  begin: typeof startSession;
+  restart: Active["restart"];
+}
+
+function activate(pi: ExtensionAPI, ctx: ExtensionContext, parts: Parts): Active & { end(): Promise<void> } {
   const { cwd } = ctx;
-  const { env } = process;
-  const settings = loadSettings({ cwd, env });
-  const { values } = settings;
-  const userServer = userServerOf(ctx);
-  const session = begin({
-    work: makeWork({ cwd, env, settings: values, userServer: userServer?.name, headStartMs: PI_HEAD_START }),
-    policy: policyOf(values),
+  const start = { cwd, env: process.env, trusted: ctx.isProjectTrusted?.() };
+  const configuration = readConfiguration(start);
+  const { settings, userServer } = configuration;
+  const session = parts.begin({
+    work: parts.makeWork({
+      cwd: configuration.cwd,
+      env: configuration.env,
+      settings: settings.values,
+      userServer: userServer?.name,
+      headStartMs: PI_HEAD_START,
+    }),
+    policy: policyOf(settings.values),
     watch: true,
     awaitUserServer: userServer && ((signal) => untilConnected(pi, userServer, signal)),
     confirm: (plan, signal) => confirmRebuild(ctx, plan, signal),
   });
-  const display = isolated(() => attachDisplay(ctx, session, settings));
   const canServe = "registerMcpServer" in pi;
-  const serves = values["mcp.serve"] && !userServer && canServe;
+  const agentTools = agentToolsOf(configuration, canServe);
+  const statuses = {
+    subscribe: (listener: (status: HostStatus) => void) =>
+      session.subscribe((status) => listener({ ...status, agentTools })),
+  };
+  const display = isolated(() => attachDisplay(ctx, statuses, settings));
+  const serves = settings.values["mcp.serve"] && !userServer && canServe;
   const cleanUps = [
     display?.dispose,
     isolated(() => broadcast(pi, session)),
-    serves ? isolated(() => serve(pi, session, values["mcp.exposure"])) : undefined,
+    serves ? isolated(() => serve(pi, session, configuration)) : undefined,
   ];
+  const lifetime = new AbortController();
+  let answers: Answers | undefined;
 
   const active = {
     session,
     cwd,
-    settings,
+    configuration,
     canServe,
+    agentTools,
+    lifetime: lifetime.signal,
+    restart: parts.restart,
+    answers() {
+      answers ??= answersFor(configuration);
+      return answers;
+    },
     reloadSettings() {
-      active.settings = loadSettings({ cwd, env });
-      session.send({ type: "POLICY", policy: policyOf(active.settings.values) });
+      active.configuration = readConfiguration(start);
+      session.send({ type: "POLICY", policy: policyOf(active.configuration.settings.values) });
       session.send({ type: "LOOK" });
-      display?.restyle(active.settings);
+      display?.restyle(active.configuration.settings);
     },
     async end() {
+      lifetime.abort();
       for (const cleanUp of cleanUps) isolated(() => cleanUp?.());
-      await session.stop().catch(() => undefined);
+      await Promise.allSettled([session.stop(), answers?.close()]);
     },
   };
   return active;
@@ -73,15 +101,39 @@ export function createExtension(makeWork: MakeWork, begin = startSession): (pi: 
     registered.add(pi);
     let active: ReturnType<typeof activate> | undefined;
 
-    async function end(): Promise<void> {
+    /** The context of the session that is running, also while its machine is being restarted. */
+    let running: ExtensionContext | undefined;
+    let stopping: Promise<unknown> | undefined;
+
+    async function stop(): Promise<void> {
       const ending = active;
       active = undefined;
-      await ending?.end();
+      stopping = Promise.all([stopping, ending?.end()]);
+      await stopping;
+    }
+
+    function end(): Promise<void> {
+      running = undefined;
+      return stop();
+    }
+
+    async function restart(): Promise<Active | undefined> {
+      const ctx = running;
+      await stop();
+      if (!ctx || ctx !== running) return undefined;
+      active = activate(pi, ctx, { makeWork, begin, restart });
+      return active;
     }
 
     function start(_: unknown, ctx: ExtensionContext): void {
-      void end();
-      active = isolated(() => activate(pi, ctx, makeWork, begin));
+      void stop();
+      running = ctx;
+      active = isolated(() => activate(pi, ctx, { makeWork, begin, restart }));
+      const kept = keptAcrossReloads();
+      if (active && kept.setupPendingIn === active.cwd) {
+        finishSetup(callOf(ctx, active, () => active)).catch(() => undefined);
+      }
+      kept.setupPendingIn = undefined;
     }
 
     pi.on("session_start", start);

@@ -1,15 +1,46 @@
 // /cgc index, sync, rebuild and cancel. Each run that is asked for ends in exactly one notice.
 import type { Action } from "../../machines/context.ts";
+import type { Status } from "../../machines/status.ts";
 import { outcomeNotice } from "../hud/outcome.ts";
+import { joined } from "../hud/text.ts";
 import type { Session } from "../session/session.ts";
 import type { Call } from "./call.ts";
 
 /** The run whose notice is still owed. A status holds only the last outcome, so there is one at a time. */
 const owed = new WeakMap<Session, Action>();
 
-export async function run({ active: { session }, say }: Call, action: Action): Promise<void> {
+/** Work of commands that is not the machine's, such as installing cgc or answering a question. */
+const beside = new WeakMap<Session, AbortController[]>();
+
+/** Runs work that `/cgc cancel` and the session's end can stop. False if they did. */
+export async function cancellable(
+  { active: { session, lifetime }, say }: Call,
+  name: string,
+  work: (signal: AbortSignal) => Promise<void>,
+): Promise<boolean> {
+  const own = new AbortController();
+  const others = () => (beside.get(session) ?? []).filter((each) => each !== own);
+  const signal = AbortSignal.any([own.signal, lifetime]);
+  beside.set(session, [...others(), own]);
+  try {
+    await work(signal);
+  } catch (error) {
+    if (!signal.aborted) throw error;
+  } finally {
+    beside.set(session, others());
+  }
+  if (signal.aborted) say(`cgc ${name} cancelled.`);
+  return !signal.aborted;
+}
+
+/** `closing` adds to the notice. A second one would replace it. */
+export async function run(
+  { active: { session }, say }: Call,
+  action: Action,
+  closing?: (status: Status) => string,
+): Promise<void> {
   const earlier = owed.get(session);
-  if (earlier) return say(`cgc is still at the ${earlier} that you asked for. Wait for it, or run /cgc cancel.`);
+  if (earlier) return say(`The ${earlier} that you asked for is still running. Wait for it, or run /cgc cancel.`);
 
   const before = session.status().lastAction?.id;
   owed.set(session, action);
@@ -23,15 +54,18 @@ export async function run({ active: { session }, say }: Call, action: Action): P
   // Cancelling an automatic run drops the command that waited behind it.
   if (!lastAction || lastAction.id === before || lastAction.by !== "command") return say(`cgc ${action} cancelled.`);
   const { text, level } = outcomeNotice(lastAction, status);
-  say(text, level);
+  say(joined([text, closing?.(status)], " "), level);
 }
 
 export function cancel({ active: { session }, say }: Call): void {
+  const stopped = beside.get(session) ?? [];
+  for (const work of stopped) work.abort();
   const { activity } = session.status();
   session.send({ type: "CANCEL" });
   const after = session.status();
+  if (stopped.length > 0) return;
   if (activity && after.activity === activity) {
-    say("cgc is only looking, and has begun nothing that could be cancelled.");
+    say("cgc is only checking the graph, which changes nothing and cannot be cancelled.");
   } else if (!owed.has(session)) {
     say(activity ? `cgc has stopped ${activity}.` : "cgc is doing nothing that could be cancelled.");
   }

@@ -1,4 +1,4 @@
-// Gives Pi cgc's MCP server by way of a relay, so that the machine still owns every cgc process.
+// Gives Pi cgc's MCP server through a relay, so that the machine still owns every cgc process.
 import { randomUUID } from "node:crypto";
 import { mkdtempSync, rmSync } from "node:fs";
 import { createServer, type Socket } from "node:net";
@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import type { Settings } from "../config/table.ts";
+import type { Configuration } from "../commands/configuration.ts";
 import { serveMcp } from "../mcp/server.ts";
 import type { Session } from "../session/session.ts";
 
@@ -14,7 +14,7 @@ import type { Session } from "../session/session.ts";
 const SERVER_NAME = "codegraph";
 
 /** Returns the function that stops serving. */
-export function serve(pi: ExtensionAPI, session: Session, exposure: Settings["mcp.exposure"]): () => void {
+export function serve(pi: ExtensionAPI, session: Session, { settings, inherited }: Configuration): () => void {
   const folder = mkdtempSync(join(tmpdir(), "pi-cgc-"));
   const address = process.platform === "win32" ? `\\\\.\\pipe\\pi-cgc-${randomUUID()}` : join(folder, "mcp");
   const sockets = new Set<Socket>();
@@ -30,7 +30,9 @@ export function serve(pi: ExtensionAPI, session: Session, exposure: Settings["mc
   pi.registerMcpServer(SERVER_NAME, {
     command: process.versions.bun ? "node" : process.execPath,
     args: [fileURLToPath(new URL("relay.js", import.meta.url)), address],
-    exposure,
+    // What the user hid on their own server stays hidden, whatever a project's settings say.
+    exposure: inherited?.exposure === "hidden" ? "hidden" : settings.values["mcp.exposure"],
+    toolExposure: inherited?.toolExposure as Parameters<ExtensionAPI["registerMcpServer"]>[1]["toolExposure"],
   });
   return () => {
     server.close();

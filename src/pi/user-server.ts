@@ -1,13 +1,9 @@
 // A `cgc mcp start` of the user's own, which opens the database before we do.
 import { setTimeout as pause } from "node:timers/promises";
-import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { findUserServer, toolPrefix, type UserServer } from "../mcp/user-config.ts";
+import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { toolPrefix, type UserServer } from "../mcp/user-config.ts";
 
 const POLL_MS = 100;
-
-export function userServerOf(ctx: ExtensionContext): UserServer | undefined {
-  return findUserServer({ cwd: ctx.cwd, env: process.env, trusted: ctx.isProjectTrusted?.() ?? true });
-}
 
 /** Pi has no event for this. The machine aborts the wait, at the latest when the session ends and `pi` goes stale. */
 export async function untilConnected(pi: ExtensionAPI, server: UserServer, signal: AbortSignal): Promise<void> {

@@ -45,6 +45,17 @@ function* linesOf(file: string): Generator<string, undefined> {
   }
 }
 
+/** Reads only the first line. Undefined for a file that is missing or of another format. */
+export function readHeader(file: string): Header | undefined {
+  try {
+    const [line = ""] = linesOf(file);
+    const header = JSON.parse(line);
+    return header.format === FORMAT ? header : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 /** Undefined for one that is missing, cut short or of another format. Reuses `last` where it can. */
 export async function readBaseline(
   file: string,

@@ -32,7 +32,17 @@ function cli(line: string, { isTTY = false, env = {} } = {}) {
 
 test.each([
   ["synk", 'no command "synk"'],
-  ["sync --json", "no option --json"],
+  ["mcp --json", "no option --json"],
+  ["index --if-indexed", "no option --if-indexed"],
+  ["mcp --tools some", "must be all or core"],
+  ["status -C", "-C needs a value"],
+  ["-C nowhere status", "there is none at"],
+  ["callers", "needs NAME"],
+  ["callers a b", "takes only NAME"],
+  ["path a", "needs FROM TO"],
+  ["callers a --limit 0", "whole number from 1"],
+  ["callers a --line 1.5", "whole number from 1"],
+  ["callers a --file --json", "--file needs a value"],
   ["status -x", "no option -x"],
   ["rebuild --yes=no", "takes no value"],
   ["index ../other", "takes no argument"],
@@ -94,7 +104,32 @@ test("sync creates no index, whatever the settings say", async () => {
 });
 
 test.each([
-  [{}, "\r\x1b[Kcgc │ ◓ indexing · parsing · ██████████░░░░░░░░░░ 5/10\r\x1b[K"],
+  ["sync --if-indexed", FINDINGS.unindexed, 0, /^$/],
+  ["sync --if-indexed", FINDINGS.busy, 1, /^cgc busy/],
+  ["sync --quiet", FINDINGS.clean, 0, /^$/],
+  ["sync --quiet", FINDINGS.unindexed, 1, /^cgc unindexed/],
+])("%s (%#) speaks only of a failure", async (line, found, code, text) => {
+  const run = cli(line);
+  await run.answer("check", found);
+  expect([await run.code, run.output.stdout + run.output.stderr]).toEqual([code, expect.stringMatching(text)]);
+});
+
+test("index --json prints one object, and a pipe gets plain lines of progress", async () => {
+  const run = cli("index --json");
+  await run.answer("check", FINDINGS.unindexed);
+  const { control } = await run.asked("index");
+  for (const done of [1, 2]) control.onProgress({ phase: "parsing", done, total: 2 });
+  control.onProgress({ phase: "resolving", done: 0, total: 0 });
+  await run.answer("index", { finding: FINDINGS.clean, written: 2 });
+  expect([await run.code, run.output.stderr]).toEqual([0, "cgc indexing: parsing 1/2\ncgc indexing: resolving\n"]);
+  expect(JSON.parse(run.output.stdout)).toMatchObject({
+    state: "clean",
+    run: { action: "index", outcome: "done", written: 2, failure: null },
+  });
+});
+
+test.each([
+  [{}, "\r\x1b[Kcgc │ ◓ indexing · parsing   · █████░░░░░  5/10\r\x1b[K"],
   [{ TERM: "dumb" }, "cgc | - indexing\ncgc | - indexing, parsing\n"],
 ])("a terminal shows progress (%j)", async (env, ending) => {
   const run = cli("index", { isTTY: true, env });

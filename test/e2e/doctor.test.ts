@@ -27,7 +27,7 @@ test("with no cgc, it blames the executable and guesses nothing else", async () 
 });
 
 test("it follows a graph from none to broken, and changes nothing on the way", async () => {
-  expect(await doctor()).toMatchObject({ code: 1, graph: { verdict: "warn", fix: "Run pi-cgc index." } });
+  expect(await doctor()).toMatchObject({ code: 1, graph: { verdict: "warn", fix: expect.stringMatching(/^Run pi-cgc index\./) } });
   expect(readdirSync(root)).toEqual(["cart.py"]);
 
   expect((await sandbox.piCgc(["index"], root)).stdout).toMatch(/^cgc indexed 1 file, 1 function in/);
@@ -38,7 +38,7 @@ test("it follows a graph from none to broken, and changes nothing on the way", a
     executable: { verdict: "ok", evidence: expect.stringMatching(/cgc, version \d+\.\d+/) },
     bridge: { verdict: "ok", evidence: expect.stringContaining("python") },
     grammars: { verdict: "ok" },
-    backend: { verdict: "ok", evidence: "kuzudb is asked for and in use." },
+    backend: { verdict: "ok", evidence: "cgc is set to kuzudb, and uses it." },
     database: { verdict: "ok", evidence: expect.stringContaining(sandbox.home) },
     lock: { verdict: "ok" },
     graph: { verdict: "ok" },

@@ -20,6 +20,12 @@ test("every blocker has a next step of its own", () => {
   expect(new Set(BLOCKERS.map((blocker) => advise(statusWith(stale(1), { blocker })).next)).size).toBe(BLOCKERS.length);
 });
 
+test("with only syncOnStart off, the advice names that setting", () => {
+  const next = (policy) => advise(statusWith(stale(1), { blocker: "off", policy })).next;
+  expect(next({ syncOnStart: false, autoSync: true })).toMatch(/^(?!.*autoSync).*lifecycle\.syncOnStart/);
+  expect(next({ syncOnStart: true, autoSync: false })).toContain("freshness.autoSync");
+});
+
 test("the command line is told its own commands", () => {
   const statuses = [...TROUBLES, ...BLOCKERS.map((blocker) => ({ ...stale(1), blocker }))];
   for (const status of statuses) expect(explain(statusWith(status), "pi-cgc")).not.toContain("/cgc");
@@ -100,14 +106,16 @@ describe("doctor", () => {
       caller: "/cgc",
       settings: { values, sources: {}, warnings: [], unused: [], ...settings },
       userServer,
+      skippedFolders: [],
+      goneProjects: [],
     });
   const faults = (...args) =>
     checks(...args).flatMap(({ name, verdict }) =>
       verdict === "warn" || verdict === "fail" ? `${name} ${verdict}` : [],
     );
 
-  test("a healthy set-up passes all ten checks", () => {
-    expect(checks().map(({ verdict }) => verdict)).toEqual(Array(10).fill("ok"));
+  test("a healthy set-up passes all twelve checks", () => {
+    expect(checks().map(({ verdict }) => verdict)).toEqual(Array(12).fill("ok"));
   });
 
   test.each(TROUBLES)("$state, $reason is one check's fault, with evidence and fix", (finding) => {
@@ -137,6 +145,19 @@ describe("doctor", () => {
     expect(faults({}, notServing, server)).toEqual([]);
     expect(faults({ backend: "kuzudb", backendAsked: "kuzudb" }, notServing, server)).toEqual(["mcp warn"]);
     expect(faults({}, notServing)).toEqual(["mcp warn"]);
+  });
+
+  test("with cgc missing, it does not say that the agent has tools", () => {
+    expect(checks(FINDINGS.unavailable).find(({ name }) => name === "mcp")).toMatchObject({
+      verdict: "unknown",
+      evidence: expect.stringContaining("only once cgc works"),
+    });
+  });
+
+  test.each(TROUBLES)("in a shell, $reason names no command of Pi's", (finding) => {
+    const settings = { values: { ...values, "mcp.serve": false }, sources: {}, warnings: ["x"], unused: [] };
+    const found = examine({ status: statusWith(finding), caller: "pi-cgc", settings, goneProjects: ["/gone"] });
+    expect(JSON.stringify(found)).not.toContain("/cgc");
   });
 
   test("unused keys are listed and pass; a bad value does not", () => {

@@ -12,8 +12,8 @@ test.each([
   ["cgc ● ready", justSynced, { motion: "off" }],
   ["cgc ● ready · 1 unparsed", { unparsedCount: 1 }, {}],
   ["cgc ○ stale · 4 files", stale(4), {}],
-  ["cgc ○ stale · 1 file · budget spent", { ...stale(1), blocker: "budget" }, {}],
-  ["cgc ○ stale · foreign write", { ...FINDINGS.drift, reason: "foreign-write" }, {}],
+  ["cgc ○ stale · 1 file · sync limit reached", { ...stale(1), blocker: "budget" }, {}],
+  ["cgc ○ stale · changed by another program", { ...FINDINGS.drift, reason: "foreign-write" }, {}],
   ["cgc ◆ busy · 1,200 stale", { ...stale(1200), ...FINDINGS.busy }, {}],
   ["cgc ✕ unavailable · not found", FINDINGS.unavailable, {}],
   ["cgc ◐ checking", { state: "unavailable", reason: "unchecked", activity: "checking" }, {}],
@@ -37,7 +37,7 @@ test("colour only repeats the word", () => {
 });
 
 test("a detail that throws disappears alone", () => {
-  expect(chipText(statusWith(stale(4), { blocker: "off", drift: null }))).toBe("cgc ○ stale · auto-sync off");
+  expect(chipText(statusWith(stale(4), { blocker: "off", drift: null }))).toBe("cgc ○ stale · sync on start off");
 });
 
 test.each([

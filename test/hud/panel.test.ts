@@ -17,18 +17,38 @@ const draw = (status, width = 200, rows = 50, look = {}) =>
 test.each([
   [
     200,
-    " cgc · shop · falkordb │ ◐ syncing · parsing · █████░░░░░░░░░░░░░░░ 3/12 · 9 s left │ 873 files · 15,120 symbols · 4 modified · synced 5 Mar 09:07",
+    " cgc · shop · falkordb │ ◐ syncing · parsing   · ██░░░░░░░░  3/12 · 9 s left           │ 873 files · 15,120 symbols · 4 modified · synced 5 Mar 09:07",
   ],
-  [
-    120,
-    " cgc · shop · falkordb │ ◐ syncing · parsing · ██░░░░░░░░ 3/12 · 9 s left │ 873 files · 15,120 symbols · 4 stale",
-  ],
-  [80, " cgc · shop │ ◐ syncing · parsing · ██░░░░░░░░ 3/12 · 9 s left │ 4 stale"],
-  [40, " cgc │ ◐ syncing · parsing · 3/12"],
+  [120, " cgc · shop · falkordb │ ◐ syncing · parsing   · ██░░░░░░░░  3/12 · 9 s left           │ 873 files · 4 stale"],
+  [80, " cgc · shop │ ◐ syncing · parsing   · ██░░░░░░░░  3/12 · 9 s left"],
+  [40, " cgc │ ◐ syncing · parsing   ·  3/12"],
   [20, " cgc │ ◐ syncing"],
   [8, "syncing"],
 ])("the lanes give way in order at %d columns", (width, line) => {
   expect(draw({ ...stale(4), ...syncing({ at: 3_000 }) }, width)[0]).toBe(line);
+});
+
+test.each([80, 120])("at %d columns nothing moves during a sync", (width) => {
+  const root = "/code/a-long-project-name";
+  const frames = [
+    syncing({ phase: "parsing", done: 1, total: 2_900 }),
+    syncing({ phase: "parsing", done: 1_450, total: 2_900, at: 30_000 }),
+    syncing({ phase: "resolving", done: 0, total: 0 }),
+    syncing({ phase: "writing", done: 9, total: 12 }),
+    { activity: "syncing" },
+  ].map((frame) => draw({ root, ...stale(4), ...frame }, width));
+  const distinct = (measure) => new Set(frames.map(measure).filter((found) => found !== -1)).size;
+  expect(distinct((lines) => lines.length)).toBe(1);
+  for (const mark of [/syncing/, /[█░]/, /873 files|cgc/]) expect(distinct(([line]) => line.search(mark))).toBe(1);
+  expect(distinct(([line]) => line.lastIndexOf("│"))).toBe(1);
+  expect(draw({ root }, width)[0].indexOf("ready")).toBe(frames[0][0].indexOf("syncing"));
+});
+
+test("the panel says what is being waited for, and whether the agent has tools", () => {
+  expect(draw(syncing({ phase: "waiting", total: 0 })).at(-1)).toMatch(/Waiting for another/);
+  expect(draw(FINDINGS.busy).at(-1)).toMatch(/Process 4242 \(cgc watch \.\) holds/);
+  expect(draw({ agentTools: "served" }, 80)).toEqual([expect.stringContaining("agent has tools")]);
+  expect(draw({ ...FINDINGS.unavailable, agentTools: "served" }, 80)[0]).toContain("agent has no tools");
 });
 
 test("zero counts and empty lanes leave no separator behind", () => {

@@ -20,8 +20,8 @@ async function asking(command: string, found: object, options = {}) {
 }
 
 test.each([
-  ["", ["status", "index", "sync", "rebuild", "cancel", "doctor", "config", "setup", "hud"]],
-  ["s", ["status", "sync", "setup"]],
+  ["", "status setup symbol callers callees impact path index sync rebuild cancel doctor config hud help".split(" ")],
+  ["s", ["status", "setup", "symbol", "sync"]],
   ["hud ", ["hud off", "hud minimal", "hud compact", "hud full"]],
   ["doctor -", ["doctor --trace"]],
   ["sync", undefined],
@@ -33,15 +33,21 @@ test.each([
   expect(items?.map(({ value }) => value)).toEqual(values);
 });
 
-test.each(["synk", "sync now", "hud huge", "rebuild --yes"])(
-  "/cgc %s shows the usage and does nothing",
+test.each(["synk", "sync now", "hud huge", "rebuild --yes", "callers", "path a", "callers a --line x"])(
+  "/cgc %s says what is wrong and does nothing",
   async (typed) => {
     const pi = await startPi(FINDINGS.clean);
     await pi.run(typed);
-    expect(pi.notices).toEqual(only(/^warning: .*Use \/cgc status \| index/));
+    expect(pi.notices).toEqual(only(/^warning: \/cgc: .+\. See \/cgc help\.$/));
     expect(pi.calls).toEqual(["check"]);
   },
 );
+
+test.each(["help", "--help", "callers -h"])("/cgc %s is help, and no warning", async (typed) => {
+  const pi = await startPi(FINDINGS.clean);
+  await pi.run(typed);
+  expect(pi.notices).toEqual(only(/^info: .*\n {2}setup +Install.*\n {2}callers NAME +List/s));
+});
 
 describe("status and doctor", () => {
   test("look afresh", async () => {
@@ -113,7 +119,7 @@ describe("a run that was asked for ends in exactly one notice", () => {
     await pi.run("sync");
     await pi.answer("index", { finding: FINDINGS.clean, facts: { files: 3 } });
     expect(pi.notices).toEqual([
-      expect.stringContaining("still at the index"),
+      expect.stringContaining("index that you asked for is still running"),
       expect.stringContaining("indexed 3 files"),
     ]);
   });
@@ -175,7 +181,10 @@ describe("hud", () => {
   test("toggles the panel, and the next session remembers", async () => {
     const pi = await startPi(FINDINGS.clean);
     await pi.run("hud");
-    expect(pi.widgets[0].render(80)).toEqual([" cgc │ ● ready"]);
+    expect(pi.widgets[0].render(80)).toEqual([
+      " cgc │ ● ready │ agent has no tools",
+      expect.stringContaining("Run /cgc setup"),
+    ]);
     await pi.shutDown("new");
     const next = await startPi(FINDINGS.clean);
     expect([next.widgets.length, next.renders.length]).toEqual([1, 1]);
@@ -208,9 +217,11 @@ describe("config", () => {
     return pi;
   }
 
-  test("lists every setting with its value and source", async () => {
+  test("opens on the common settings, described, and leads to all with their value and source", async () => {
     scratch.write({ user: { "cgc.timeoutMs": 5 } });
-    const [{ body }] = (await configuring(FINDINGS.clean)).dialogs;
+    const [common, { body }] = (await configuring(FINDINGS.clean, "All")).dialogs;
+    expect(common.body).toContain("mcp.serve = false (default)\n    Give the agent the graph's tools.");
+    expect(common.body.join()).not.toContain("timeoutMs");
     expect(body).toHaveLength(KEYS.length);
     expect(body).toEqual(expect.arrayContaining(["cgc.timeoutMs = 5 (user)", "mcp.serve = false (default)"]));
   });
@@ -225,23 +236,24 @@ describe("config", () => {
   });
 
   test("a typed value is saved for the project, with word of the reload", async () => {
-    const pi = await configuring(FINDINGS.clean, "cgc.timeoutMs", " 45000 ", "For this project");
+    const pi = await configuring(FINDINGS.clean, "All", "cgc.timeoutMs", " 45000 ", "For this project");
     expect(readJsonFile(scratch.projectFile)).toEqual({ cgc: { timeoutMs: 45_000 } });
     expect(pi.notices).toEqual(only(/Run \/reload/));
   });
 
   test("a setting can be removed", async () => {
     scratch.write({ user: { "hud.glyphs": "ascii", mine: 1 } });
-    const pi = await configuring(FINDINGS.clean, "hud.glyphs", "(remove", "For me");
+    const pi = await configuring(FINDINGS.clean, "All", "hud.glyphs", "(remove", "For me");
     expect(readJsonFile(scratch.userFile)).toEqual({ mine: 1 });
     expect(pi.chips.slice(-2)).toEqual(["cgc * ready", "cgc ● ready"]);
   });
 
-  test.each([[["cgc.timeoutMs", "soon"]], [["cgc.timeoutMs", undefined]], [["hud.preset", "full", undefined]]])(
-    "nothing is saved after %j",
-    async (answers) => {
-      const pi = await configuring(FINDINGS.clean, ...answers);
-      expect([pi.dialogs.length, existsSync(scratch.userFile)]).toEqual([answers.length, false]);
-    },
-  );
+  test.each([
+    [["All", "cgc.timeoutMs", "soon"]],
+    [["All", "cgc.timeoutMs", undefined]],
+    [["hud.preset", "full", undefined]],
+  ])("nothing is saved after %j", async (answers) => {
+    const pi = await configuring(FINDINGS.clean, ...answers);
+    expect([pi.dialogs.length, existsSync(scratch.userFile)]).toEqual([answers.length, false]);
+  });
 });

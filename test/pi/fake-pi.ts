@@ -1,4 +1,5 @@
 // The real extension and machine, on held work, in a Pi that only records.
+import { randomUUID } from "node:crypto";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { afterEach, beforeEach } from "@jest/globals";
 import { createExtension } from "../../src/pi/extension.ts";
@@ -16,7 +17,7 @@ function staleAfterwards(target: object, life: { over: boolean; touchedAfter: st
   });
 }
 
-function fakePi(cwd: string, { mode = "tui", ui: overrides = {} }) {
+function fakePi(cwd: string, { mode = "tui", ui: overrides = {}, sessionId = randomUUID() }) {
   const life = { over: false, touchedAfter: [] };
   const seen = { chips: [], notices: [], widgets: [], dialogs: [], renders: [], apiCalls: [] };
   const hooks: [string, (event, ctx) => unknown][] = [];
@@ -33,7 +34,14 @@ function fakePi(cwd: string, { mode = "tui", ui: overrides = {} }) {
     ...overrides,
   };
   const ctx = staleAfterwards(
-    { cwd, mode, hasUI: mode === "tui" || mode === "rpc", ui, isProjectTrusted: () => true },
+    {
+      cwd,
+      mode,
+      hasUI: mode === "tui" || mode === "rpc",
+      ui,
+      isProjectTrusted: () => true,
+      sessionManager: { getSessionId: () => sessionId },
+    },
     life,
   );
   const recorded = (name: string) => () => void seen.apiCalls.push(name);

@@ -88,7 +88,10 @@ describe("Passive rendering only", () => {
     const pi = await startPi(drifted(1));
     await pi.answer("sync", FINDINGS.clean);
     expect(pi.chip()).toBe("cgc ● ready");
-    expect(pi.widgets[0].render(80)).toEqual([" cgc │ ● ready"]);
+    expect(pi.widgets[0].render(80)).toEqual([
+      " cgc │ ● ready │ agent has no tools",
+      expect.stringContaining("Run /cgc setup"),
+    ]);
     expect(pi.calls).toEqual(["check", "sync"]);
   });
 
@@ -180,5 +183,26 @@ describe("Status chip rebinds on session replacement", () => {
     expect(names(twice)).toEqual(names(once));
     expect(names(twice).filter((name) => /^session_(start|shutdown)$/.test(name))).toHaveLength(2);
     expect(twice.notices).toHaveLength(1);
+  });
+});
+
+describe("the unindexed warning", () => {
+  test("does not come again after a reload of the same session", async () => {
+    const first = await startPi(FINDINGS.unindexed, { sessionId: "one" });
+    await first.shutDown("reload");
+    const again = await startPi(FINDINGS.unindexed, { sessionId: "one", reason: "reload" });
+    const other = await startPi(FINDINGS.unindexed, { sessionId: "two", reason: "new" });
+    expect([first, again, other].map(({ notices }) => notices.length)).toEqual([1, 0, 1]);
+  });
+
+  test("never comes outside a project, though the chip says why", async () => {
+    const folder = await startPi({ finding: FINDINGS.unindexed, facts: { root: scratch.folder } });
+    const home = await startPi({ state: "unavailable", reason: "root-refused" });
+    expect([folder.notices, folder.chip(), home.notices]).toEqual([[], "cgc ◌ unindexed", []]);
+  });
+
+  test("can be turned off for one project", async () => {
+    scratch.write({ project: { "hud.warnUnindexed": false } });
+    expect((await startPi(FINDINGS.unindexed)).notices).toEqual([]);
   });
 });
