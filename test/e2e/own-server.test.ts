@@ -1,5 +1,5 @@
 // A `cgc mcp start` from the user's mcp.json works as it would without us.
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test } from "@jest/globals";
 import { callersQuery, giveOwnServer, piFollowed, rename } from "../support/agent.ts";
@@ -7,7 +7,7 @@ import { replaceIn, TINY } from "../support/edits.ts";
 import { ownServer } from "../support/holders.ts";
 import { liveSession } from "../support/live.ts";
 import { piTerminal } from "../support/pi.ts";
-import { createSandbox, type Sandbox } from "../support/sandbox.ts";
+import { createSandbox, type Sandbox, writeFiles } from "../support/sandbox.ts";
 import { until } from "../support/until.ts";
 
 const TOOL = "mcp__my_cgc__analyze_code_relationships";
@@ -42,7 +42,11 @@ test("on FalkorDB it answers rightly in 6 of 6 starts, after our sync beside it,
 test("on Kuzu it makes us busy, and with staleNotes its results name the stale files", async () => {
   const root = await indexed("kuzudb");
   giveOwnServer(sandbox);
-  const script = [callersOf("greet"), rename("greet", "hail"), "done", callersOf("greet"), "done"];
+  writeFiles(sandbox.agentDir, { "settings.json": '{"defaultTools": ["+codemode"]}' });
+  const code = `const { content } = await tools.${TOOL}(${JSON.stringify(callersQuery("greet"))});
+    return content.length + " parts: " + content[1].text;`;
+  const afterEdit = [callersOf("greet"), { tool: "codemode", input: { code } }, "done"];
+  const script = [callersOf("greet"), rename("greet", "hail"), "done", ...afterEdit];
   const pi = piFollowed(sandbox, root, { script, env: { CGC_AGENT_STALE_NOTES: "true" } });
   await pi.rests("busy");
   await pi.prompt("rename it");
@@ -52,6 +56,28 @@ test("on Kuzu it makes us busy, and with staleNotes its results name the stale f
   expect(fresh).toContain("main");
   expect(fresh).not.toContain("Note:");
   expect(stale).toMatch(/main.*Note: .*app\.py.*lib\.py/);
+  expect(pi.resultsOf("codemode")).toEqual([expect.stringMatching(/2 parts: Note: /)]);
+});
+
+test("its env chooses the database, before and after setup, and what it hides stays hidden", async () => {
+  sandbox = createSandbox();
+  const root = sandbox.project("app", TINY);
+  const database = join(sandbox.home, "mine/graph");
+  giveOwnServer(sandbox, {
+    env: { DEFAULT_DATABASE: "kuzudb", CGC_RUNTIME_DB_PATH: "$HOME/mine/graph" },
+    exposure: "hidden",
+    toolExposure: { find_code: "direct" },
+  });
+  expect(await sandbox.piCgc(["setup", "--yes"], root)).toMatchObject({ code: 0 });
+  expect(await sandbox.status(root)).toMatchObject({ state: "clean", backend: "kuzudb", database });
+
+  const find = { tool: "mcp__codegraph__find_code", input: { query: "hail" } };
+  const pi = piFollowed(sandbox, root, { script: [rename("greet", "hail"), find, "done"] });
+  await pi.rests("clean");
+  await pi.prompt("rename it and find it");
+  expect(pi.resultsOf(find.tool)).toEqual([expect.stringContaining("lib.py")]);
+  expect(new Set(JSON.stringify(pi.requests()[0]).match(/mcp__\w+__\w+/g))).toEqual(new Set([find.tool]));
+  expect(existsSync(join(sandbox.home, ".codegraphcontext/global/db/falkordb"))).toBe(false);
 });
 
 test("/cgc setup changes nothing on a no, and after a yes the served tools take over", async () => {
@@ -71,11 +97,9 @@ test("/cgc setup changes nothing on a no, and after a yes the served tools take 
   await pi.submit("/cgc setup");
   await pi.waitFor('set "enabled": false');
   pi.press("Down", "Enter");
-  await pi.waitFor("serving is on");
+  await pi.waitFor("Setup is complete");
   expect(config()).toMatchObject({ enabled: false, description: "mine" });
 
-  await pi.submit("/reload");
-  await pi.waitFor(/cgc \S* ?ready/);
   await pi.submit("who calls it?");
   await pi.waitFor("asked");
   expect(JSON.stringify(pi.toolResults())).toContain("main");

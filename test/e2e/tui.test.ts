@@ -47,7 +47,7 @@ test.each([
     backend: "kuzudb",
     env: { ...env, CGC_HUD_PRESET: "full", CGC_LIFECYCLE_SYNC_ON_START: "0" },
   });
-  const root = sandbox.project("shop", modules(1));
+  const root = sandbox.project("shop", { ...modules(1), ".git/HEAD": "" });
   const cgc = join(sandbox.folder, "cgc");
   const drawn = join(sandbox.folder, "drawn.log");
   const pi = openPi(root, { env: { CGC_EXECUTABLE: cgc, PI_TUI_WRITE_LOG: drawn } });
