@@ -2,10 +2,13 @@
 // Paths are relative to the root, with forward slashes, and a folder's ends in a slash.
 import { type Dirent, existsSync } from "node:fs";
 import { join } from "node:path";
-import ignore, { type Ignore } from "ignore";
+import ignore from "ignore";
 import { bytesOf, type GitRepository, gitRepositoryAt } from "./git-repository.ts";
 import { refuseIfTooLarge } from "./ignore-files.ts";
+import { clueTest } from "./patterns.ts";
 import { foldersUpToGit, relativeTo } from "./root.ts";
+
+type Matcher = (pathFromTop: string) => boolean;
 
 /** The rules that hold in one folder. */
 interface Scope {
@@ -14,7 +17,7 @@ interface Scope {
   fromTop(path: string): string;
   /** All rules from the top down to this folder, as if they stood in one file at the top. */
   rules: string;
-  matcher: Ignore | undefined;
+  matcher: Matcher | undefined;
   inWorktree: boolean;
 }
 
@@ -35,13 +38,20 @@ function rulesIn(file: string, folder: string): string {
   return rewritten.join("");
 }
 
+function matcherOf(rules: string, { ignoresCase }: GitRepository): Matcher {
+  const library = ignore({ ignoreCase: ignoresCase, allowRelativePaths: true }).add(rules);
+  const excluding = rules.split("\n").filter((line) => line !== "" && !line.startsWith("!"));
+  const anyClue = clueTest(excluding.map((line) => line.trimEnd()));
+  return (path) => anyClue.test(path) && library.ignores(path);
+}
+
 /** Reads each ignore file once, when it is first needed. Make a new one for each walk. */
 export class GitIgnores {
   readonly #root: string;
   readonly #scopes = new Map<string, Scope>();
   /** By their rules. A matcher remembers its answers, which makes the next walk cheap. */
-  readonly #matchers = new Map<string, Ignore>();
-  readonly #earlierMatchers: Map<string, Ignore> | undefined;
+  readonly #matchers = new Map<string, Matcher>();
+  readonly #earlierMatchers: Map<string, Matcher> | undefined;
   /** The ignore files outside the folders of a walk, for a watcher. */
   readonly excludeFiles: string[] = [];
 
@@ -54,8 +64,8 @@ export class GitIgnores {
   #extended(scope: Scope, more: string): Scope {
     if (more === "") return scope;
     const rules = scope.rules + more;
-    const options = { ignoreCase: scope.repository.ignoresCase, allowRelativePaths: true };
-    const matcher = this.#matchers.get(rules) ?? this.#earlierMatchers?.get(rules) ?? ignore(options).add(rules);
+    const matcher =
+      this.#matchers.get(rules) ?? this.#earlierMatchers?.get(rules) ?? matcherOf(rules, scope.repository);
     this.#matchers.set(rules, matcher);
     return { ...scope, rules, matcher };
   }
@@ -74,7 +84,7 @@ export class GitIgnores {
     const above = this.#topScope(gitRepositoryAt(top), (path) => root + path);
     const all = this.#extended(above, [top, ...below].map(rulesOf).join(""));
     // Whoever indexes a folder that git ignores wants its files, so the rules above it do not count.
-    return root && all.matcher?.ignores(root)
+    return root && all.matcher?.(root)
       ? this.#extended({ ...above, rules: "", matcher: undefined }, rulesOf(this.#root))
       : all;
   }
@@ -110,6 +120,6 @@ export class GitIgnores {
   /** True inside another worktree too. */
   ignores(path: string): boolean {
     const { inWorktree, matcher, fromTop, repository } = this.#scopeOf(parentOf(path));
-    return inWorktree || (matcher?.ignores(fromTop(path)) === true && !repository.tracks(fromTop(path)));
+    return inWorktree || (matcher?.(fromTop(path)) === true && !repository.tracks(fromTop(path)));
   }
 }

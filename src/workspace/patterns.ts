@@ -43,6 +43,11 @@ function clueIn(glob: string): string {
   return plain.split(/[*?/]/).reduce((longest, piece) => (piece.length > longest.length ? piece : longest));
 }
 
+/** False for a path that none of the globs can match. That is most paths, and plain text finds it out much sooner. */
+export function clueTest(globs: string[]): RegExp {
+  return new RegExp([...new Set(globs.map((glob) => literal(clueIn(glob))))].join("|"), "i");
+}
+
 /** The paths of the `!` patterns that have no wildcard, with no slash at either end. */
 export function negatedPaths(patterns: string[]): string[] {
   return patterns.flatMap((pattern) => {
@@ -65,8 +70,7 @@ export function ignoreTest(patterns: string[]): (path: string) => "ignored" | "k
       return []; // Such as a range that runs backwards; cgc drops the pattern too.
     }
   });
-  // Most paths match nothing, which a search for plain text finds out several times as fast.
-  const anyClue = new RegExp([...new Set(rules.map(({ clue }) => literal(clue)))].join("|"));
+  const anyClue = clueTest(patterns.map((pattern) => pattern.replace(/^!/, "")));
   return (given) => {
     const path = given.includes("\\") ? given.replaceAll("\\", "/").replace(/^\/+/, "") : given;
     if (!anyClue.test(path)) return undefined;
