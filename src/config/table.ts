@@ -103,7 +103,6 @@ const TABLE = {
     kind: "choice",
     choices: ["all", "core"],
     default: "all",
-    common: true,
     about: "Which tools: core is the five questions and Cypher, all adds cgc's own.",
   },
   "mcp.exposure": {

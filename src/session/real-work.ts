@@ -140,6 +140,7 @@ export function createWork({ cwd, env, settings, userServer, headStartMs = 0 }: 
       }
     },
 
+    layout: () => files.workspace?.layout,
     watch: (onHint) => files.watch(onHint),
     concerns: (path) => files.workspace?.concerns(path),
     askServer: async (method, params, signal) => (await theBridge()).askServer(method, params, signal),

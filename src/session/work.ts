@@ -2,6 +2,7 @@
 import type { Event } from "../../machines/context.ts";
 import type { RebuildPlan } from "../../machines/parts.ts";
 import type { Holder, Progress, Report, ScanReport } from "../../machines/report.ts";
+import type { Layout } from "../workspace/workspace.ts";
 
 export interface Control {
   signal: AbortSignal;
@@ -20,6 +21,8 @@ export interface Work {
   index(control: Control): Promise<Report>;
   sync(control: Control): Promise<Report>;
   rebuild(plan: RebuildPlan, control: Control): Promise<Report>;
+  /** The root and cgc's rules for it, once a check has found them. */
+  layout?(): Layout | undefined;
   /** Returns the function that stops watching. */
   watch(onHint: (hint: Hint) => void): () => void;
   /** The root-relative form of a path whose change would matter to the graph, else undefined. */

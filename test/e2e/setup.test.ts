@@ -44,7 +44,9 @@ test("/cgc setup asks once, and the model's next call of callers is answered", a
 
   await pi.submit("who calls greet?");
   await pi.waitFor("asked");
-  expect(pi.toolResults()).toMatchObject([{ isError: false, content: [{ text: expect.stringMatching(/app\.py\s+5 main/) }] }]);
+  expect(pi.toolResults()).toMatchObject([
+    { isError: false, content: [{ text: expect.stringMatching(/app\.py\s+5 main/) }] },
+  ]);
   const request = JSON.stringify(pi.requests()[0]);
   expect(request).toContain("ask it before you grep");
   expect(new Set(request.match(/mcp__codegraph__\w+/g)).size).toBe(6);
@@ -57,7 +59,10 @@ test("/cgc setup asks once, and the model's next call of callers is answered", a
 
 test("pi-cgc setup changes nothing unasked, and with --yes prints an entry that another client can start", async () => {
   const root = withoutCgc(LINKING_UV);
-  expect(await sandbox.piCgc(["setup"], root)).toMatchObject({ code: 2, stderr: expect.stringMatching(/1\. Install.*--yes/s) });
+  expect(await sandbox.piCgc(["setup"], root)).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/1\. Install.*--yes/s),
+  });
   expect(readdirSync(sandbox.agentDir)).toEqual([]);
 
   const { code, stdout } = await sandbox.piCgc(["-C", root, "setup", "--yes"], sandbox.home);

@@ -2,7 +2,7 @@
 import { readFileSync, symlinkSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test } from "@jest/globals";
-import { KEYS } from "../../src/config/table.ts";
+import { KEYS, SETTINGS } from "../../src/config/table.ts";
 import { piTerminal } from "../support/pi.ts";
 import { start } from "../support/run.ts";
 import { createSandbox, type Sandbox, venv, writeFiles } from "../support/sandbox.ts";
@@ -169,6 +169,8 @@ test("the chip shows beside another status and under a footer replacement; the m
   await pi.waitFor(/^ cgc · shop.* │ ◌ unindexed/m);
 
   await pi.submit("/cgc config");
+  await pi.waitFor(/→ lifecycle\.autoCreate = false \(default\)\n +Index a project/);
+  pi.press(...KEYS.filter((key) => SETTINGS[key].common).map(() => "Down"), "Enter");
   await pi.waitFor("→ cgc.executable = cgc (default)");
   pi.press(...Array(KEYS.indexOf("hud.glyphs")).fill("Down"));
   await pi.waitFor("→ hud.glyphs = auto (default)");
@@ -183,6 +185,6 @@ test("the chip shows beside another status and under a footer replacement; the m
   });
 
   await pi.submit("/cgc doctor");
-  expect(await pi.waitFor("cgc doctor\n")).toMatch(/ok +executable .*version \d.*warn +graph .*fix: Run \/cgc index/s);
+  expect(await pi.waitFor("cgc doctor\n")).toMatch(/ok +executable .*version \d.*warn +graph .*fix: Run \/cgc setup/s);
   expect(await pi.quit()).toBe(0);
 });

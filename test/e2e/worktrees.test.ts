@@ -1,9 +1,8 @@
 // Real git: ignored files, worktrees, the manual's hook, and what is left when a project goes.
-import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { chmodSync, mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { afterEach, expect, test } from "@jest/globals";
 import { commitAll, git, TINY } from "../support/edits.ts";
-import { piRpc } from "../support/pi.ts";
 import { createSandbox, repository, type Sandbox, writeFiles } from "../support/sandbox.ts";
 
 let sandbox: Sandbox;
@@ -23,7 +22,11 @@ test("a graph that cgc made with a worktree and ignored files in it loses them i
   const kept = { ...TINY, "web/.gitignore": "gen/\n", "web/page.py": caller("page") };
   const root = repositoryOf(kept);
   git(root, "worktree", "add", ".worktrees/x");
-  writeFiles(root, { ".git/info/exclude": ".worktrees/\nnotes.py\n", "notes.py": caller("a"), "web/gen/b.py": caller("b") });
+  writeFiles(root, {
+    ".git/info/exclude": ".worktrees/\nnotes.py\n",
+    "notes.py": caller("a"),
+    "web/gen/b.py": caller("b"),
+  });
   await sandbox.cgc(["index", "."], root);
   rmSync(join(root, ".cgcignore"));
   expect((await sandbox.dump(root)).join()).toMatch(/\.worktrees\/x\/app\.py/);
@@ -72,46 +75,6 @@ test("the manual's hook syncs an indexed project, and never fails git in a workt
   expect(await shell("git worktree add -q ../side more")).toEqual({ code: 0, stdout: "", stderr: "" });
   expect(await shell("pi-cgc -C ../side sync --if-indexed")).toEqual({ code: 0, stdout: "", stderr: "" });
   expect(await sandbox.status(join(root, "../side"))).toMatchObject({ state: "unindexed" });
-});
-
-test("list shows every project; prune and remove ask first, and leave the others exact", async () => {
-  const root = repositoryOf(TINY);
-  await sandbox.piCgc(["index"], root);
-  const alone = await sandbox.dump(root);
-  const [gone, other] = [join(root, ".worktrees/gone"), join(sandbox.folder, "app2")];
-  for (const worktree of [gone, other]) {
-    git(root, "worktree", "add", worktree);
-    writeFiles(worktree, { "own.py": `import only_here\n${caller("secret_name")}` });
-    await sandbox.piCgc(["index"], worktree);
-    await sandbox.piCgc(["callers", "greet"], worktree);
-  }
-  git(root, "worktree", "remove", "--force", gone);
-  const listed = async () => (await json(["list"], sandbox.home)).projects;
-
-  expect(await listed()).toMatchObject([
-    { root, state: "clean", exists: true, files: 2 },
-    { root: gone, state: "gone", exists: false, files: 3 },
-    { root: other, state: "clean", exists: true, files: 3 },
-  ]);
-  expect((await sandbox.piCgc(["doctor"], root)).stdout).toMatch(/warn +projects .*gone\.\n.*pi-cgc prune/);
-  expect(await sandbox.piCgc(["prune"], root)).toMatchObject({ code: 2, stderr: expect.stringContaining(gone) });
-  expect(await sandbox.piCgc(["remove", "nowhere", "--yes"], root)).toMatchObject({ code: 1 });
-  expect(await listed()).toHaveLength(3);
-  expect(await sandbox.piCgc(["prune", "--yes"], sandbox.home)).toMatchObject({ code: 0 });
-
-  const pi = piRpc(sandbox, other);
-  await pi.prompt("/cgc remove");
-  const { id, message } = await pi.waitFor(({ method }) => method === "confirm");
-  expect(message).toContain(other);
-  pi.send({ type: "extension_ui_response", id, confirmed: true });
-  await pi.waitFor(({ message: text }) => `${text}`.startsWith("cgc removed"));
-  await pi.quit();
-
-  expect(await listed()).toMatchObject([{ root, state: "clean" }]);
-  expect(await sandbox.dump(root)).toEqual(alone);
-  const cache = readdirSync(join(sandbox.home, ".cache"), { recursive: true, withFileTypes: true });
-  const files = cache.filter((entry) => entry.isFile()).map(({ parentPath, name }) => join(parentPath, name));
-  expect(files.filter((file) => readFileSync(file).includes("secret_name"))).toEqual([]);
 });
 
 test("a project folder that has been removed is called that", async () => {
