@@ -9,7 +9,7 @@ export interface Policy {
   maxSyncsPerSession: number;
 }
 
-export type Action = "index" | "sync" | "rebuild";
+export type Action = "index" | "sync" | "rebuild" | "remove";
 export type Command = Action | "status";
 
 export interface Run {
@@ -35,7 +35,7 @@ export interface TimedProgress extends Progress {
   frame: number;
 }
 
-/** How much the same files have kept the syncs going. */
+/** How often the same files have caused one automatic sync after another. */
 export interface Churn {
   pathsKey: string | null;
   /** Automatic syncs of those files with no rest in between. */
@@ -52,6 +52,8 @@ export interface Context {
   drift: Drift | null;
   /** A command that waits for the current work to end. */
   request: Command | null;
+  /** The projects that the command "remove" is about. */
+  roots: string[];
   run: Run | null;
   progress: TimedProgress | null;
   lastAction: LastAction | null;
@@ -59,10 +61,18 @@ export interface Context {
   starting: boolean;
   /** A hint came after the current work began, so its result may be out of date. */
   unseenEdit: boolean;
-  /** The `diskKey` that automatic work has already tried or passed over, or ANY_DISK. */
+  /** Another process changed the graph after the current work began. */
+  unseenGraphChange: boolean;
+  /** A query waits for a fresh graph, and no run has been started for it yet. */
+  queryWaiting: boolean;
+  /** Checksum of the files at the last automatic attempt, or ANY_DISK. We do not try again until it changes. */
   handledDisk: string | null;
   automaticRuns: number;
   retries: number;
+  /** How often the current work has started over because another process changed what it was based on. */
+  restarts: number;
+  /** How many checks there have been since the graph was last clean, and when the latest began. */
+  checks: { count: number; at: number };
   churn: Churn;
   startedAt: number;
   checkedAt: number | null;
@@ -80,7 +90,7 @@ export interface Input {
 }
 
 export type Event =
-  | { type: "COMMAND"; command: Command }
+  | { type: "COMMAND"; command: Command; roots?: string[] }
   | { type: "CANCEL" }
   /** This file or folder, relative to the root, has probably changed. */
   | { type: "EDIT"; path: string }
@@ -88,6 +98,8 @@ export type Event =
   | { type: "LOOK" }
   /** A query waits for a fresh graph. */
   | { type: "QUERY" }
+  /** Another process has created, deleted or replaced the graph. */
+  | { type: "GRAPH_CHANGED" }
   | { type: "PROGRESS"; progress: Progress }
   | { type: "POLICY"; policy: Policy }
   | { type: "SHUTDOWN" }
@@ -105,14 +117,19 @@ export function initialContext({ policy, now, request }: Input): Context {
     facts: {},
     drift: null,
     request: request ?? null,
+    roots: [],
     run: null,
     progress: null,
     lastAction: null,
     starting: true,
     unseenEdit: false,
+    unseenGraphChange: false,
+    queryWaiting: false,
     handledDisk: null,
     automaticRuns: 0,
     retries: 0,
+    restarts: 0,
+    checks: { count: 0, at: now() },
     churn: NO_CHURN,
     startedAt: now(),
     checkedAt: null,

@@ -2,10 +2,22 @@
 import { and, or } from "xstate";
 import { type Context, initialContext } from "./context.ts";
 import { parts, type RebuildPlan } from "./parts.ts";
-import type { Report } from "./report.ts";
+import { describeFailure, type Report, type Via, WorkFailure } from "./report.ts";
 
 const output = <T>({ event }: { event: { output: T } }) => event.output;
 const error = ({ event }: { event: { error: unknown } }) => ({ error: event.error });
+
+/** A failure that lasts, as the report of a cgc that is unavailable. */
+function trouble({ event: { error } }: { event: { error: unknown } }): Report {
+  const facts = error instanceof WorkFailure ? error.facts : undefined;
+  return { finding: { state: "unavailable", ...describeFailure(error) }, facts };
+}
+
+const checker = ({ facts }: Context): Via => facts.via ?? "bridge";
+/** SCIP is a pipeline of cgc's that only its CLI runs. */
+const builder = (context: Context): Via => (context.facts.syncBlocked === "scip" ? "cli" : checker(context));
+/** A file that the database refused is tried again by a command, and by the first sync of a session. */
+const retryRefused = ({ run, lastAction }: Context) => run?.by === "command" || lastAction === null;
 
 function rebuildPlan({ context: { finding, facts } }: { context: Context }): RebuildPlan {
   const repair = finding.state === "corrupt" ? finding.repair : { scope: "project" as const, files: [], affects: [] };
@@ -16,7 +28,8 @@ function rebuildPlan({ context: { finding, facts } }: { context: Context }): Reb
 const keepForLater = {
   EDIT: { description: "Look at the edit when this work ends.", actions: "noteEdit" },
   LOOK: { description: "Scan when this work ends.", actions: "noteEdit" },
-  QUERY: { description: "Scan when this work ends.", actions: "noteEdit" },
+  QUERY: { description: "Scan when this work ends.", actions: ["noteEdit", "noteQuery"] },
+  GRAPH_CHANGED: { description: "Check when this work ends.", actions: "noteGraphChange" },
   COMMAND: { description: "Serve the command when this work ends.", actions: "queueCommand" },
 } as const;
 
@@ -48,6 +61,39 @@ const runRetried = {
   actions: [runFailed.actions, "spendRetry", "forgetTries"],
 } as const;
 
+const troubleFound = {
+  description: "Trying again would not help: report the cause.",
+  guard: { type: "failureLasts", params: error },
+  target: "deciding",
+  actions: { type: "judge", params: trouble },
+} as const;
+
+const runFoundTrouble = {
+  ...troubleFound,
+  actions: [{ type: "finishRun", params: trouble }, troubleFound.actions],
+} as const;
+
+const startOver = <State extends string>(target: State) =>
+  ({
+    description: "Another process got in first: start over, 20 times at most.",
+    guard: { type: "mayStartOver", params: error },
+    target,
+    reenter: true,
+    actions: "countRestart",
+  }) as const;
+
+const declined = (description: string) => ({ description, target: "deciding", actions: "decline" }) as const;
+
+const whileAsking = {
+  ...keepForLater,
+  COMMAND: { description: "One question at a time." },
+  CANCEL: declined("Cancelling is a no."),
+} as const;
+
+const checkIsComing = { description: "A check is coming anyway." } as const;
+
+const decideAgain = { DECIDE: { description: "The settings now allow more.", target: "deciding" } } as const;
+
 export const lifecycle = parts.createMachine({
   id: "lifecycle",
   context: ({ input }) => initialContext(input),
@@ -61,7 +107,14 @@ export const lifecycle = parts.createMachine({
         { id: "bridge", src: "bridge" },
       ],
       on: {
-        POLICY: { description: "Changed settings rule from now on.", actions: ["adoptPolicy", "forgetTries"] },
+        POLICY: [
+          {
+            description: "Start the work that the new settings allow.",
+            guard: "settingsAllowMore",
+            actions: ["adoptPolicy", "forgetTries", "decide"],
+          },
+          { description: "Changed settings rule from now on.", actions: ["adoptPolicy", "forgetTries"] },
+        ],
         SHUTDOWN: { description: "Stop every actor, and so every process.", target: "stopped" },
       },
       states: {
@@ -94,6 +147,10 @@ export const lifecycle = parts.createMachine({
               entry: ["forgetTries", "caughtUp"],
               on: {
                 EDIT: { description: "Stop saying ready at once.", actions: { type: "doubt", params: "unscanned" } },
+                GRAPH_CHANGED: {
+                  description: "Stop saying ready at once.",
+                  actions: { type: "doubt", params: "unverified" },
+                },
               },
             },
           },
@@ -104,18 +161,24 @@ export const lifecycle = parts.createMachine({
           initial: "waiting",
           on: {
             COMMAND: { description: "Every command looks first.", target: ".checking", actions: "queueCommand" },
-            EDIT: { description: "Wait for the rest of the burst.", guard: "tracksFiles", target: ".gathering" },
-            LOOK: {
-              description: "Hints can be lost: the scan is the truth.",
-              guard: "tracksFiles",
-              target: ".scanning",
-            },
-            QUERY: {
-              description: "Somebody is waiting: no delay applies.",
-              guard: "tracksFiles",
-              target: ".scanning",
-              actions: "resetChurn",
-            },
+            EDIT: [
+              { description: "The cause may have gone.", guard: "isUnavailable", target: ".awaitingRecheck" },
+              { description: "Wait for the rest of the burst.", guard: "tracksFiles", target: ".gathering" },
+            ],
+            LOOK: [
+              { description: "The cause may have gone.", guard: "isUnavailable", target: ".awaitingRecheck" },
+              { description: "Hints can be lost: the scan is the truth.", guard: "tracksFiles", target: ".scanning" },
+            ],
+            QUERY: [
+              {
+                description: "Somebody is waiting: no delay applies.",
+                guard: "canAnswer",
+                target: ".scanning",
+                actions: ["resetChurn", "noteQuery"],
+              },
+              { description: "Look again before the query is refused.", target: ".checking", actions: "noteQuery" },
+            ],
+            GRAPH_CHANGED: { description: "Only a check can tell what is there now.", target: ".checking" },
           },
           states: {
             waiting: {
@@ -127,22 +190,38 @@ export const lifecycle = parts.createMachine({
                 onError: { description: "Not knowing is no reason to stop.", target: "checking" },
               },
               after: { userServerWait: { description: "It may never show in Pi.", target: "checking" } },
-              on: { COMMAND: keepForLater.COMMAND },
+              on: {
+                COMMAND: keepForLater.COMMAND,
+                QUERY: { ...checkIsComing, actions: "noteQuery" },
+                EDIT: checkIsComing,
+                LOOK: checkIsComing,
+                GRAPH_CHANGED: checkIsComing,
+              },
             },
 
             checking: {
               description: "Probe cgc and its database, then scan. Writes nothing to the graph.",
-              entry: "lookAfresh",
+              entry: ["lookAfresh", "beginCheck"],
               exit: "clearProgress",
               invoke: {
                 id: "check",
                 src: "check",
+                input: ({ context }) => ({ via: checker(context) }),
                 onDone: {
                   description: "Take the result as the verdict.",
                   target: "deciding",
                   actions: { type: "judge", params: output },
                 },
                 onError: [
+                  {
+                    description: "Without the bridge, use cgc's command line from now on.",
+                    guard: { type: "bridgeCannotRun", params: error },
+                    target: "checking",
+                    reenter: true,
+                    actions: { type: "switchToCli", params: error },
+                  },
+                  startOver("checking"),
+                  troubleFound,
                   {
                     description: "Automatic work gets one retry a session.",
                     guard: "mayRetry",
@@ -166,6 +245,7 @@ export const lifecycle = parts.createMachine({
               on: {
                 DECIDE: [
                   { description: "A rebuild needs a yes.", guard: "rebuildAsked", target: "confirming" },
+                  { description: "So does a removal.", guard: "removalAsked", target: "confirmingRemoval" },
                   {
                     description: "Build the index that was asked for.",
                     guard: "indexAsked",
@@ -184,10 +264,21 @@ export const lifecycle = parts.createMachine({
                     actions: ["skipCommand", "decide"],
                   },
                   {
+                    description: "The verdict may be about another graph.",
+                    guard: "graphChangeUnseen",
+                    target: "checking",
+                  },
+                  {
                     description: "Create an index only with consent, and never one that vanished.",
                     guard: and(["neverBuilt", "autoCreate", "withinBudget", "notYetTried"]),
                     target: "indexing",
                     actions: { type: "startAutomatically", params: "index" },
+                  },
+                  {
+                    description: "A sync that a query waits for costs no budget.",
+                    guard: and(["queryWaiting", "canSync", "scanned", or(["syncOnStart", "autoSync"]), "notYetTried"]),
+                    target: "syncing",
+                    actions: "startForQuery",
                   },
                   {
                     description: "Files that never stop changing wait longer each time.",
@@ -205,6 +296,11 @@ export const lifecycle = parts.createMachine({
                     guard: and(["editUnseen", "tracksFiles"]),
                     target: "gathering",
                   },
+                  {
+                    description: "Nothing will tell us when this trouble ends, so look again later.",
+                    guard: or(["holderUnknown", and(["editUnseen", "isUnavailable"])]),
+                    target: "awaitingRecheck",
+                  },
                   { description: "Nothing to do until something changes.", target: "resting", actions: "passOver" },
                 ],
               },
@@ -214,7 +310,13 @@ export const lifecycle = parts.createMachine({
               description: "Build the first graph.",
               entry: "lookAfresh",
               exit: "clearProgress",
-              invoke: { id: "index", src: "index", onDone: runDone, onError: [runRetried, runFailed] },
+              invoke: {
+                id: "index",
+                src: "index",
+                input: ({ context }) => ({ via: builder(context) }),
+                onDone: runDone,
+                onError: [startOver("indexing"), runFoundTrouble, runRetried, runFailed],
+              },
               on: whileWorking,
             },
 
@@ -222,7 +324,13 @@ export const lifecycle = parts.createMachine({
               description: "Rewrite the files where the graph differs.",
               entry: "lookAfresh",
               exit: "clearProgress",
-              invoke: { id: "sync", src: "sync", onDone: runDone, onError: [runRetried, runFailed] },
+              invoke: {
+                id: "sync",
+                src: "sync",
+                input: ({ context }) => ({ retryRefused: retryRefused(context) }),
+                onDone: runDone,
+                onError: [startOver("syncing"), runFoundTrouble, runRetried, runFailed],
+              },
               on: whileWorking,
             },
 
@@ -239,22 +347,62 @@ export const lifecycle = parts.createMachine({
                     target: "rebuilding",
                     actions: { type: "startForCommand", params: "rebuild" },
                   },
-                  { description: "No.", target: "deciding", actions: "declineRebuild" },
+                  declined("No."),
                 ],
-                onError: { description: "No answer is a no.", target: "deciding", actions: "declineRebuild" },
+                onError: declined("No answer is a no."),
               },
-              on: {
-                ...keepForLater,
-                COMMAND: { description: "One question at a time." },
-                CANCEL: { description: "Cancelling is a no.", target: "deciding", actions: "declineRebuild" },
-              },
+              on: whileAsking,
             },
 
             rebuilding: {
               description: "Apply the scope, then build this project's graph anew.",
               entry: ["lookAfresh", { type: "doubt", params: "interrupted" }],
               exit: "clearProgress",
-              invoke: { id: "rebuild", src: "rebuild", input: rebuildPlan, onDone: runDone, onError: runFailed },
+              invoke: {
+                id: "rebuild",
+                src: "rebuild",
+                input: ({ context }) => ({ plan: rebuildPlan({ context }), via: builder(context) }),
+                onDone: runDone,
+                onError: [startOver("rebuilding"), runFoundTrouble, runFailed],
+              },
+              on: whileWorking,
+            },
+
+            confirmingRemoval: {
+              description: "Name the projects that would be removed, and ask.",
+              invoke: {
+                id: "confirmRemoval",
+                src: "confirmRemoval",
+                input: ({ context }) => context.roots,
+                onDone: [
+                  {
+                    description: "Only a yes removes anything.",
+                    guard: { type: "removalConfirmed", params: output },
+                    target: "removing",
+                    actions: { type: "startForCommand", params: "remove" },
+                  },
+                  declined("No."),
+                ],
+                onError: declined("No answer is a no."),
+              },
+              on: whileAsking,
+            },
+
+            removing: {
+              description: "Delete the graphs and caches of those projects.",
+              entry: { type: "doubt", params: "unverified" },
+              exit: "clearProgress",
+              invoke: {
+                id: "remove",
+                src: "remove",
+                input: ({ context }) => context.roots,
+                onDone: {
+                  description: "This project may have been one.",
+                  target: "checking",
+                  actions: "finishRemoval",
+                },
+                onError: runFailed,
+              },
               on: whileWorking,
             },
 
@@ -314,15 +462,16 @@ export const lifecycle = parts.createMachine({
                 LOOK: { description: "Start again, to see all that has happened.", target: "scanning", reenter: true },
                 QUERY: {
                   description: "Start again, and drop any delay.",
+                  guard: "canAnswer",
                   target: "scanning",
                   reenter: true,
-                  actions: "resetChurn",
+                  actions: ["resetChurn", "noteQuery"],
                 },
               },
             },
 
             backingOff: {
-              description: "Blocker back a sync of files that keep changing.",
+              description: "Delay a sync of files that keep changing.",
               after: {
                 backoff: [
                   {
@@ -342,13 +491,20 @@ export const lifecycle = parts.createMachine({
               },
             },
 
-            resting: {
-              description: "The last outcome is still on show.",
-              entry: "endStartUp",
-              after: { rest: { description: "Take it off show.", target: "idle", actions: "resetChurn" } },
+            awaitingRecheck: {
+              description: "Wait before the next check, twice as long each time and a minute at most.",
+              entry: "settle",
+              after: { recheck: { description: "Look again.", target: "checking" } },
             },
 
-            idle: { description: "No timer runs, and no actor works." },
+            resting: {
+              description: "The last outcome is still on show.",
+              entry: "settle",
+              after: { rest: { description: "Take it off show.", target: "idle", actions: "resetChurn" } },
+              on: decideAgain,
+            },
+
+            idle: { description: "No timer runs, and no actor works.", on: decideAgain },
           },
         },
       },

@@ -1,7 +1,14 @@
 // Every delay and cap of the lifecycle, in milliseconds where it is a time.
-import type { Churn } from "./context.ts";
+import type { Churn, Context } from "./context.ts";
+import type { UnavailableReason } from "./report.ts";
 
 export const MAX_RETRIES = 1;
+
+/** How often one piece of work may start over because another process got in first. */
+export const MAX_RESTARTS = 20;
+
+/** The failures that a second try may not meet. Every other one lasts until somebody removes its cause. */
+export const TRANSIENT: UnavailableReason[] = ["timeout", "crashed", "not-understood"];
 
 export const DELAYS = {
   /** How long Pi's own cgc server may take to connect before the bridge looks at the process itself. */
@@ -17,24 +24,37 @@ export const DELAYS = {
 /** Starting a process takes 15 ms, which Pi should not have to spend before it is ready for a prompt. */
 export const PI_HEAD_START = 100;
 
-/** How long a served query waits for a sync before it is answered with a note. */
+/** How long a served query waits for a sync before it is answered with a note, and for the database before it fails. */
 export const QUERY_WAIT = 10_000;
 
-/** When the resident bridge lets go. It keeps these times itself, so that an idle Pi has no timer. */
-export const BRIDGE_IDLE = {
-  /** Gives up the lease, and Kuzu's or Ladybug's lock. */
+/** The times that the resident bridge keeps by itself, so that an idle Pi has no timer. */
+export const BRIDGE_TIMES = {
+  /** Unused for this long, it gives up the lease, and Kuzu's or Ladybug's lock. */
   release: 1_000,
-  /** Closes FalkorDB too, which shuts nobody out while it runs, and exits. */
+  /** Unused for this long, it closes FalkorDB too, which shuts nobody out while it runs, and exits. */
   exit: 60_000,
+  /** A run passes the database on to a waiting process once it has had it for this long. */
+  turn: 750,
+  /** How long FalkorDB may take to load its data. */
+  load: 600_000,
+  /** A bridge that is still running this long after its stdin has closed ends itself. */
+  stuck: 20_000,
 };
 
 const FREE_OVERRUNS = 1;
 const FREE_REPEATS = 20;
 const FIRST_BACKOFF = 1_000;
 const LONGEST_BACKOFF = 300_000;
+const LONGEST_RECHECK = 60_000;
 
 /** How long files that keep changing wait for their next sync; 0 while they are not a nuisance. */
 export function backoff({ overruns, repeats }: Churn): number {
   const level = Math.max(overruns - FREE_OVERRUNS, repeats - FREE_REPEATS);
   return level > 0 ? Math.min(FIRST_BACKOFF * 2 ** (level - 1), LONGEST_BACKOFF) : 0;
+}
+
+/** How long until the next check of a cgc that is unavailable or locked. The gap between two checks doubles. */
+export function recheckDelay({ checks, now }: Context): number {
+  const gap = Math.min(FIRST_BACKOFF * 2 ** Math.max(0, checks.count - 1), LONGEST_RECHECK);
+  return Math.max(0, checks.at + gap - now());
 }

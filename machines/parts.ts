@@ -10,15 +10,18 @@ import {
   NO_CHURN,
   type Run,
 } from "./context.ts";
-import { backoff, DELAYS, MAX_RETRIES } from "./limits.ts";
+import { backoff, DELAYS, MAX_RESTARTS, MAX_RETRIES, recheckDelay, TRANSIENT } from "./limits.ts";
 import {
   describeFailure,
   type Finding,
   type Holder,
+  NoBridge,
+  Outdated,
   type Repair,
   type Report,
   type ScanReport,
   type Verdict,
+  type Via,
 } from "./report.ts";
 
 export interface RebuildPlan {
@@ -31,9 +34,11 @@ const slot = <Output, In = undefined>() =>
   fromPromise<Output, In>(() => Promise.reject(new Error("This actor was not provided.")));
 
 type Known = { context: Context };
+type Failed = { error: unknown };
 type Heard = Known & { event: Event };
 
 const is = (context: Context, ...verdicts: Verdict[]) => verdicts.includes(context.finding.state);
+const hasBudget = ({ automaticRuns, policy }: Context) => automaticRuns < policy.maxSyncsPerSession;
 const found =
   (verdict: Verdict) =>
   ({ event }: Heard) =>
@@ -52,7 +57,8 @@ function endWork(context: Context, result: Partial<LastAction> & Pick<LastAction
 }
 
 function startRun(context: Context, action: Action, by: Run["by"]): Partial<Context> {
-  return { run: { action, by, startedAt: context.now() }, handledDisk: context.drift?.diskKey ?? ANY_DISK };
+  const handledDisk = context.drift?.diskKey ?? ANY_DISK;
+  return { run: { action, by, startedAt: context.now() }, handledDisk, queryWaiting: false, restarts: 0 };
 }
 
 export const parts = setup({
@@ -60,19 +66,25 @@ export const parts = setup({
 
   actors: {
     awaitUserServer: slot<void>(),
-    check: slot<Report>(),
+    check: slot<Report, { via: Via }>(),
     scan: slot<ScanReport, { holder: Holder | undefined }>(),
-    index: slot<Report>(),
-    sync: slot<Report>(),
+    index: slot<Report, { via: Via }>(),
+    sync: slot<Report, { retryRefused: boolean }>(),
     confirm: slot<boolean, RebuildPlan>(),
-    rebuild: slot<Report, RebuildPlan>(),
-    /** Sends EDIT and LOOK for as long as the session lasts. */
+    rebuild: slot<Report, { plan: RebuildPlan; via: Via }>(),
+    confirmRemoval: slot<boolean, string[]>(),
+    remove: slot<void, string[]>(),
+    /** Sends EDIT, LOOK and GRAPH_CHANGED for as long as the session lasts. */
     watcher: fromCallback(() => undefined),
     /** Owns the resident cgc process, which the other actors start on demand. */
     bridge: fromCallback(() => undefined),
   },
 
-  delays: { ...DELAYS, backoff: ({ context }) => backoff(context.churn) },
+  delays: {
+    ...DELAYS,
+    backoff: ({ context }) => backoff(context.churn),
+    recheck: ({ context }) => recheckDelay(context),
+  },
 
   guards: {
     foundUnavailable: found("unavailable"),
@@ -82,10 +94,13 @@ export const parts = setup({
     foundDrift: found("drift"),
 
     tracksFiles: ({ context }) => is(context, "clean", "drift", "busy"),
+    canAnswer: ({ context }) => is(context, "clean", "drift"),
     neverBuilt: ({ context }) => context.finding.reason === "never-built",
     canSync: ({ context }) => is(context, "drift") && !context.facts.syncBlocked,
     scanned: ({ context }) => context.finding.reason !== "unscanned",
     editUnseen: ({ context }) => context.unseenEdit,
+    graphChangeUnseen: ({ context }) => context.unseenGraphChange,
+    queryWaiting: ({ context }) => context.queryWaiting,
     notYetTried: ({ context: { handledDisk, drift } }) => handledDisk !== ANY_DISK && handledDisk !== drift?.diskKey,
     keepsChanging: ({ context }) => context.churn.pathsKey === context.drift?.pathsKey && backoff(context.churn) > 0,
     editOfStaleFile: ({ context, event }) =>
@@ -93,17 +108,33 @@ export const parts = setup({
     editedAfterHolderEnded: ({ context }: Known, scan: ScanReport) =>
       is(context, "busy") && scan.holderEnded === true && scan.drift?.diskKey !== context.drift?.diskKey,
     isBusy: ({ context }) => is(context, "busy"),
+    isUnavailable: ({ context }) => is(context, "unavailable"),
+    holderUnknown: ({ context: { finding } }) => finding.state === "busy" && finding.holder === undefined,
 
     commandWaiting: ({ context }) => context.request !== null,
     indexAsked: ({ context }) => context.request === "index" && is(context, "unindexed"),
     syncAsked: ({ context }) => context.request === "sync" || context.request === "index",
     rebuildAsked: ({ context }) => context.request === "rebuild" && !is(context, "unavailable", "busy"),
     rebuildConfirmed: (_: Known, answer: boolean) => answer,
+    removalAsked: ({ context }) => context.request === "remove" && !is(context, "busy"),
+    removalConfirmed: (_: Known, answer: boolean) => answer,
 
     autoCreate: ({ context }) => context.policy.autoCreate,
     syncOnStart: ({ context }) => context.starting && context.policy.syncOnStart,
     autoSync: ({ context }) => !context.starting && context.policy.autoSync,
-    withinBudget: ({ context }) => context.automaticRuns < context.policy.maxSyncsPerSession,
+    withinBudget: ({ context }) => hasBudget(context),
+    settingsAllowMore: ({ context: { policy: was }, event }) =>
+      event.type === "POLICY" &&
+      ((event.policy.autoCreate && !was.autoCreate) ||
+        (event.policy.autoSync && !was.autoSync) ||
+        event.policy.maxSyncsPerSession > was.maxSyncsPerSession),
+
+    bridgeCannotRun: ({ context }: Known, { error }: Failed) =>
+      error instanceof NoBridge && context.facts.via !== "cli",
+    mayStartOver: ({ context }: Known, { error }: Failed) =>
+      error instanceof Outdated && context.restarts < MAX_RESTARTS,
+    failureLasts: (_: Known, { error }: Failed) =>
+      !(error instanceof NoBridge || TRANSIENT.includes(describeFailure(error).reason)),
     mayRetry: ({ context }) =>
       context.retries < MAX_RETRIES && (context.run ? context.run.by === "automatic" : context.request === null),
   },
@@ -115,21 +146,35 @@ export const parts = setup({
       const changed = event.finding.state !== context.finding.state;
       return { finding: event.finding, changedAt: changed ? context.now() : context.changedAt };
     }),
-    doubt: enqueueActions(({ context, enqueue }, reason: "unscanned" | "interrupted") => {
+    doubt: enqueueActions(({ context, enqueue }, reason: "unscanned" | "interrupted" | "unverified") => {
       if (is(context, "clean")) enqueue.raise({ type: "JUDGED", finding: { state: "drift", reason } });
     }),
     judge: enqueueActions(({ context, enqueue }, { finding, facts, drift }: Report) => {
-      enqueue.assign({ facts: { ...context.facts, ...facts }, drift: drift ?? null, checkedAt: context.now() });
+      enqueue.assign({
+        facts: { ...context.facts, ...facts },
+        drift: drift ?? null,
+        checkedAt: context.now(),
+        restarts: 0,
+      });
       const overtaken = finding.state === "clean" && context.unseenEdit;
       enqueue.raise({ type: "JUDGED", finding: overtaken ? { state: "drift", reason: "unscanned" } : finding });
     }),
-    judgeFailure: raise((_, { error }: { error: unknown }) => ({
-      type: "JUDGED" as const,
-      finding: { state: "unavailable", ...describeFailure(error) } satisfies Finding,
+    judgeFailure: enqueueActions(({ enqueue }, { error }: Failed) => {
+      enqueue.assign({ restarts: 0 });
+      enqueue.raise({ type: "JUDGED", finding: { state: "unavailable", ...describeFailure(error) } satisfies Finding });
+    }),
+    switchToCli: assign(({ context }, { error }: Failed) => ({
+      facts: { ...context.facts, via: "cli" as const, viaDetail: describeFailure(error).detail },
     })),
     countStaleFiles: assign((_, scan: ScanReport) => ({ drift: scan.drift ?? null })),
 
     noteEdit: assign({ unseenEdit: true }),
+    noteQuery: assign({ queryWaiting: true }),
+    noteGraphChange: assign({ unseenEdit: true, unseenGraphChange: true }),
+    beginCheck: assign(({ context }) => ({
+      unseenGraphChange: false,
+      checks: { count: context.checks.count + 1, at: context.now() },
+    })),
     lookAfresh: assign({ unseenEdit: false }),
     noteProgress: assign(({ context: { progress: last, now }, event }) => {
       assertEvent(event, "PROGRESS");
@@ -140,7 +185,8 @@ export const parts = setup({
     queueCommand: assign(({ context, event }) => {
       assertEvent(event, "COMMAND");
       // Any other command reports the status too.
-      return { request: event.command === "status" ? (context.request ?? "status") : event.command };
+      if (event.command === "status") return { request: context.request ?? "status" };
+      return { request: event.command, roots: event.roots ?? [] };
     }),
     adoptPolicy: assign(({ event }) => {
       assertEvent(event, "POLICY");
@@ -151,6 +197,7 @@ export const parts = setup({
       ...startRun(context, action, "command"),
       request: null,
     })),
+    startForQuery: assign(({ context }) => startRun(context, "sync", "automatic")),
     startAutomatically: assign(({ context }, action: Action) => {
       const pathsKey = context.drift?.pathsKey ?? null;
       const { repeats, overruns } = pathsKey === context.churn.pathsKey ? context.churn : NO_CHURN;
@@ -164,7 +211,7 @@ export const parts = setup({
       const ran = finding.state === "clean" || finding.state === "drift";
       const failure =
         finding.state === "unavailable" ? { reason: finding.reason, detail: finding.detail ?? "" } : undefined;
-      // A run that leaves the graph stale without naming a disk would otherwise be repeated until the budget is spent.
+      // If the run returned no checksum of the files, keep the old one, or we would retry until the budget is spent.
       const movedOn = finding.state === "clean" || (context.handledDisk === ANY_DISK && drift !== undefined);
       return {
         ...endWork(context, { outcome: ran ? "done" : failure ? "failed" : "skipped", failure, written, movedAside }),
@@ -172,21 +219,32 @@ export const parts = setup({
         starting: false,
       };
     }),
-    failRun: assign(({ context }, { error }: { error: unknown }) => ({
+    failRun: assign(({ context }, { error }: Failed) => ({
       ...endWork(context, { outcome: "failed", failure: describeFailure(error) }),
       handledDisk: ANY_DISK,
     })),
+    finishRemoval: assign(({ context }) => ({
+      ...endWork(context, { outcome: "done" }),
+      // A project that was just removed is not indexed again unasked.
+      handledDisk: context.roots.some((root) => root === context.facts.root) ? ANY_DISK : null,
+    })),
+    countRestart: assign(({ context }) => ({ restarts: context.restarts + 1 })),
     spendRetry: assign(({ context }) => ({ retries: context.retries + 1 })),
     skipCommand: assign(({ context }) => endWork(context, { outcome: "skipped" })),
-    declineRebuild: assign(({ context }) => endWork(context, { outcome: "declined" })),
+    decline: assign(({ context }) => endWork(context, { outcome: "declined" })),
     cancelWork: assign(({ context }) => ({ ...endWork(context, { outcome: "cancelled" }), request: null })),
 
+    // Files that only the budget kept from a sync stay untried, so that a query can still have them synced.
     passOver: assign(({ context }) => ({
-      handledDisk: is(context, "drift") && context.drift ? context.drift.diskKey : context.handledDisk,
+      handledDisk:
+        is(context, "drift") && hasBudget(context) && context.drift ? context.drift.diskKey : context.handledDisk,
     })),
     forgetTries: assign({ handledDisk: null }),
-    endStartUp: assign({ starting: false }),
-    caughtUp: assign(({ context }) => ({ churn: { ...context.churn, overruns: 0 } })),
+    settle: assign({ starting: false, queryWaiting: false }),
+    caughtUp: assign(({ context }) => ({
+      churn: { ...context.churn, overruns: 0 },
+      checks: { ...context.checks, count: 0 },
+    })),
     resetChurn: assign({ churn: NO_CHURN }),
   },
 });

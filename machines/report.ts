@@ -37,7 +37,7 @@ export interface Holder {
   command: string;
 }
 
-/** The smallest repair for a rebuild: this project's graph alone, the WAL alone, or all of the database's files. */
+/** What a rebuild must replace: this project's graph alone, the write-ahead log, or all of the database's files. */
 export interface Repair {
   scope: "project" | "wal" | "database";
   /** The files that would be moved aside. */
@@ -49,7 +49,7 @@ export interface Repair {
 export type Finding =
   | { state: "unavailable"; reason: UnavailableReason; detail?: string }
   | { state: "unindexed"; reason: "never-built" | "vanished" }
-  | { state: "busy"; reason: "locked"; holder?: Holder }
+  | { state: "busy"; reason: "locked"; holder?: Holder; detail?: string }
   | { state: "corrupt"; reason: "will-not-open" | "damaged" | "no-symbols"; detail?: string; repair: Repair }
   | { state: "drift"; reason: DriftReason }
   | { state: "clean"; reason: null };
@@ -73,6 +73,9 @@ export interface Drift {
   diskKey: string;
 }
 
+/** What drives cgc: our bridge in its interpreter, or its own command line. */
+export type Via = "bridge" | "cli";
+
 /** Each stays as last reported until a later report brings it again. */
 export interface Facts {
   root?: string;
@@ -86,7 +89,7 @@ export interface Facts {
   context?: string;
   executable?: string;
   version?: string;
-  via?: "bridge" | "cli";
+  via?: Via;
   /** The bridge's interpreter, or why there is no bridge. */
   viaDetail?: string;
   /** Why no sync can run here, whoever asks. */
@@ -124,15 +127,33 @@ export interface Progress {
   /** Both are 0 when the phase has no count. */
   done: number;
   total: number;
+  /** In the phase "waiting": the process or the work that is waited for. */
+  waitingFor?: string;
 }
 
-/** Thrown by an actor that broke down, as opposed to one that found something out. */
+/** Thrown by an actor that could not do its work. The chart decides whether to try again. */
 export class WorkFailure extends Error {
   readonly reason: UnavailableReason;
+  /** What the actor had learnt by then. */
+  facts: Facts | undefined;
 
   constructor(reason: UnavailableReason, detail: string) {
     super(detail);
     this.reason = reason;
+  }
+}
+
+/** What the work was based on has changed: another window has synced, or another process's redis has ended. */
+export class Outdated extends WorkFailure {
+  constructor(detail: string) {
+    super("timeout", `it kept changing: ${detail}`);
+  }
+}
+
+/** The bridge cannot run with this cgc. The message says why. */
+export class NoBridge extends WorkFailure {
+  constructor(why: string) {
+    super("misconfigured", why);
   }
 }
 

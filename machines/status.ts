@@ -7,7 +7,7 @@ import type { Facts, Finding, StaleFile } from "./report.ts";
 
 export type Snapshot = SnapshotFrom<typeof lifecycle>;
 
-export type Activity = "checking" | "indexing" | "syncing" | "rebuilding";
+export type Activity = "checking" | "indexing" | "syncing" | "rebuilding" | "removing";
 
 /** Why a stale graph is not being synced. */
 export type Blocker = "no-bridge" | "scip" | "failed" | "cancelled" | "budget" | "off" | "churn";
@@ -42,8 +42,8 @@ function workOf({ value }: Snapshot) {
 type Work = ReturnType<typeof workOf>;
 
 function activityOf(work: Work, finding: Finding): Activity | null {
-  if (work === "indexing" || work === "syncing" || work === "rebuilding" || work === "checking") return work;
-  if (work === "waiting") return "checking";
+  if (work === "indexing" || work === "syncing" || work === "rebuilding" || work === "removing") return work;
+  if (work === "waiting" || work === "checking") return "checking";
   // A scan that was only a precaution is not worth a flicker.
   return (work === "gathering" || work === "scanning") && finding.reason === "unscanned" ? "checking" : null;
 }
@@ -77,7 +77,7 @@ export function statusOf(snapshot: Snapshot): Status {
     blocker: blockerOf(work, context),
     lastAction,
     outcomeOnShow: work === "resting" && lastAction !== null && context.now() - lastAction.endedAt < DELAYS.rest,
-    settled: ["resting", "idle", "backingOff", "stopped"].includes(work),
+    settled: ["resting", "idle", "backingOff", "awaitingRecheck", "stopped"].includes(work),
     commandPending: work !== "stopped" && (context.request !== null || context.run?.by === "command"),
     policy: context.policy,
     automaticRuns: context.automaticRuns,

@@ -16,6 +16,7 @@ export const MEANINGS: Meanings = {
     EDIT: "A file has probably changed.",
     LOOK: "Anything may have changed: a prompt was sent, or a tool has run.",
     QUERY: "The agent has asked the graph a question, and waits for a fresh answer.",
+    GRAPH_CHANGED: "Another process has created, deleted or replaced the graph.",
     COMMAND: "The user has typed a /cgc command.",
     CANCEL: "The user has typed /cgc cancel.",
     PROGRESS: "The running work has said how far it is.",
@@ -30,6 +31,7 @@ export const MEANINGS: Meanings = {
     quiet: "No edit has come for a moment.",
     longestBurst: "Edits have kept coming for too long to wait for their end.",
     backoff: "Files that keep changing have waited for their turn.",
+    recheck: "It is time to look again at a cgc that was unavailable or locked.",
     rest: "The last outcome has been on show for long enough.",
   },
 
@@ -41,6 +43,8 @@ export const MEANINGS: Meanings = {
     sync: "Rewrites the part of the graph that is out of date.",
     confirm: "Asks the user for a yes or a no.",
     rebuild: "Discards the project's graph and builds it again.",
+    confirmRemoval: "Asks the user whether to remove the named projects.",
+    remove: "Deletes the graphs and caches of those projects.",
     watcher: "Reports changes to files for as long as the session lasts.",
     bridge: "Owns the Python process that runs cgc's code.",
   },
@@ -53,10 +57,13 @@ export const MEANINGS: Meanings = {
     foundDrift: ["The graph differs from the files, or may.", "No difference was found."],
 
     tracksFiles: ["There is a graph to keep up to date.", "There is no usable graph to keep up to date."],
+    canAnswer: ["There is a graph that can be asked.", "The last check found no graph that can be asked."],
     neverBuilt: ["This project has never been indexed.", "This project is not waiting for its first index."],
     canSync: ["The graph is stale, and a sync can fix it.", "There is nothing that a sync could fix."],
     scanned: ["It is known which files changed.", "No scan has looked at the latest edit yet."],
     editUnseen: ["A file may have changed during the last piece of work.", "Nothing changed during the work."],
+    graphChangeUnseen: ["Another process changed the graph during the last work.", "Nobody else changed the graph."],
+    queryWaiting: ["A query is waiting for a fresh graph.", "No query is waiting."],
     notYetTried: [
       "The files have changed since the last automatic attempt.",
       "The files are as they were at the last automatic attempt.",
@@ -69,11 +76,17 @@ export const MEANINGS: Meanings = {
     ],
     isBusy: ["Another process had the database locked when last checked.", "The database is not locked."],
 
+    isUnavailable: ["cgc could not work when last checked.", "cgc could work when last checked."],
+    holderUnknown: ["The database is locked, and it is not known by whom.", "There is no lock of an unknown process."],
+
     commandWaiting: ["A command is waiting, and there is no work that it could start.", "No command is waiting."],
     indexAsked: ["The user asked for an index, and there is none yet.", "No first index was asked for."],
     syncAsked: ["The user asked for a sync or an index.", "No sync was asked for."],
     rebuildAsked: ["The user asked for a rebuild, and one is possible.", "No rebuild was asked for, or none can run."],
     rebuildConfirmed: ["The user said yes.", "The user said no."],
+
+    removalAsked: ["The user asked to remove projects.", "No removal was asked for, or the database is locked."],
+    removalConfirmed: ["The user said yes.", "The user said no."],
 
     autoCreate: [
       "The settings allow a first index without asking.",
@@ -82,6 +95,10 @@ export const MEANINGS: Meanings = {
     syncOnStart: ["Pi is starting, and the settings allow a sync then.", "That setting is off, or start-up is over."],
     autoSync: ["The settings allow a sync after each edit.", "That setting is off, or Pi is still starting."],
     withinBudget: ["This session has automatic runs left.", "This session has used up maxSyncsPerSession."],
+    settingsAllowMore: ["The change allows automatic work that was off.", "The change allows no further work."],
+    bridgeCannotRun: ["The bridge cannot run with this cgc.", "The bridge is not what failed."],
+    mayStartOver: ["Another process changed what the work was based on.", "Starting over would not help."],
+    failureLasts: ["The cause stays until somebody removes it.", "A second try might succeed."],
     mayRetry: ["The work was automatic, and a retry is left.", "The user started the work, or no retry is left."],
   },
 };

@@ -32,7 +32,7 @@ async function sync({ onProgress }: Control): Promise<Report> {
 
 const unasked = () => Promise.reject(new Error("The benchmark does not ask for this."));
 const work: Work = {
-  ...{ check: async () => STALE, sync, scan: unasked, index: unasked, rebuild: unasked, askServer: unasked },
+  ...{ check: async () => STALE, sync, scan: unasked, index: unasked, rebuild: unasked, callTool: unasked },
   ...{ watch: () => () => undefined, concerns: () => undefined, close: async () => undefined },
 };
 

@@ -1,37 +1,21 @@
 // The resident bridge process, as a function from a request to its answer. It starts on demand and ends when idle.
 import { createInterface } from "node:readline";
-import { BRIDGE_IDLE } from "../../machines/limits.ts";
-import { type Holder, type Progress, type Repair, WorkFailure } from "../../machines/report.ts";
+import { BRIDGE_TIMES } from "../../machines/limits.ts";
+import { type Progress, WorkFailure } from "../../machines/report.ts";
 import { bridgeFile } from "./bridge-files.ts";
 import { type Child, startChild } from "./child.ts";
 import type { Interpreter } from "./launcher.ts";
+import type { Common, Operations, Reply } from "./protocol.ts";
+import { Refusal } from "./refusal.ts";
 
 const KEPT_STDERR = 600;
 const LONGEST_LINE = 64 * 1024 * 1024;
 /** A bridge that has gone silent is given this long to reach a safe point. */
 const SILENT_HUNG_AFTER_MS = 10_000;
 
-/** The bridge has understood the request, and says why it cannot be served. */
-export class Refusal extends Error {
-  readonly reason: string;
-  readonly holder: Holder | undefined;
-  readonly repair: Repair | undefined;
-
-  constructor(said: { reason: string; detail: string; holder?: Holder; repair?: Repair }) {
-    super(said.detail);
-    this.reason = said.reason;
-    this.holder = said.holder;
-    this.repair = said.repair;
-  }
-}
-
-interface Message {
-  id?: number;
-  idle?: true;
-  progress?: Progress;
-  result?: unknown;
-  failure?: ConstructorParameters<typeof Refusal>[0];
-}
+export type Op = keyof Operations;
+export type Fields<Name extends Op> = Operations[Name]["fields"];
+export type Result<Name extends Op> = Operations[Name]["result"];
 
 export interface Asking {
   signal: AbortSignal;
@@ -41,7 +25,8 @@ export interface Asking {
 }
 
 interface Pending {
-  hear(message: Message): void;
+  onProgress: Asking["onProgress"];
+  succeed(result: Reply["result"]): void;
   fail(error: unknown): void;
   stillAlive(): void;
 }
@@ -82,8 +67,7 @@ export class Bridge {
       env: {
         ...env,
         PI_CGC_HOST_PID: `${process.pid}`,
-        PI_CGC_RELEASE_MS: `${BRIDGE_IDLE.release}`,
-        PI_CGC_EXIT_MS: `${BRIDGE_IDLE.exit}`,
+        PI_CGC_TIMES: JSON.stringify(BRIDGE_TIMES),
       },
       stopBy: "stdin",
     });
@@ -111,7 +95,10 @@ export class Bridge {
       if (message.idle && running.pending.size === 0) this.#retire(running, new WorkFailure("crashed", "idle"));
       // Requests are served in turn, so a sign of life for one is a sign of life for all.
       for (const pending of running.pending.values()) pending.stillAlive();
-      running.pending.get(message.id ?? 0)?.hear(message);
+      const asker = running.pending.get(message.id ?? 0);
+      if (message.progress) asker?.onProgress?.(message.progress);
+      else if (message.failure) asker?.fail(new Refusal(message.failure));
+      else asker?.succeed(message.result);
     });
     void child.ended.then(({ code, signal, failure }) => {
       const how = signal ? `was ended by ${signal}` : `ended with code ${code}`;
@@ -120,7 +107,11 @@ export class Bridge {
     return running;
   }
 
-  ask<Result>(request: object, { signal, timeoutMs, onProgress }: Asking): Promise<Result> {
+  ask<Name extends Op>(
+    op: Name,
+    fields: Omit<Common, "cache"> & Fields<Name>,
+    { signal, timeoutMs, onProgress }: Asking,
+  ): Promise<Result<Name>> {
     return new Promise((resolve, reject) => {
       signal.throwIfAborted();
       if (this.#closed) throw new WorkFailure("crashed", "the session has ended");
@@ -145,12 +136,10 @@ export class Bridge {
       running.pending.set(id, {
         stillAlive: () => timer.refresh(),
         fail: (error) => end(() => reject(error)),
-        hear({ progress, failure, result }) {
-          if (progress) onProgress?.(progress);
-          else end(() => (failure ? reject(new Refusal(failure)) : resolve(result as Result)));
-        },
+        onProgress,
+        succeed: (result: Result<Name>) => end(() => resolve(result)),
       });
-      send({ ...request, id, cache: this.#cache });
+      send({ ...fields, op, id, cache: this.#cache });
     });
   }
 
@@ -161,7 +150,7 @@ export class Bridge {
   }
 }
 
-function parseMessage(line: string): Message | undefined {
+function parseMessage(line: string): Reply | undefined {
   try {
     return line.startsWith("{") ? JSON.parse(line) : undefined;
   } catch {

@@ -4,10 +4,10 @@ import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync 
 import { createConnection } from "node:net";
 import { basename, dirname, join } from "node:path";
 import type { Repair, Report } from "../../machines/report.ts";
-import { Refusal } from "./bridge.ts";
 import type { Child } from "./child.ts";
 import { type CliLocation, isBrokenRedisDump } from "./cli-location.ts";
 import { rowsIn, troubleIn } from "./cli-output.ts";
+import { Refusal } from "./refusal.ts";
 import type { Output, Run, Runner } from "./runner.ts";
 
 const POSITIONAL_LABELS = "Function Class Trait Interface Macro Variable Struct Enum Union Record Property".split(" ");

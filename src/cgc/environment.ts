@@ -20,6 +20,8 @@ export function cgcEnvironment(given: NodeJS.ProcessEnv, paths = path): NodeJS.P
     ...Object.fromEntries(searchPaths),
     // FalkorDB's worker would import from its working directory.
     PYTHONSAFEPATH: "1",
+    // Windows would run a `git.exe` of the workspace, in which the bridge works.
+    NoDefaultCurrentDirectoryInExePath: "1",
     // `cgc index` would never exit.
     ENABLE_AUTO_WATCH: "false",
     // cgc prints through rich, which would wrap and colour.

@@ -22,3 +22,11 @@ export async function processGroup(leader: number): Promise<Member[]> {
   const members = await Promise.all(pids.map((pid) => memberOf(leader, pid).catch(() => undefined)));
   return members.filter((member) => member !== undefined);
 }
+
+export function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "EPERM";
+  }
+}

@@ -111,6 +111,11 @@ const TABLE = {
     default: "codemode",
     about: "How the tools reach the model: from scripts, listed in every request, or after a tool search.",
   },
+  "mcp.queryTimeoutMs": {
+    ...milliseconds,
+    default: 30_000,
+    about: "How long the database may work on one tool call before it is stopped.",
+  },
   "mcp.inherit": {
     kind: "name",
     default: undefined,

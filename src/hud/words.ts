@@ -62,7 +62,7 @@ const BLOCKERS: Record<Blocker, string> = {
   churn: "still changing",
 };
 
-export const DONE: Record<Action, string> = { index: "indexed", sync: "synced", rebuild: "rebuilt" };
+export const DONE: Record<Action, string> = { index: "indexed", sync: "synced", rebuild: "rebuilt", remove: "removed" };
 
 /** An estimate from less than this much of a phase jumps about. */
 const STEADY_AFTER = 2_000;

@@ -1,46 +1,31 @@
-// One served tool call: answered from a fresh graph, or labelled, or refused with the cause.
+// One call of a cgc tool: answered from a fresh graph, or labelled, or refused with the cause.
+// The machine decides what is done about a stale graph. This only tells it that a query waits.
+import { existsSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { QUERY_WAIT } from "../../machines/limits.ts";
 import type { Status } from "../../machines/status.ts";
-import { explain } from "../hud/explain.ts";
+import { CONSTANTS } from "../cgc/constants.ts";
+import type { ToolAnswer } from "../cgc/protocol.ts";
+import { type Caller, explain } from "../hud/explain.ts";
 import type { Session } from "../session/session.ts";
-import type { McpAnswer } from "../session/work.ts";
+import type { CgcToolCall } from "../session/work.ts";
 import { isWithin } from "../workspace/root.ts";
-import { staleNote } from "./stale-note.ts";
-
-const WRITING_TOOLS = ["add_code_to_graph", "add_package_to_graph", "delete_repository", "load_bundle"];
-const NOT_ABOUT_THE_WORKSPACE = [
-  ...WRITING_TOOLS,
-  ...["check_job_status", "list_jobs", "list_indexed_repositories", "list_graphs", "search_registry_bundles"],
-  ...["watch_directory", "unwatch_directory", "list_watched_paths", "discover_codegraph_contexts", "switch_context"],
-];
-
-export interface ToolCall {
-  name?: string;
-  arguments?: { repo_path?: unknown };
-}
-
-export const refusal = (message: string): McpAnswer => ({ error: { code: -32000, message } });
+import { failedResult, type ToolResult, textResult } from "./result.ts";
+import { changesNote, DOUBT_NOTE, staleNote, unparsedNote } from "./stale-note.ts";
 
 const canAnswer = ({ state }: Status) => state === "clean" || state === "drift";
+const stillChecking = ({ reason, settled }: Status) => reason === "unchecked" && !settled;
 
-function isAboutWorkspace({ name = "", arguments: given }: ToolCall, { root }: Status): boolean {
-  if (NOT_ABOUT_THE_WORKSPACE.includes(name)) return false;
-  const asked = given?.repo_path;
-  return typeof asked !== "string" || root === null || isWithin(root, resolve(root, asked));
+/** A path that a caller has given, as the graph would spell it. */
+export function realPathIn(root: string, given: string): string {
+  const path = resolve(root, given);
+  return existsSync(path) ? realpathSync.native(path) : path;
 }
 
-async function freshStatus(session: Session, signal: AbortSignal): Promise<Status> {
-  const before = session.status();
-  // Only a command leaves the other states, and a question to the graph is one.
-  session.send(before.settled && !canAnswer(before) ? { type: "COMMAND", command: "status" } : { type: "QUERY" });
-  const patience = new AbortController();
-  const timer = setTimeout(() => patience.abort(), QUERY_WAIT);
-  try {
-    return await session.until(({ settled }) => settled, AbortSignal.any([signal, patience.signal]));
-  } finally {
-    clearTimeout(timer);
-  }
+function isAboutWorkspace({ name, arguments: { repo_path: asked } }: CgcToolCall, { root }: Status): boolean {
+  if ([...CONSTANTS.writingTools, ...CONSTANTS.toolsWithoutProject].includes(name)) return false;
+  if (typeof asked !== "string" || root === null) return true;
+  return isWithin(root, realPathIn(root, asked)) || isWithin(realPathIn(root, asked), root);
 }
 
 /** Whether the graph was true at both times, and was not written in between, by us or by another window. */
@@ -49,26 +34,58 @@ function stoodStill(before: Status, after: Status): boolean {
   return same && [before, after].every(({ state, settled }) => state === "clean" && settled);
 }
 
-export async function answerCall(session: Session, call: ToolCall, signal: AbortSignal): Promise<McpAnswer> {
+function resultOf({ text, failed, notes }: ToolAnswer, ...more: (string | undefined)[]): ToolResult {
+  return (failed ? failedResult : textResult)(text, ...notes, ...more.filter((note) => note !== undefined));
+}
+
+async function freshnessNote({ work }: Session, status: Status, answer: ToolAnswer, signal: AbortSignal) {
+  // The status names the files that a run started with. Others may have been edited since.
+  const now = status.settled ? undefined : await work.staleNow(signal).catch(() => undefined);
+  if (now && now.count > 0) return changesNote(now.files, now.count);
+  const verified = status.settled && answer.graph === "recorded";
+  return staleNote(status) ?? (verified ? undefined : DOUBT_NOTE);
+}
+
+export async function answerCall(
+  session: Session,
+  call: CgcToolCall,
+  { signal, caller }: { signal: AbortSignal; caller: Caller },
+): Promise<ToolResult> {
   const before = session.status();
-  const ask = () => session.work.askServer("tools/call", call, signal);
+  const ask = () => session.work.callTool(call, signal);
   if (!isAboutWorkspace(call, before)) {
     const answer = await ask();
-    if (WRITING_TOOLS.includes(call.name ?? "")) session.send({ type: "COMMAND", command: "status" });
-    return answer;
+    if (CONSTANTS.writingTools.includes(call.name)) session.send({ type: "GRAPH_CHANGED" });
+    return resultOf(answer);
   }
-  // Mostly the scan finds nothing, so the query does not wait for it. If it does, the query is asked again.
-  const early = stoodStill(before, before) ? ask().catch(() => undefined) : undefined;
-  const status = await freshStatus(session, signal);
-  const stillChecking = status.reason === "unchecked" && !status.settled;
-  if (!canAnswer(status) && !stillChecking) {
-    const building = status.activity === "indexing" || status.activity === "rebuilding";
-    return refusal(building ? "The code graph is being built. Try again when that has ended." : explain(status));
+
+  const patience = new AbortController();
+  const timer = setTimeout(() => patience.abort(), QUERY_WAIT);
+  async function settledStatus(): Promise<Status> {
+    session.send({ type: "QUERY" });
+    return session.until(({ settled }) => settled, AbortSignal.any([signal, patience.signal]));
   }
-  const answer = (stoodStill(before, status) && (await early)) || (await ask());
-  // A scan that is still going may yet find something.
-  const unverified = stillChecking || (status.state === "clean" && !status.settled);
-  const note = staleNote(unverified ? { ...status, state: "drift", reason: "unverified" } : status);
-  if (!note || !("result" in answer) || !Array.isArray(answer.result.content)) return answer;
-  return { result: { ...answer.result, content: [...answer.result.content, { type: "text", text: note }] } };
+
+  try {
+    // Mostly the scan finds nothing, so the query does not wait for it. If it does, the query is asked again.
+    const early = stoodStill(before, before) ? ask().catch(() => undefined) : undefined;
+    let status = await settledStatus();
+    const askIfUseful = async () => (canAnswer(status) || stillChecking(status) ? ask() : undefined);
+    let answer = (stoodStill(before, status) && (await early)) || (await askIfUseful());
+    if (answer?.graph === "replaced") {
+      session.send({ type: "GRAPH_CHANGED" });
+      status = await settledStatus();
+      answer = await askIfUseful();
+    }
+    if (!answer) {
+      const building = status.activity === "indexing" || status.activity === "rebuilding";
+      return failedResult(
+        building ? "The code graph is being built. Try again when that has ended." : explain(status, caller),
+      );
+    }
+    if (answer.failed || answer.graph === "unrelated") return resultOf(answer);
+    return resultOf(answer, await freshnessNote(session, status, answer, signal), unparsedNote(status));
+  } finally {
+    clearTimeout(timer);
+  }
 }

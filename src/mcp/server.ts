@@ -1,55 +1,43 @@
-// MCP over a pair of streams. cgc's own server, in the bridge, gives the answers; this only carries them.
-import { createInterface } from "node:readline";
+// The MCP server: the handshake, the list of tools, and the way of each call to what answers it.
 import type { Readable, Writable } from "node:stream";
+import manifest from "../../package.json" with { type: "json" };
+import { isObject } from "../config/json-file.ts";
+import type { Caller } from "../hud/explain.ts";
 import type { Session } from "../session/session.ts";
-import type { McpAnswer } from "../session/work.ts";
-import { answerCall, refusal, type ToolCall } from "./query.ts";
+import { CODES, connect, type Params, RpcError } from "./connection.ts";
+import { createIndexJobs } from "./index-jobs.ts";
+import { answerCall } from "./query.ts";
+import { failedResult, type ToolResult } from "./result.ts";
 
-interface Request {
-  id?: string | number | null;
-  method?: string;
-  params?: ToolCall & { requestId?: string | number };
-}
-
-function parse(line: string): Request | undefined {
-  try {
-    const message: unknown = JSON.parse(line);
-    return typeof message === "object" && message !== null ? message : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-async function answer(session: Session, method: string, params: ToolCall, signal: AbortSignal): Promise<McpAnswer> {
-  try {
-    if (method === "ping") return { result: {} };
-    return await (method === "tools/call"
-      ? answerCall(session, params, signal)
-      : session.work.askServer(method, params, signal));
-  } catch (error) {
-    return refusal(`The code graph cannot answer: ${(error as Error).message}. Run "pi-cgc doctor" to see why.`);
-  }
-}
+/** Newest first. */
+const PROTOCOL_VERSIONS = ["2025-06-18", "2025-03-26", "2024-11-05"];
+const DEFAULT_PROTOCOL = "2025-03-26";
+const INSTRUCTIONS = "A code graph of this project, kept up to date as its files change.";
 
 /** Resolves when the input has ended, and what was asked by then has been answered. */
-export async function serveMcp(session: Session, input: Readable, output: Writable): Promise<void> {
-  const open = new Map<unknown, { cancel: AbortController; answered: Promise<void> }>();
-  const send = (id: Request["id"], reply: McpAnswer) =>
-    output.write(`${JSON.stringify({ jsonrpc: "2.0", id, ...reply })}\n`);
-  output.on("error", () => undefined);
+export function serveMcp(session: Session, input: Readable, output: Writable, caller: Caller = "/cgc"): Promise<void> {
+  const indexJobs = createIndexJobs(session, caller);
 
-  for await (const line of createInterface({ input })) {
-    const request = parse(line);
-    if (!request && line.trim() !== "") send(null, { error: { code: -32700, message: "Parse error" } });
-    const { id, method, params } = request ?? {};
-    if (method === "notifications/cancelled") open.get(params?.requestId)?.cancel.abort();
-    if (id === undefined || id === null || method === undefined) continue;
-    const cancel = new AbortController();
-    const answered = answer(session, method, params ?? {}, cancel.signal).then((reply) => {
-      open.delete(id);
-      if (!cancel.signal.aborted) send(id, reply);
-    });
-    open.set(id, { cancel, answered });
+  async function callTool({ name, arguments: given = {} }: Params, signal: AbortSignal): Promise<ToolResult> {
+    if (typeof name !== "string" || !isObject(given)) throw new RpcError(CODES.badParams, "A call needs a name.");
+    const call = { name, arguments: given };
+    try {
+      return (await indexJobs(call, signal)) ?? (await answerCall(session, call, { signal, caller }));
+    } catch (error) {
+      return failedResult(`The code graph cannot answer: ${(error as Error).message}. Run "pi-cgc doctor" to see why.`);
+    }
   }
-  await Promise.all([...open.values()].map(({ answered }) => answered));
+
+  return connect(input, output, () => async (method, params, signal) => {
+    if (method === "ping") return {};
+    if (method === "tools/list") return { tools: await session.work.listTools(signal) };
+    if (method === "tools/call") return callTool(params, signal);
+    if (method !== "initialize") throw new RpcError(CODES.noMethod, `Method not found: ${method}`);
+    return {
+      protocolVersion: PROTOCOL_VERSIONS.find((known) => known === params.protocolVersion) ?? DEFAULT_PROTOCOL,
+      serverInfo: { name: "CodeGraphContext", version: manifest.version },
+      capabilities: { tools: {} },
+      instructions: INSTRUCTIONS,
+    };
+  });
 }

@@ -1,155 +1,141 @@
 // Work through the bridge: the scan says which files differ from the baseline, and the bridge does the rest.
+import { QUERY_WAIT } from "../../machines/limits.ts";
 import type { RebuildPlan } from "../../machines/parts.ts";
-import { type Facts, type Report, WorkFailure } from "../../machines/report.ts";
-import { type Bridge, Refusal } from "../cgc/bridge.ts";
-import type { Layout } from "../workspace/workspace.ts";
+import type { Facts, Report } from "../../machines/report.ts";
+import type { Bridge, Fields, Op, Result } from "../cgc/bridge.ts";
+import type { Probed, ProjectInfo, StoredProject, ToolAnswer } from "../cgc/protocol.ts";
 import type { Indexer, IndexerOptions } from "./indexer.ts";
-import type { Control, McpAnswer } from "./work.ts";
+import type { CgcToolCall, Control } from "./work.ts";
 
-/** Each further round means that a sibling has just synced, or that the redis of another process has ended. */
-const MOST_ROUNDS = 20;
-
-interface Project
-  extends Layout,
-    Required<Pick<Facts, "backend" | "backendAsked" | "database" | "context" | "version">> {
-  /** Changes with the rules, so that the bridge can tell a scan that followed other ones. */
-  key: string;
-  scip: boolean;
-}
-
-interface Observed {
-  serverTrouble: NonNullable<Facts["userServer"]>["trouble"];
-}
-
-interface Probed extends Observed {
-  project: Project;
-  graph: "known" | "doubtful" | "never-built" | "vanished";
-}
+type Asking = Pick<Control, "signal"> & Partial<Control>;
 
 export class BridgeIndexer implements Indexer {
   readonly #bridge: Bridge;
   readonly #options: IndexerOptions;
-  #project: Project | undefined;
+  #project: ProjectInfo | undefined;
+  /** Set while a run is under way, and kept if it fails: the next one then locates the project again. */
+  #mustLocate = false;
+  /** Kept until a rebuild has reported it, since one that starts over finds nothing left to move. */
+  #movedAside: Report["movedAside"];
 
   constructor(bridge: Bridge, options: IndexerOptions) {
     this.#bridge = bridge;
     this.#options = options;
   }
 
-  #ask<Result>(request: { op: string } & Record<string, unknown>, control: Pick<Control, "signal"> & Partial<Control>) {
+  #ask<Name extends Op>(op: Name, fields: Fields<Name>, control: Asking): Promise<Result<Name>> {
     const { cwd, settings } = this.#options;
-    const quick = request.op === "locate" || request.op === "probe";
+    const quick = op === "locate" || op === "probe" || op === "listProjects";
     const timeoutMs = settings[quick ? "cgc.timeoutMs" : "cgc.maintenanceTimeoutMs"];
-    const where = { cwd, context: settings["cgc.context"], root: this.#project?.root };
-    return this.#bridge.ask<Result>({ ...where, ...request }, { ...control, timeoutMs });
+    const waitMs = op === "callTool" ? QUERY_WAIT : timeoutMs;
+    const common = { cwd, context: settings["cgc.context"], root: this.#project?.root, waitMs };
+    return this.#bridge.ask(op, { ...common, ...fields }, { ...control, timeoutMs });
   }
 
-  #arrive(project: Project): Project {
+  #adopt(project: ProjectInfo): ProjectInfo {
     const { root, backend, backendAsked, database, context, version, scip } = project;
-    const syncBlocked = scip ? "scip" : null;
-    Object.assign(this.#options.facts, {
+    const learnt: Facts = {
       root,
       backend,
       backendAsked,
       database,
       context,
       version,
-      syncBlocked,
-    } satisfies Facts);
+      syncBlocked: scip ? "scip" : null,
+    };
+    Object.assign(this.#options.facts, learnt);
     this.#options.files.moveTo(project);
     this.#project = project;
     return project;
   }
 
-  #observe({ serverTrouble }: Observed): void {
+  #noteServer(trouble: Probed["serverTrouble"]): void {
     const { facts } = this.#options;
-    facts.userServer &&= { ...facts.userServer, trouble: serverTrouble };
+    facts.userServer &&= { ...facts.userServer, trouble };
   }
 
-  /** Needs no database, so that root and rules are known while it is held. */
-  async #locate(control: Control, root = this.#project?.root): Promise<Project> {
-    return this.#arrive((await this.#ask<{ project: Project }>({ op: "locate", root }, control)).project);
+  /** Needs no database, so that root and rules are known while it is locked. */
+  async #locate(control: Control): Promise<ProjectInfo> {
+    return this.#adopt(await this.#ask("locate", {}, control));
   }
 
-  async #report(project: Project, { signal }: Control): Promise<Report> {
+  async #report(project: ProjectInfo, { signal }: Control): Promise<Report> {
     const { files, facts } = this.#options;
     return files.report(await files.moveTo(project).scan(signal), facts);
   }
 
-  /** Scans, and gives the bridge the result. */
-  async #submit<Result>(request: { op: string } & Record<string, unknown>, project: Project, control: Control) {
-    const { baseline, present, absent } = await this.#options.files.moveTo(project).scan(control.signal);
-    const changes = { present: [...present].map(([path, { hash, statKey }]) => [path, hash, statKey]), absent };
-    return this.#ask<Result>(
-      { ...request, ...changes, key: project.key, revision: baseline?.revision ?? null },
-      control,
-    );
+  async #scan(project: ProjectInfo, { signal }: Control): Promise<Fields<"audit">> {
+    const { baseline, present, absent } = await this.#options.files.moveTo(project).scan(signal);
+    return {
+      key: project.key,
+      revision: baseline?.revision ?? null,
+      present: [...present].map(([path, { hash, statKey }]) => [path, hash, statKey]),
+      absent,
+    };
   }
 
-  async #untilCurrent(attempt: (again: boolean) => Promise<Report>): Promise<Report> {
-    for (let round = 1; ; round++) {
-      try {
-        return await attempt(round > 1);
-      } catch (error) {
-        if (!(error instanceof Refusal && error.reason === "outdated")) throw error;
-        if (round === MOST_ROUNDS) throw new WorkFailure("timeout", `it never stood still: ${error.message}`);
-      }
-    }
-  }
-
-  async #probe(control: Control): Promise<Probed> {
+  async check(control: Control): Promise<Report> {
     await this.#locate(control);
-    const probed = await this.#ask<Probed>({ op: "probe" }, control);
-    this.#arrive(probed.project);
-    this.#observe(probed);
-    return probed;
+    const { project, graph, serverTrouble } = await this.#ask("probe", {}, control);
+    this.#adopt(project);
+    this.#noteServer(serverTrouble);
+    if (graph === "never-built" || graph === "vanished") return { finding: { state: "unindexed", reason: graph } };
+    if (graph === "doubtful" && !project.scip) await this.#ask("audit", await this.#scan(project, control), control);
+    return this.#report(project, control);
   }
 
-  check(control: Control): Promise<Report> {
-    return this.#untilCurrent(async () => {
-      const { project, graph } = await this.#probe(control);
-      if (graph === "never-built" || graph === "vanished") return { finding: { state: "unindexed", reason: graph } };
-      if (graph === "doubtful" && !project.scip) await this.#submit({ op: "audit" }, project, control);
-      return this.#report(project, control);
-    });
+  async #write(mode: Fields<"sync">["mode"], retryRefused: boolean, control: Control): Promise<Report> {
+    const moved = this.#mustLocate || this.#options.files.workspace?.outdated;
+    const project = (!moved && this.#project) || (await this.#locate(control));
+    if (project.scip) return this.#report(project, control);
+    this.#mustLocate = true;
+    const scanned = await this.#scan(project, control);
+    const { written, serverTrouble } = await this.#ask("sync", { ...scanned, mode, retryRefused }, control);
+    this.#mustLocate = false;
+    this.#noteServer(serverTrouble);
+    return { ...(await this.#report(project, control)), written };
   }
 
-  #write(mode: { create?: true; rebuild?: true }, control: Control): Promise<Report> {
-    return this.#untilCurrent(async (again) => {
-      const moved = again || this.#options.files.workspace?.outdated;
-      const project = (!moved && this.#project) || (await this.#locate(control));
-      if (project.scip) return this.#report(project, control);
-      const done = await this.#submit<Observed & { written: number }>({ op: "sync", ...mode }, project, control);
-      this.#observe(done);
-      return { ...(await this.#report(project, control)), written: done.written };
-    });
-  }
-
-  sync(control: Control): Promise<Report> {
-    return this.#write({}, control);
+  sync(retryRefused: boolean, control: Control): Promise<Report> {
+    return this.#write("update", retryRefused, control);
   }
 
   async index(control: Control): Promise<Report> {
-    await this.#ask({ op: "prepare" }, control);
-    return this.#write({ create: true }, control);
+    await this.#ask("prepare", {}, control);
+    return this.#write("create", false, control);
   }
 
   async rebuild({ repair: { scope } }: RebuildPlan, control: Control): Promise<Report> {
-    await this.#ask({ op: "prepare" }, control);
+    await this.#ask("prepare", {}, control);
     // A workspace that cannot be scanned is no reason to move anything.
     await this.#options.files.workspace?.scan(control.signal);
-    const repaired =
-      scope === "project" ? {} : await this.#ask<Pick<Report, "movedAside">>({ op: "repair", scope }, control);
-    return { ...(await this.#write({ rebuild: true }, control)), ...repaired };
+    const { moves = [] } = scope === "project" ? {} : await this.#ask("repair", { scope }, control);
+    if (moves.length > 0)
+      this.#movedAside = moves.map(({ source, destination }) => ({ from: source, to: destination }));
+    const report = { ...(await this.#write("rebuild", false, control)), movedAside: this.#movedAside };
+    this.#movedAside = undefined;
+    return report;
   }
 
-  askServer(method: string, params: unknown, signal: AbortSignal): Promise<McpAnswer> {
-    return this.#ask({ op: method === "tools/call" ? "query" : "handshake", method, params }, { signal });
+  async projects(control: Asking): Promise<StoredProject[]> {
+    return (await this.#ask("listProjects", {}, control)).projects;
+  }
+
+  async remove(root: string, control: Control): Promise<void> {
+    await this.#ask("remove", { target: root }, control);
+  }
+
+  async listTools(signal: AbortSignal): Promise<Record<string, unknown>[]> {
+    return (await this.#ask("listTools", {}, { signal })).tools;
+  }
+
+  callTool(call: CgcToolCall, signal: AbortSignal): Promise<ToolAnswer> {
+    return this.#ask("callTool", { ...call, timeLimitMs: this.#options.settings["mcp.queryTimeoutMs"] }, { signal });
   }
 
   /** For work through the CLI, which needs the database. */
-  async letGo(control: Control): Promise<void> {
-    await this.#ask({ op: "release" }, control);
+  async release(control: Control): Promise<void> {
+    await this.#ask("release", {}, control);
   }
 
   close(): Promise<void> {

@@ -5,12 +5,12 @@ import { homedir } from "node:os";
 import { dirname, extname, join } from "node:path";
 import type { RebuildPlan } from "../../machines/parts.ts";
 import { type Facts, type Report, WorkFailure } from "../../machines/report.ts";
-import { Refusal } from "../cgc/bridge.ts";
 import { CliCommands, createLocalContext, moveAside, repairFor } from "../cgc/cli-commands.ts";
 import { type CliLocation, isPerRepo, locateForCli } from "../cgc/cli-location.ts";
 import { versionIn } from "../cgc/cli-output.ts";
 import { FILE_RULES, IGNORED_FOLDERS, OLDEST_VERSION } from "../cgc/cli-rules.ts";
 import { withLease } from "../cgc/lease.ts";
+import { Refusal } from "../cgc/refusal.ts";
 import { type Baseline, writeBaseline } from "../workspace/baseline.ts";
 import { foldersUpToGit, isRefused } from "../workspace/root.ts";
 import type { Scan, Workspace } from "../workspace/workspace.ts";
@@ -175,7 +175,8 @@ export class CliIndexer implements Indexer {
       await commands.findRoot([root]);
       return undefined;
     } catch (error) {
-      if (error instanceof Refusal && error.repair?.scope === repair.scope) return moveAside(error.repair);
+      if (error instanceof Refusal && error.refused.repair?.scope === repair.scope)
+        return moveAside(error.refused.repair);
       throw error;
     }
   }

@@ -1,5 +1,7 @@
 // A session's view of its files: the workspace as last found, the watcher on it, and what both have to report.
+import { dirname } from "node:path";
 import type { Facts, Report } from "../../machines/report.ts";
+import { statOf } from "../workspace/fingerprint.ts";
 import { Watcher } from "../workspace/watcher.ts";
 import { type Layout, type Scan, Workspace } from "../workspace/workspace.ts";
 import type { Hint } from "./work.ts";
@@ -7,7 +9,9 @@ import type { Hint } from "./work.ts";
 export class Files {
   #workspace: Workspace | undefined;
   #watcher: Watcher | undefined;
+  #onHint: ((hint: Hint) => void) | undefined;
   #ownRuns = 0;
+  #awaitingGraph = false;
 
   get workspace(): Workspace | undefined {
     return this.#workspace;
@@ -29,19 +33,32 @@ export class Files {
         if (this.#workspace?.matters(path, name, renamed)) onHint({ type: "EDIT", path });
       },
       onSingleFile: (file) => {
-        if (file !== this.#workspace?.layout.baselineFile) onHint({ type: "EDIT", path: file });
+        if (this.#awaitingGraph) onHint({ type: "GRAPH_CHANGED" });
+        else if (file !== this.#workspace?.layout.baselineFile) onHint({ type: "EDIT", path: file });
         // Another window has synced, or is rebuilding.
         else if (this.#ownRuns === 0) onHint({ type: "LOOK" });
       },
       onDoubt: () => onHint({ type: "LOOK" }),
     });
     this.#watcher = watcher;
+    this.#onHint = onHint;
     return () => watcher.close();
+  }
+
+  /** While there is no graph: watches for the baseline that another window's index writes, or has written `since`. */
+  awaitGraph(since: number): void {
+    const file = this.#workspace?.layout.baselineFile;
+    if (!file || !this.#watcher) return;
+    this.#awaitingGraph = true;
+    this.#watcher.reset();
+    this.#watcher.settle([dirname(file), file]);
+    if (Number(statOf(file)?.mtimeMs) > since) this.#onHint?.({ type: "GRAPH_CHANGED" });
   }
 
   /** For work that writes the baseline and then reads it, and so needs no hint about it. */
   async during<T>(work: () => Promise<T>): Promise<T> {
     this.#ownRuns++;
+    this.#awaitingGraph = false;
     try {
       return await work();
     } finally {

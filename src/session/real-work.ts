@@ -1,10 +1,11 @@
-// The machine's work, done with real files and a real cgc: through the bridge where one can run, else through the CLI.
+// The machine's work, done with real files and a real cgc. The machine says whether through the bridge or the CLI.
 import { setTimeout as pause } from "node:timers/promises";
-import { type Facts, type Report, WorkFailure } from "../../machines/report.ts";
-import { Bridge, Refusal } from "../cgc/bridge.ts";
+import { type Facts, NoBridge, type Report, type Via, WorkFailure } from "../../machines/report.ts";
+import { Bridge } from "../cgc/bridge.ts";
 import { cgcEnvironment } from "../cgc/environment.ts";
-import { findingIn, isRunning } from "../cgc/findings.ts";
 import { findInterpreter, findProgram } from "../cgc/launcher.ts";
+import { isRunning } from "../cgc/process-group.ts";
+import { meaningOf, Refusal } from "../cgc/refusal.ts";
 import { Runner } from "../cgc/runner.ts";
 import type { Settings } from "../config/table.ts";
 import { cacheFolder } from "../workspace/cache-folder.ts";
@@ -12,6 +13,7 @@ import { BridgeIndexer } from "./bridge-indexer.ts";
 import { CliIndexer } from "./cli-indexer.ts";
 import { Files } from "./files.ts";
 import type { Indexer, IndexerOptions } from "./indexer.ts";
+import { listingOf } from "./projects.ts";
 import type { Control, Work } from "./work.ts";
 
 export interface WorkOptions {
@@ -24,9 +26,16 @@ export interface WorkOptions {
   headStartMs?: number;
 }
 
-interface Indexers {
-  bridge: BridgeIndexer | undefined;
-  cli: CliIndexer;
+/** Makes a value once, but tries again after a failure: cgc may be installed meanwhile. */
+function untilFound<T>(find: () => Promise<T>): () => Promise<T> {
+  let found: Promise<T> | undefined;
+  return () => {
+    found ??= find().catch((error) => {
+      found = undefined;
+      throw error;
+    });
+    return found;
+  };
 }
 
 export function createWork({ cwd, env, settings, userServer, headStartMs = 0 }: WorkOptions): Work {
@@ -35,119 +44,96 @@ export function createWork({ cwd, env, settings, userServer, headStartMs = 0 }: 
   const files = new Files();
   const options: IndexerOptions = { cwd, settings, runner: new Runner(), files, facts };
   const lifetime = new AbortController();
-  const bridges: BridgeIndexer[] = [];
-  let found: Promise<Indexers> | undefined;
+  let started: BridgeIndexer | undefined;
 
-  function withoutBridge(why: string): undefined {
-    Object.assign(facts, { via: "cli", viaDetail: why } satisfies Facts);
-  }
+  const program = untilFound(async () => {
+    await pause(headStartMs, undefined, { signal: lifetime.signal });
+    const cgcEnv = cgcEnvironment(env);
+    facts.executable = findProgram(settings["cgc.executable"], cgcEnv);
+    return { executable: facts.executable, env: cgcEnv };
+  });
 
-  async function findBridge(
-    executable: string,
-    cgcEnv: NodeJS.ProcessEnv,
-    cache: string,
-  ): Promise<BridgeIndexer | undefined> {
-    if (settings["cgc.bridge"] === "off") return withoutBridge("cgc.bridge is off");
+  const cli = untilFound(async () => new CliIndexer(options, await program(), cacheFolder(env)));
+
+  /** Resolves with the reason if there can be none. */
+  const bridgeOrReason = untilFound(async () => {
+    const { executable, env: cgcEnv } = await program();
+    if (settings["cgc.bridge"] === "off") return "cgc.bridge is off";
     const python = settings["cgc.python"];
     const run = { cwd, env: cgcEnv, signal: lifetime.signal, timeoutMs: settings["cgc.versionProbeTimeoutMs"] };
     const interpreter = python
       ? { command: findProgram(python, cgcEnv), args: [], env: cgcEnv }
       : await findInterpreter(executable, options.runner, run);
-    if (!interpreter) return withoutBridge(`no Python was found behind ${executable}; set cgc.python if there is one`);
+    if (!interpreter) return `no Python was found behind ${executable}; set cgc.python if there is one`;
     lifetime.signal.throwIfAborted();
     Object.assign(facts, { via: "bridge", viaDetail: interpreter.command } satisfies Facts);
-    const bridge = new BridgeIndexer(new Bridge(interpreter, cache), options);
-    bridges.push(bridge);
-    return bridge;
-  }
+    started = new BridgeIndexer(new Bridge(interpreter, cacheFolder(env)), options);
+    return started;
+  });
 
-  async function findIndexers(): Promise<Indexers> {
-    await pause(headStartMs, undefined, { signal: lifetime.signal });
-    const cgcEnv = cgcEnvironment(env);
-    const executable = findProgram(settings["cgc.executable"], cgcEnv);
-    facts.executable = executable;
-    const cache = cacheFolder(env);
-    return {
-      bridge: await findBridge(executable, cgcEnv, cache),
-      cli: new CliIndexer(options, { executable, env: cgcEnv }, cache),
-    };
-  }
-
-  /** Found once a session, but looked for again while that fails: cgc may be installed meanwhile. */
-  function indexers(): Promise<Indexers> {
-    found ??= findIndexers().catch((error) => {
-      found = undefined;
-      throw error;
-    });
+  async function bridge(): Promise<BridgeIndexer> {
+    const found = await bridgeOrReason();
+    if (typeof found === "string") throw new NoBridge(found);
     return found;
   }
 
-  async function reported(control: Control, work: (indexers: Indexers) => Promise<Report>): Promise<Report> {
-    try {
-      const report = await files.during(async () => work(await indexers()));
-      return { ...report, facts: { ...report.facts, ...facts } };
-    } catch (error) {
-      const finding = findingIn(error);
-      // Drift is counted while the database is held, too.
-      const scan =
-        finding.state === "busy" ? await files.workspace?.scan(control.signal).catch(() => undefined) : undefined;
-      return { ...(scan ? files.report(scan, facts) : { facts: { ...facts } }), finding };
-    }
+  async function indexer(via: Via, control: Control): Promise<Indexer> {
+    if (via === "bridge") return bridge();
+    if (facts.via === "bridge") await started?.release(control);
+    return cli();
   }
 
-  async function check(current: Indexers, control: Control): Promise<Report> {
-    try {
-      return await (current.bridge ?? current.cli).check(control);
-    } catch (error) {
-      if (!(error instanceof Refusal && error.reason === "no-bridge")) throw error;
-      await current.bridge?.close();
-      current.bridge = withoutBridge(error.message);
-      return current.cli.check(control);
-    }
-  }
-
-  /** SCIP is a pipeline of cgc's that only its CLI runs. */
-  async function build(
-    { bridge, cli }: Indexers,
-    control: Control,
-    use: (indexer: Indexer) => Promise<Report>,
-  ): Promise<Report> {
-    if (bridge && facts.syncBlocked !== "scip") return use(bridge);
-    await bridge?.letGo(control);
-    return use(cli);
-  }
-
-  async function theBridge(): Promise<BridgeIndexer> {
-    const { bridge } = await indexers();
-    if (bridge) return bridge;
-    throw new WorkFailure("misconfigured", `this needs the bridge, but ${facts.viaDetail}`);
+  async function reported(control: Control, work: () => Promise<Report>): Promise<Report> {
+    const began = Date.now();
+    const report = await files.during(work).catch(async (error): Promise<Report> => {
+      const meaning = error instanceof Refusal ? meaningOf(error) : error;
+      if (meaning instanceof NoBridge) {
+        // The machine keeps these two from here on.
+        delete facts.via;
+        delete facts.viaDetail;
+      }
+      if (meaning instanceof WorkFailure) meaning.facts = { ...facts };
+      if (meaning instanceof WorkFailure || !(error instanceof Refusal)) throw meaning;
+      // Drift is counted while the database is locked, too.
+      const scan = meaning.state === "busy" && (await files.workspace?.scan(control.signal).catch(() => undefined));
+      return { ...(scan && files.report(scan, facts)), finding: meaning };
+    });
+    if (report.finding.state === "unindexed") files.awaitGraph(began);
+    return { ...report, facts: { ...report.facts, ...facts } };
   }
 
   return {
-    check: (control) => reported(control, (current) => check(current, control)),
-    index: (control) => reported(control, (current) => build(current, control, (indexer) => indexer.index(control))),
-    rebuild: (plan, control) =>
-      reported(control, (current) => build(current, control, (indexer) => indexer.rebuild(plan, control))),
-    sync: (control) => reported(control, async () => (await theBridge()).sync(control)),
+    check: (via, control) => reported(control, async () => (await indexer(via, control)).check(control)),
+    index: (via, control) => reported(control, async () => (await indexer(via, control)).index(control)),
+    rebuild: (plan, via, control) =>
+      reported(control, async () => (await indexer(via, control)).rebuild(plan, control)),
+    sync: ({ retryRefused }, control) => reported(control, async () => (await bridge()).sync(retryRefused, control)),
 
     async scan(holder, { signal }) {
       const holderEnded = holder !== undefined && !isRunning(holder.pid);
-      try {
-        if (!files.workspace) throw new WorkFailure("not-understood", "there is no workspace to scan");
-        return { ...files.report(await files.workspace.scan(signal), facts), holderEnded };
-      } catch (error) {
-        return { finding: findingIn(error) };
-      }
+      if (!files.workspace) throw new WorkFailure("not-understood", "there is no workspace to scan");
+      return { ...files.report(await files.workspace.scan(signal), facts), holderEnded };
     },
 
-    layout: () => files.workspace?.layout,
+    async staleNow(signal) {
+      const drift = (await files.workspace?.scan(signal))?.drift;
+      return drift && { files: drift.files, count: drift.added + drift.modified + drift.removed };
+    },
+
+    async remove(roots, control) {
+      for (const root of roots) await files.during(async () => (await bridge()).remove(root, control));
+    },
+
+    projects: async (control) => listingOf(await (await bridge()).projects(control), control.signal),
     watch: (onHint) => files.watch(onHint),
     concerns: (path) => files.workspace?.concerns(path),
-    askServer: async (method, params, signal) => (await theBridge()).askServer(method, params, signal),
+    layout: () => files.workspace?.layout,
+    listTools: async (signal) => (await bridge()).listTools(signal),
+    callTool: async (call, signal) => (await bridge()).callTool(call, signal),
 
     async close() {
       lifetime.abort();
-      await Promise.all([options.runner.close(), ...bridges.map((bridge) => bridge.close())]);
+      await Promise.all([options.runner.close(), started?.close()]);
     },
   };
 }

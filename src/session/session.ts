@@ -18,6 +18,8 @@ export interface SessionOptions extends Pick<ActorOptions<typeof lifecycle>, "cl
   /** Resolves once a cgc server of the user's own has the database open, at once if there is none. */
   awaitUserServer?(signal: AbortSignal): Promise<void>;
   confirm(plan: RebuildPlan, signal: AbortSignal): Promise<boolean>;
+  /** Without it, nothing can be removed. */
+  confirmRemoval?(roots: string[], signal: AbortSignal): Promise<boolean>;
 }
 
 export interface Session {
@@ -30,6 +32,8 @@ export interface Session {
   until(wanted: (status: Status) => boolean, signal?: AbortSignal): Promise<Status>;
   /** Resolves when the command has had its answer: the state for "status", else `lastAction` too. */
   command(command: Command): Promise<Status>;
+  /** Removes the graphs and caches of these projects, after a yes. Resolves as `command` does. */
+  remove(roots: string[]): Promise<Status>;
   /** The latest few hundred steps of the machine, oldest first. */
   steps(): readonly RecordedStep[];
   stop(): Promise<void>;
@@ -51,12 +55,16 @@ export function startSession(options: SessionOptions): Session {
   const machine = lifecycle.provide({
     actors: {
       awaitUserServer: fromPromise(async ({ signal }) => options.awaitUserServer?.(signal)),
-      check: fromPromise(async ({ signal }) => work.check(control(signal))),
+      check: fromPromise(async ({ input, signal }) => work.check(input.via, control(signal))),
       scan: fromPromise(async ({ input, signal }) => work.scan(input.holder, control(signal))),
-      index: fromPromise(async ({ signal }) => work.index(control(signal))),
-      sync: fromPromise(async ({ signal }) => work.sync(control(signal))),
+      index: fromPromise(async ({ input, signal }) => work.index(input.via, control(signal))),
+      sync: fromPromise(async ({ input, signal }) => work.sync(input, control(signal))),
       confirm: fromPromise(async ({ input, signal }) => options.confirm(input, signal)),
-      rebuild: fromPromise(async ({ input, signal }) => work.rebuild(input, control(signal))),
+      rebuild: fromPromise(async ({ input, signal }) => work.rebuild(input.plan, input.via, control(signal))),
+      confirmRemoval: fromPromise(
+        async ({ input, signal }) => (await options.confirmRemoval?.(input, signal)) ?? false,
+      ),
+      remove: fromPromise(async ({ input, signal }) => work.remove(input, control(signal))),
       watcher: fromCallback(({ sendBack }) => (options.watch ? work.watch(sendBack) : undefined)),
       bridge: fromCallback(() => closeWork),
     },
@@ -99,6 +107,11 @@ export function startSession(options: SessionOptions): Session {
     });
   }
 
+  function command(name: Command, roots?: string[]): Promise<Status> {
+    send({ type: "COMMAND", command: name, ...(roots && { roots }) });
+    return until(({ commandPending }) => !commandPending);
+  }
+
   actor.subscribe({ error: closeWork });
   const recorder = createRecorder();
   actor.system.inspect(recorder.inspect);
@@ -111,10 +124,8 @@ export function startSession(options: SessionOptions): Session {
     until,
     steps: recorder.steps,
     subscribe: (listener) => observe(listener, () => undefined),
-    command(command) {
-      send({ type: "COMMAND", command });
-      return until(({ commandPending }) => !commandPending);
-    },
+    command: (name) => command(name),
+    remove: (roots) => command("remove", roots),
     async stop() {
       send({ type: "SHUTDOWN" });
       await work.close();

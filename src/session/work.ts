@@ -1,33 +1,51 @@
 // What the machine's actors need done. The composition root takes it as a whole, so that tests can hold it still.
 import type { Event } from "../../machines/context.ts";
 import type { RebuildPlan } from "../../machines/parts.ts";
-import type { Holder, Progress, Report, ScanReport } from "../../machines/report.ts";
-import type { Layout } from "../workspace/workspace.ts";
+import type { Holder, Progress, Report, ScanReport, StaleFile, Via } from "../../machines/report.ts";
+import type { Operations, ToolAnswer } from "../cgc/protocol.ts";
+import type { Rules } from "../workspace/rules.ts";
 
 export interface Control {
   signal: AbortSignal;
   onProgress(progress: Progress): void;
 }
 
-export type Hint = Extract<Event, { type: "EDIT" | "LOOK" }>;
+export type Hint = Extract<Event, { type: "EDIT" | "LOOK" | "GRAPH_CHANGED" }>;
 
-/** A JSON-RPC response of cgc's MCP server, without its envelope. */
-export type McpAnswer =
-  { result: Record<string, unknown> } | { error: { code: number; message: string; data?: unknown } };
+/** A project that has a graph in the database, or a cache for it. */
+export interface ProjectListing {
+  root: string;
+  /** "gone": its folder no longer exists. "unindexed": only its cache is left. */
+  state: "clean" | "drift" | "unindexed" | "gone";
+  exists: boolean;
+  files: number;
+  symbols: number;
+  /** Milliseconds since the epoch. */
+  syncedAt: number | null;
+  cacheBytes: number;
+}
+
+export type CgcToolCall = Omit<Operations["callTool"]["fields"], "timeLimitMs">;
 
 export interface Work {
-  check(control: Control): Promise<Report>;
+  check(via: Via, control: Control): Promise<Report>;
   scan(holder: Holder | undefined, control: Control): Promise<ScanReport>;
-  index(control: Control): Promise<Report>;
-  sync(control: Control): Promise<Report>;
-  rebuild(plan: RebuildPlan, control: Control): Promise<Report>;
-  /** The root and cgc's rules for it, once a check has found them. */
-  layout?(): Layout | undefined;
+  index(via: Via, control: Control): Promise<Report>;
+  sync(options: { retryRefused: boolean }, control: Control): Promise<Report>;
+  rebuild(plan: RebuildPlan, via: Via, control: Control): Promise<Report>;
+  remove(roots: string[], control: Control): Promise<void>;
+  projects(control: Pick<Control, "signal">): Promise<ProjectListing[]>;
+  /** The files that the graph lacks at this moment, which a run that is under way does not report. */
+  staleNow(signal: AbortSignal): Promise<{ files: StaleFile[]; count: number } | undefined>;
   /** Returns the function that stops watching. */
   watch(onHint: (hint: Hint) => void): () => void;
   /** The root-relative form of a path whose change would matter to the graph, else undefined. */
   concerns(path: string): string | undefined;
-  askServer(method: string, params: unknown, signal: AbortSignal): Promise<McpAnswer>;
+  /** The root and the rules, once they are known. */
+  layout?(): { root: string; rules: Rules } | undefined;
+  /** The definitions of cgc's own MCP tools. */
+  listTools(signal: AbortSignal): Promise<Record<string, unknown>[]>;
+  callTool(call: CgcToolCall, signal: AbortSignal): Promise<ToolAnswer>;
   /** Ends every process. Safe to call twice. */
   close(): Promise<void>;
 }

@@ -98,8 +98,7 @@ test("a change to every file never leaves the graph empty", async () => {
     name: "execute_cypher_query",
     arguments: { cypher_query: "MATCH (f:Function) RETURN count(f) AS n" },
   };
-  const ask = async () =>
-    JSON.stringify(await session.work.askServer("tools/call", count, new AbortController().signal));
+  const ask = async () => JSON.stringify(await session.work.callTool(count, new AbortController().signal));
   await ask();
 
   sandbox.project("app", files("new"));

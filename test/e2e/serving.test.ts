@@ -42,8 +42,11 @@ async function connect(cwd: string, which: "ours" | "cgc", env = {}) {
     new StdioClientTransport({ command, args, cwd, env: { ...sandbox.env, ...env }, stderr: "ignore" }),
   );
   sandbox.onDispose(() => client.close());
-  const text = async (name: string, input = {}) =>
-    JSON.stringify((await client.callTool({ name, arguments: input })).content);
+  const text = async (name: string, input = {}) => {
+    const { content, isError } = await client.callTool({ name, arguments: input });
+    if (isError) throw new Error(JSON.stringify(content));
+    return JSON.stringify(content);
+  };
   return Object.assign(client, {
     text,
     callersOf: (target: string) => text("analyze_code_relationships", callersQuery(target)),
@@ -93,12 +96,14 @@ describe.each(["falkordb", "kuzudb"] as const)("on %s", (backend) => {
         expect({ code, stdout }).toMatchObject({ code: 0, stdout: expect.stringContaining('"projects": 2') });
       }
     }
+    const queried = queryNowAndThen();
     const work = windows.map(async (pi) => {
       await pi.prompt("go");
+      await queried;
       await pi.rests("clean");
       expect((await pi.quit()).code).toBe(0);
     });
-    await Promise.all([...work, queryNowAndThen()]);
+    await Promise.all(work);
 
     for (const pi of windows) {
       expect(pi.toolResults().filter(({ isError }) => isError)).toEqual([]);
@@ -121,7 +126,6 @@ describe.each(["falkordb", "kuzudb"] as const)("on %s", (backend) => {
     async function everything(which: "ours" | "cgc") {
       const client = await connect(root, which);
       const all = [
-        client.getInstructions(),
         await client.listTools(),
         await client.callersOf("greet"),
         await client.text("find_code", { query: "greet" }),

@@ -1,6 +1,6 @@
 // What traces, the viewer and the bridge take from the chart.
 import { expect, test } from "@jest/globals";
-import { BRIDGE_IDLE } from "../../machines/limits.ts";
+import { BRIDGE_TIMES } from "../../machines/limits.ts";
 import { allStates } from "../../src/trace/chart.ts";
 import { after } from "./scenario.ts";
 
@@ -18,6 +18,6 @@ test("each actor's id is its name, by which a trace tells its outcome", () => {
 });
 
 test("an idle bridge frees the lock before a waiting cgc gives up at 7.5 s, and exits only later", () => {
-  expect(BRIDGE_IDLE.release).toBeLessThan(7_500);
-  expect(BRIDGE_IDLE.exit).toBeGreaterThan(BRIDGE_IDLE.release);
+  expect(BRIDGE_TIMES.release).toBeLessThan(7_500);
+  expect(BRIDGE_TIMES.exit).toBeGreaterThan(BRIDGE_TIMES.release);
 });

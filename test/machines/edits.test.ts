@@ -31,8 +31,8 @@ test.each(["look", "query"])("a %s scans without a flicker, and starts again on 
   expect(await session.play("scan: clean")).toMatchObject({ state: "clean", settled: true });
 });
 
-test.each(["never built", "corrupt", "cgc missing"])("hints start nothing on %s", async (found) => {
-  const session = await after({}, "look", `check: ${found}`, "after rest", "edit cart.py", "look", "query");
+test.each(["never built", "corrupt"])("hints start nothing on %s", async (found) => {
+  const session = await after({}, "look", `check: ${found}`, "after rest", "edit cart.py", "look");
   expect([session.running(), session.timers()]).toEqual([undefined, []]);
 });
 
@@ -79,7 +79,7 @@ test("a spent budget stops automatic syncs, and the status says so", async () =>
 });
 
 test("turning autoSync on lets drift be synced that was passed over", async () => {
-  const session = await after(MANUAL, "check: stale", sets({}), "look", "scan: stale");
+  const session = await after(MANUAL, "check: stale", sets({}));
   expect(session.running()).toBe("sync");
 });
 

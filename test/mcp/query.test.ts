@@ -1,10 +1,10 @@
 // A served tool call, on the real machine with held work and a held clock.
 import { afterEach, beforeEach, expect, jest, test } from "@jest/globals";
-import { answerCall, type ToolCall } from "../../src/mcp/query.ts";
+import { answerCall } from "../../src/mcp/query.ts";
 import { stimulusNamed } from "../../viewer/simulation/stimuli.ts";
 import { after, ends, MANUAL, type opened, staleFiles } from "../machines/scenario.ts";
 
-const ROWS = { type: "text", text: "rows" };
+const ROWS = { text: "rows", failed: false, notes: [], graph: "recorded" };
 const CLEAN = { state: "clean", reason: null };
 const FIND = { name: "find_code", arguments: {} };
 const IN_DOUBT = expect.stringContaining("may not match the files on disk");
@@ -13,56 +13,56 @@ beforeEach(() => void jest.useFakeTimers());
 afterEach(() => void jest.useRealTimers());
 
 /** These sessions take events from the call too, so they are played without the model's witness. */
-function ask({ bench }: ReturnType<typeof opened>, call: ToolCall = FIND, signal = new AbortController().signal) {
-  const askServer = jest.fn(async () => {
+function ask({ bench }: ReturnType<typeof opened>, call = FIND, signal = new AbortController().signal) {
+  const callTool = jest.fn(async () => {
     signal.throwIfAborted();
-    return { result: { content: [ROWS] } };
+    return call.name === "find_code" && !call.arguments.repo_path ? ROWS : { ...ROWS, graph: "unrelated" };
   });
-  bench.work.askServer = askServer;
-  const answer = answerCall(bench.session(), call, signal);
+  bench.work.callTool = callTool;
+  const answer = answerCall(bench.session(), call, { signal, caller: "/cgc" });
   return {
-    askServer,
+    callTool,
     answer,
-    texts: async () => (await answer).result.content.map(({ text }) => text),
+    texts: async () => (await answer).content.map(({ text }) => text),
     play: (move) => bench.play(typeof move === "string" ? stimulusNamed(move) : move),
   };
 }
 
 test("an answer waits for the scan, and on an unchanged graph has no note and leaves no timer", async () => {
-  const { play, askServer, answer, texts } = ask(await after({}, "check: clean"));
+  const { play, callTool, answer, texts } = ask(await after({}, "check: clean"));
   const answered = jest.fn();
   void answer.then(answered);
   await jest.advanceTimersByTimeAsync(0);
   expect(answered).not.toHaveBeenCalled();
   await play("scan: clean");
   expect([await texts(), jest.getTimerCount()]).toEqual([["rows"], 0]);
-  expect(askServer).toHaveBeenCalledTimes(1);
+  expect(callTool).toHaveBeenCalledTimes(1);
 });
 
 test.each([
   ["finds an edit", ["scan: stale", "sync: clean"]],
   ["finds that another window has synced", [ends("scan", { finding: CLEAN, facts: { syncedAt: 77 } })]],
 ])("an answer from before a scan that %s is dropped", async (_, moves) => {
-  const { play, askServer, texts } = ask(await after({}, "check: clean"));
-  askServer.mockResolvedValue({ result: { content: [{ type: "text", text: "new rows" }] } });
+  const { play, callTool, texts } = ask(await after({}, "check: clean"));
+  callTool.mockResolvedValue({ ...ROWS, text: "new rows" });
   for (const move of moves) await play(move);
   expect(await texts()).toEqual(["new rows"]);
 });
 
 test("a call waits for the sync of an edit", async () => {
-  const { play, askServer, texts } = ask(await after({}, "check: clean", "edit cart.py"));
+  const { play, callTool, texts } = ask(await after({}, "check: clean", "edit cart.py"));
   await play("scan: stale");
   await jest.advanceTimersByTimeAsync(9_999);
-  expect(askServer).not.toHaveBeenCalled();
+  expect(callTool).not.toHaveBeenCalled();
   await play("sync: clean");
   expect(await texts()).toEqual(["rows"]);
 });
 
 test("after 10 s it is answered with a note that names the files, and the sync goes on", async () => {
   const session = await after({}, ends("check", staleFiles("disk", "cart.py", 'say "hi"\n.py')));
-  const { askServer, texts } = ask(session);
+  const { callTool, texts } = ask(session);
   await jest.advanceTimersByTimeAsync(9_999);
-  expect(askServer).not.toHaveBeenCalled();
+  expect(callTool).not.toHaveBeenCalled();
   await jest.advanceTimersByTimeAsync(1);
   expect(await texts()).toEqual([
     "rows",
@@ -93,10 +93,10 @@ test.each([
   ["corrupt", /\/cgc rebuild/],
   ["cgc missing", /not found/],
 ])("on %s it checks again, and is refused with the cause", async (found, cause) => {
-  const { play, answer, askServer } = ask(await after({}, `check: ${found}`));
+  const { play, answer, callTool } = ask(await after({}, `check: ${found}`));
   await play(`check: ${found}`);
-  expect((await answer).error.message).toMatch(cause);
-  expect(askServer).not.toHaveBeenCalled();
+  expect(await answer).toMatchObject({ isError: true, content: [{ text: expect.stringMatching(cause) }] });
+  expect(callTool).not.toHaveBeenCalled();
 });
 
 test("a lock that has been released meanwhile is no reason to refuse", async () => {
@@ -108,19 +108,19 @@ test("a lock that has been released meanwhile is no reason to refuse", async () 
 test("a graph that is still being built after 10 s gives no half answer", async () => {
   const { answer } = ask(await after({ autoCreate: true }, "check: never built"));
   await jest.advanceTimersByTimeAsync(10_000);
-  expect((await answer).error.message).toMatch(/being built/);
+  expect(await answer).toMatchObject({ isError: true, content: [{ text: expect.stringMatching(/being built/) }] });
 });
 
-test.each([{ name: "list_jobs" }, { name: "find_code", arguments: { repo_path: "/code/shop2" } }])(
-  "%j is not about this workspace, and does not wait",
-  async (call) => {
-    expect(await ask(await after({}, "check: stale"), call).texts()).toEqual(["rows"]);
-  },
-);
+test.each([
+  { name: "list_jobs", arguments: {} },
+  { name: "find_code", arguments: { repo_path: "/code/shop2" } },
+])("%j is not about this workspace, and does not wait", async (call) => {
+  expect(await ask(await after({}, "check: stale"), call).texts()).toEqual(["rows"]);
+});
 
 test("a tool that writes is followed by a check", async () => {
   const session = await after({}, "check: clean");
-  await ask(session, { name: "delete_repository" }).answer;
+  await ask(session, { name: "delete_repository", arguments: {} }).answer;
   expect(session.running()).toBe("check");
 });
 
@@ -131,4 +131,37 @@ test("a cancelled call stops waiting, and leaves the sync alone", async () => {
   cancel.abort("cancelled");
   await expect(answer).rejects.toBe("cancelled");
   expect([session.running(), jest.getTimerCount()]).toEqual(["sync", 0]);
+});
+
+test("an answer from a graph that was replaced is dropped, and the call is refused if none is left", async () => {
+  const session = await after({}, "check: clean", "edit cart.py");
+  const { play, callTool, answer } = ask(session);
+  callTool.mockResolvedValue({ ...ROWS, graph: "replaced" });
+  await play("scan: clean");
+  await jest.advanceTimersByTimeAsync(0);
+  expect([session.running(), session.status().state]).toEqual(["check", "drift"]);
+  await play("check: vanished");
+  expect(await answer).toMatchObject({ isError: true });
+});
+
+test("an answer from a graph that another window is writing is marked as in doubt", async () => {
+  const { play, callTool, texts } = ask(await after({}, "check: clean", "edit cart.py"));
+  callTool.mockResolvedValue({ ...ROWS, graph: "unverified" });
+  await play("scan: clean");
+  expect(await texts()).toEqual(["rows", IN_DOUBT]);
+});
+
+test("the note names the files that were edited during the sync too", async () => {
+  const session = await after({}, ends("check", staleFiles("disk", "cart.py")));
+  session.bench.work.staleNow = async () => ({ files: staleFiles("", "cart.py", "late.py").drift.files, count: 2 });
+  const { texts } = ask(session);
+  await jest.advanceTimersByTimeAsync(10_000);
+  expect(await texts()).toEqual(["rows", expect.stringMatching(/"cart\.py", "late\.py"\.$/)]);
+});
+
+test("an answer names the files that could not be parsed", async () => {
+  const facts = { unparsed: [{ path: "huge.js", problem: "minified" }], unparsedCount: 3 };
+  const { play, texts } = ask(await after({}, ends("check", { finding: CLEAN, facts })));
+  await play("scan: clean");
+  expect(await texts()).toEqual(["rows", expect.stringMatching(/could not be parsed: "huge\.js" and 2 more\.$/)]);
 });

@@ -48,6 +48,6 @@ test("the rules hold for edits, commands, results, settings and shutdown in any 
   });
   await fc.assert(property, { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 600) });
   expect([...seen].sort().join(" ")).toBe(
-    "awaitUserServer busy check clean confirm corrupt drift index rebuild scan sync unavailable unindexed",
+    "awaitUserServer busy check clean confirm confirmRemoval corrupt drift index rebuild remove scan sync unavailable unindexed",
   );
 });

@@ -84,14 +84,25 @@ export function createWalker(policy: Policy) {
 
 /**
  * Two places with one key count as one, which keeps the model finite and quick. The key holds what guards read,
- * but a waiting command or changed settings are not multiplied by the session's past: the seeded runs mix those.
+ * but a waiting command or query, or changed settings, are not multiplied by the session's past.
+ * The seeded runs mix those.
  */
 function keyOf({ snapshot: { value, context } }: Place, firstPolicy: Policy): string {
   const { finding, facts, request, run, unseenEdit, policy, handledDisk, drift } = context;
   if (value === "stopped") return value;
   if (policy.autoSync !== firstPolicy.autoSync) return JSON.stringify([value.session.work, "flipped"]);
-  const present = [value, finding.reason, finding.state === "drift" && facts.syncBlocked, run?.by, unseenEdit];
+  const present = [
+    value,
+    finding.reason,
+    finding.state === "drift" && facts.syncBlocked,
+    run?.by,
+    unseenEdit,
+    "holder" in finding,
+  ];
+  if (request === "remove" || run?.action === "remove") return JSON.stringify([value, "removal"]);
   if (request !== null) return JSON.stringify([present, request]);
+  if (context.unseenGraphChange) return JSON.stringify([value.session.work, "graph changed"]);
+  if (context.queryWaiting) return JSON.stringify([value, finding.reason, "query"]);
   const tried = handledDisk === ANY_DISK ? ANY_DISK : handledDisk !== null && handledDisk === drift?.diskKey;
   const affordable = context.automaticRuns < policy.maxSyncsPerSession;
   const automatic = affordable && [context.starting, tried, Math.min(context.churn.overruns, 2)];

@@ -10,7 +10,7 @@ type Model = ReturnType<typeof explore>;
 
 /** A user who asks for the status, answers no, and finds all well. */
 function leadsToClean({ walker }: Model, from: Place): boolean {
-  const helpful = /: (clean|connected|no)$|^after (quiet|longestBurst)$/;
+  const helpful = /: (clean|connected|no|done)$|^after (quiet|longestBurst)$/;
   let place = from;
   for (let moves = 0; moves < 6 && place.history.sight.status.state !== "clean"; moves++) {
     const next = enabledStimuli(place.snapshot).find(({ type }) => helpful.test(type) && type !== "scan: clean");

@@ -12,6 +12,10 @@ const EAGER = { autoCreate: true, syncOnStart: true, autoSync: true, maxSyncsPer
 
 test.each([
   ["rebuildConfirmed", true, CAUTIOUS, "a rebuild is entered only by a yes"],
+  ["removalConfirmed", true, CAUTIOUS, "projects are removed only by a yes"],
+  ["graphChangeUnseen", false, CAUTIOUS, "a session does not settle on a graph that another process has changed"],
+  ["isUnavailable", false, CAUTIOUS, "a hint makes an unavailable cgc be looked at again"],
+  ["queryWaiting", true, EAGER, "the budget is charged for automatic runs that no query waits for"],
   ["autoCreate", true, CAUTIOUS, "no index is created without autoCreate or a command"],
   ["syncOnStart", true, CAUTIOUS, "no automatic sync runs with its setting off"],
   ["autoSync", true, CAUTIOUS, "no automatic sync runs with its setting off"],

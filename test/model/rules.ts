@@ -25,6 +25,12 @@ export interface History {
   hinted: boolean;
   /** The same, less those that a cancel, a wait for files that keep changing or a verdict about no files has made moot. */
   lookOwed: boolean;
+  /** A query has come since the session last settled or began a run. */
+  queried: boolean;
+  /** Another process has changed the graph since the latest check began. */
+  checkOwed: boolean;
+  /** How often in a row the work has started over. */
+  restarts: number;
   disk: string | undefined;
   /** How the latest run on this disk went. */
   tried: "no" | "yes" | "failed";
@@ -33,6 +39,7 @@ export interface History {
 }
 
 const RUNS = ["index", "sync", "rebuild"];
+const QUESTIONS = ["confirm", "confirmRemoval"];
 const LOOKS = [...RUNS, "check", "scan"];
 const among = (names: string[], wanted: string[]) => names.some((name) => wanted.includes(name));
 
@@ -43,6 +50,9 @@ export function begin(policy: Policy, sight: Sight): History {
     asked: null,
     hinted: false,
     lookOwed: false,
+    queried: false,
+    checkOwed: false,
+    restarts: 0,
     disk: undefined,
   };
   return { sight, policy, ...nothingYet, tried: "no", automaticRuns: 0, retries: 0 };
@@ -55,14 +65,15 @@ function hear(history: History, stimulus: Stimulus, report: ScanReport | undefin
   const actor = "actor" in stimulus ? stimulus.actor : "";
   if (event?.type === "SHUTDOWN") next.stopped = true;
   if (event?.type === "POLICY") Object.assign(next, { policy: event.policy, tried: "no" });
-  if (event?.type === "EDIT" || event?.type === "LOOK" || event?.type === "QUERY") {
-    next.hinted = next.lookOwed = true;
-  }
-  if (event?.type === "CANCEL" || next.stopped) next.lookOwed = false;
-  if (event?.type === "COMMAND" && !history.sight.running.includes("confirm")) {
+  if (["EDIT", "LOOK", "QUERY", "GRAPH_CHANGED"].includes(event?.type)) next.hinted = next.lookOwed = true;
+  if (event?.type === "QUERY") next.queried = true;
+  if (event?.type === "GRAPH_CHANGED") next.checkOwed = true;
+  if (event?.type === "CANCEL" || next.stopped) next.lookOwed = next.checkOwed = false;
+  if (event?.type === "COMMAND" && !among(history.sight.running, QUESTIONS)) {
     next.asked = event.command === "status" ? (history.asked ?? "status") : event.command;
   }
-  if (RUNS.includes(actor) && stimulus.kind === "failed") next.tried = "failed";
+  if (RUNS.includes(actor) && stimulus.kind === "failed" && !report) next.tried = "failed";
+  if (actor === "remove") next.tried = "no";
   if (RUNS.includes(actor) && report) next.startUpOver = true;
   if (report) {
     const movedOn = ["clean", "busy", "corrupt"].includes(report.finding.state);
@@ -74,21 +85,36 @@ function hear(history: History, stimulus: Stimulus, report: ScanReport | undefin
 }
 
 function stepOf(history: History, stimulus: Stimulus, after: Sight) {
-  const report = stimulus.kind === "done" && typeof stimulus.output === "object" ? stimulus.output : undefined;
+  const lasting = /: (cgc missing|disk full)$/.test(stimulus.type) ? { finding: { state: "unavailable" } } : undefined;
+  const report = stimulus.kind === "done" && typeof stimulus.output === "object" ? stimulus.output : lasting;
+  const restart = stimulus.type.endsWith("got in first") && after.started.includes(stimulus.actor);
+  if (restart) {
+    return { ...history, before: history.sight, restarts: history.restarts + 1, after, stimulus, restart };
+  }
   const known = hear(history, stimulus, report);
   const run = after.started.find((name) => RUNS.includes(name));
   const commanded = run === "rebuild" || run === known.asked || (run === "sync" && known.asked === "index");
   const automatic = run !== undefined && !commanded;
+  const charged = automatic && !(run === "sync" && known.queried);
+  const switched = stimulus.type === "check: bridge cannot run" && history.sight.status.via !== "cli";
   const retry =
-    (automatic && known.tried !== "no") || (stimulus.type === "check: fails" && after.started.includes("check"));
+    (automatic && known.tried !== "no") ||
+    (stimulus.actor === "check" &&
+      stimulus.kind === "failed" &&
+      !lasting &&
+      !switched &&
+      !known.checkOwed &&
+      after.started.includes("check"));
   const moot = after.status.blocker === "churn" || !["clean", "drift", "busy"].includes(after.status.state);
   return {
     ...known,
     lookOwed: known.lookOwed && !among(after.started, LOOKS) && !(moot && after.status.settled),
-    ...{ stimulus, report, run, automatic, retry, before: history.sight, after },
+    ...{ stimulus, report, run, automatic, charged, retry, restart, before: history.sight, after },
     event: stimulus.kind === "event" ? stimulus.event.type : undefined,
+    wasCheckOwed: known.checkOwed,
     diskChanged: known.disk !== history.disk,
-    automaticRuns: known.automaticRuns + Number(automatic),
+    automaticRuns: known.automaticRuns + Number(charged),
+    checkOwed: known.checkOwed && !after.started.includes("check"),
     retries: known.retries + Number(retry),
   };
 }
@@ -98,6 +124,12 @@ type Step = ReturnType<typeof stepOf>;
 const RULES: Record<string, (step: Step) => unknown> = {
   "a rebuild is entered only by a yes": ({ run, stimulus }) =>
     (run === "rebuild") === (stimulus.type === "confirm: yes"),
+
+  "projects are removed only by a yes": ({ after, stimulus }) =>
+    after.started.includes("remove") === (stimulus.type === "confirmRemoval: yes"),
+
+  "the removal question is put only to somebody who asked for one": ({ after, asked }) =>
+    !after.started.includes("confirmRemoval") || asked === "remove",
 
   "the question is put only to somebody who asked for a rebuild": ({ after, asked }) =>
     !after.started.includes("confirm") || asked === "rebuild",
@@ -114,15 +146,27 @@ const RULES: Record<string, (step: Step) => unknown> = {
   "only a stale graph is synced, and only where a sync can run": ({ run, after: { status } }) =>
     run !== "sync" || (status.state === "drift" && !status.syncBlocked),
 
-  "busy starts nothing by time alone": ({ before, after, stimulus, hinted }) =>
-    before.status.state !== "busy" ||
-    stimulus.kind !== "after" ||
-    after.started.every((name) => name === "scan" && hinted),
+  "a lock whose holder is known starts nothing by time alone": ({ before, after, stimulus, hinted }) =>
+    !before.status.holder || stimulus.kind !== "after" || after.started.every((name) => name === "scan" && hinted),
+
+  "the wait for a recheck counts as settled, and ends in a check": ({ before, after, stimulus }) =>
+    stimulus.type !== "after recheck" || (before.status.settled && after.started.includes("check")),
+
+  "a hint makes an unavailable cgc be looked at again": ({ event, after, stopped }) =>
+    !["EDIT", "LOOK"].includes(event) ||
+    stopped ||
+    after.status.state !== "unavailable" ||
+    after.running.length + after.timers > 0,
+
+  "a session does not settle on a graph that another process has changed": ({ checkOwed, after }) =>
+    !checkOwed || !after.status.settled,
 
   "a held lock is tried again only on command, or for an edit after its holder has ended": (step) =>
-    step.before.status.state !== "busy" ||
+    !step.before.status.holder ||
     !step.after.started.includes("check") ||
-    step.event === "COMMAND" ||
+    ["COMMAND", "QUERY", "GRAPH_CHANGED"].includes(step.event) ||
+    step.wasCheckOwed ||
+    step.stimulus.type === "check: bridge cannot run" ||
     step.retry ||
     (step.report?.holderEnded && step.diskChanged),
 
@@ -136,11 +180,12 @@ const RULES: Record<string, (step: Step) => unknown> = {
 
   "only work that failed is retried": ({ automatic, tried }) => !automatic || tried !== "yes",
 
-  "the budget holds": ({ automatic, automaticRuns, policy }) =>
-    !automatic || automaticRuns <= policy.maxSyncsPerSession,
+  "the budget holds": ({ charged, automaticRuns, policy }) => !charged || automaticRuns <= policy.maxSyncsPerSession,
 
-  "the budget is charged for automatic runs, and for nothing else": ({ after, automaticRuns }) =>
-    after.status.automaticRuns === automaticRuns,
+  "the budget is charged for automatic runs that no query waits for, and for nothing else": ({
+    after,
+    automaticRuns,
+  }) => after.status.automaticRuns === automaticRuns,
 
   "there are never two runs at once": ({ after }) => after.running.length <= 1,
 
@@ -176,21 +221,43 @@ const RULES: Record<string, (step: Step) => unknown> = {
   "a command is never left waiting": ({ after }) => !after.status.commandPending || after.running.length > 0,
 };
 
+/** Work that starts over is the same piece of work, so nothing but these two rules has anything to see. */
+const RESTART_RULES: typeof RULES = {
+  "work starts over 20 times at most": ({ restarts }) => restarts <= 20,
+
+  "starting over changes no verdict, and costs no budget": ({ before, after }) =>
+    after.status.state === before.status.state && after.status.automaticRuns === before.status.automaticRuns,
+};
+
 /** Returns the history with this step in it. Throws the name of each rule that the step breaks. */
 export function witness(history: History, stimulus: Stimulus, after: Sight): History {
   const step = stepOf(history, stimulus, after);
-  const broken = Object.keys(RULES).filter((name) => !RULES[name](step));
+  const rules = step.restart ? RESTART_RULES : RULES;
+  const broken = Object.keys(rules).filter((name) => !rules[name](step));
   if (broken.length > 0) throw new Error(`Broken: ${broken.join("; ")}`);
 
-  const decided = step.run || step.report || !among(after.running, [...RUNS, "check", "awaitUserServer"]);
+  if (step.restart) {
+    const checkOwed = history.checkOwed && !after.started.includes("check");
+    return { ...history, sight: after, restarts: step.restarts, hinted: false, lookOwed: false, checkOwed };
+  }
+
+  const decided = step.run || step.report || !among(after.running, [...RUNS, "check", "awaitUserServer", "remove"]);
+  const served = decided || after.started.includes("remove");
   return {
     sight: after,
     policy: step.policy,
     stopped: step.stopped,
     startUpOver: step.startUpOver || after.status.settled,
-    asked: decided ? null : step.asked,
+    asked: served ? null : step.asked,
     hinted: step.hinted && !among(after.started, LOOKS),
     lookOwed: step.lookOwed,
+    queried:
+      step.queried &&
+      !step.run &&
+      !after.started.includes("remove") &&
+      !(after.status.settled && after.status.blocker !== "churn"),
+    checkOwed: step.checkOwed,
+    restarts: after.started.length > 0 && !step.retry ? 0 : step.restarts,
     // The edit that frees a check of the lock stays new until a check has seen it.
     disk: step.report?.holderEnded && after.started.includes("check") ? history.disk : step.disk,
     tried: step.run ? "yes" : step.tried,

@@ -15,16 +15,17 @@ const WORK_WORDS = {
   index: "indexing",
   sync: "syncing",
   rebuild: "rebuilding",
+  remove: "removing",
 };
 const CAUSES = {
-  unavailable: /not found|in time|disk is full/,
+  unavailable: /not found|in time|disk is full|cgc.bridge is off/,
   unindexed: /\/cgc index/,
-  busy: /cgc mcp start/,
+  busy: /cgc mcp start|[Aa]nother process/,
   corrupt: /\/cgc rebuild/,
 };
 
 function wordFor({ running: [actor], status: { state, reason, settled } }: Sight): string {
-  const aboutToScan = reason === "unscanned" && !settled && actor !== "confirm";
+  const aboutToScan = reason === "unscanned" && !settled && !actor?.startsWith("confirm");
   return WORK_WORDS[actor] ?? (aboutToScan ? "checking" : (STATE_WORDS[state] ?? state));
 }
 
@@ -76,6 +77,7 @@ export function startWired(policy: Policy) {
   const begin = (options) =>
     bench.start({
       ...options,
+      confirmRemoval: (roots, signal) => bench.hold("confirmRemoval", { signal }, roots),
       confirm: (plan, signal) => Promise.all([options.confirm(plan, signal), dialog]).then(([yes]) => yes),
     });
   createExtension(() => bench.work, begin)(pi);

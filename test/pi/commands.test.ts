@@ -85,10 +85,16 @@ describe("a run that was asked for ends in exactly one notice", () => {
     expect((await asking("sync", FINDINGS.busy)).notices).toEqual(only(/^warning: cgc busy: Process 4242/));
   });
 
-  test.each([drifted(2), { state: "unavailable", reason: "disk-full" }])("when it fails (%#)", async (left) => {
+  test.each([drifted(2), { state: "unavailable", reason: "crashed" }])("when it fails (%#)", async (left) => {
+    const pi = await asking("sync", drifted(2));
+    await pi.answer("sync", new WorkFailure("crashed", "SIGBUS"));
+    await pi.answer("check", left);
+    expect(pi.notices).toEqual(only(/^warning: cgc sync failed: .*SIGBUS/));
+  });
+
+  test("when it meets a trouble that lasts", async () => {
     const pi = await asking("sync", drifted(2));
     await pi.answer("sync", new WorkFailure("disk-full", "ENOSPC"));
-    await pi.answer("check", left);
     expect(pi.notices).toEqual(only(/^warning: cgc sync failed: The disk is full/));
   });
 
@@ -230,8 +236,6 @@ describe("config", () => {
     const pi = await configuring(FINDINGS.unindexed, "lifecycle.autoCreate", "true");
     expect(pi.dialogs.at(-1).body).toEqual([`For me: ${scratch.userFile}`]);
     await pi.reply("For me");
-    await pi.run("status");
-    await pi.answer("check", FINDINGS.unindexed);
     expect(pi.chip()).toBe("cgc ◐ indexing");
   });
 

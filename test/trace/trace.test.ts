@@ -43,12 +43,12 @@ test("the viewer reads back each step, with its guards, chip and notices", async
   expect(steps[2]).toMatchObject({ active: ["session", "verdict", "unindexed", "work", "resting"] });
   expect(steps[2].notices).toEqual([expect.stringContaining("/cgc index")]);
   expect(steps[2].taken.at(-1)).toMatchObject({
-    transition: "deciding: DECIDE #9",
+    transition: "deciding: DECIDE #13",
     guards: { neverBuilt: true, autoCreate: false },
   });
   expect(steps[4].taken.at(-1)).toEqual({
-    transition: "deciding: DECIDE #2",
-    guards: { rebuildAsked: false, indexAsked: true },
+    transition: "deciding: DECIDE #3",
+    guards: { rebuildAsked: false, removalAsked: false, indexAsked: true },
   });
   expect(steps[5].notices).toEqual([expect.stringContaining("indexed 12 files")]);
 });
@@ -57,7 +57,7 @@ test("an event that was ignored keeps the guard that refused it", async () => {
   const steps = await read(await written(await after({}, "check: never built", "edit cart.py")));
   expect(steps.at(-1)).toMatchObject({
     taken: [],
-    refused: [{ transition: "work: EDIT", guards: { tracksFiles: false } }],
+    refused: [{ guards: { isUnavailable: false } }, { transition: "work: EDIT #2", guards: { tracksFiles: false } }],
   });
 });
 

@@ -33,11 +33,14 @@ export function createBench() {
   }
 
   const work: Work = {
-    check: (control) => hold("check", control),
+    check: (via, control) => hold("check", control, via),
     scan: (holder, control) => hold("scan", control, holder),
-    index: (control) => hold("index", control),
-    sync: (control) => hold("sync", control),
-    rebuild: (plan, control) => hold("rebuild", control, plan),
+    index: (via, control) => hold("index", control, via),
+    sync: (options, control) => hold("sync", control, options),
+    rebuild: (plan, _, control) => hold("rebuild", control, plan),
+    remove: (roots, control) => hold("remove", control, roots),
+    projects: async () => [],
+    staleNow: async () => undefined,
     watch(onHint) {
       world.onHint = onHint;
       return () => {
@@ -45,7 +48,8 @@ export function createBench() {
       };
     },
     concerns: (path) => path,
-    askServer: () => Promise.reject(new Error("A bench has no server.")),
+    listTools: async () => [],
+    callTool: () => Promise.reject(new Error("A bench has no server.")),
     async close() {
       world.closed = true;
     },
@@ -93,6 +97,7 @@ export function createBench() {
         work,
         watch: true,
         confirm: (plan, signal) => hold("confirm", { signal }, plan),
+        confirmRemoval: (roots, signal) => hold("confirmRemoval", { signal }, roots),
         ...options,
         awaitUserServer: (signal) => hold("awaitUserServer", { signal }),
         now: () => world.time,

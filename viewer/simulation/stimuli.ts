@@ -1,11 +1,12 @@
 // Everything that can happen to the machine from outside, with sample data: the viewer's buttons, the model's events.
 import { getNextTransitions } from "xstate";
 import type { Command, Event } from "../../machines/context.ts";
-import { type Drift, type Finding, type ScanReport, WorkFailure } from "../../machines/report.ts";
+import { type Drift, type Finding, NoBridge, Outdated, type ScanReport, WorkFailure } from "../../machines/report.ts";
 import type { Snapshot } from "../../machines/status.ts";
 import { eventName } from "../../src/trace/chart.ts";
 
-export type ActorName = "awaitUserServer" | "check" | "scan" | "index" | "sync" | "confirm" | "rebuild";
+export type ActorName =
+  "awaitUserServer" | "check" | "scan" | "index" | "sync" | "confirm" | "rebuild" | "confirmRemoval" | "remove";
 
 /** `type` is the stimulus's name. */
 export type Stimulus = { type: string } & (
@@ -35,19 +36,36 @@ const REPORTS = {
   "never built": { finding: { state: "unindexed", reason: "never-built" } },
   vanished: { finding: { state: "unindexed", reason: "vanished" } },
   locked: { finding: { state: "busy", reason: "locked", holder }, drift: staleFile("first") },
+  "locked, holder unknown": { finding: { state: "busy", reason: "locked" }, drift: staleFile("first") },
   corrupt: { finding: { state: "corrupt", reason: "will-not-open", repair } },
-  "cgc missing": { finding: { state: "unavailable", reason: "missing" } },
-  "disk full": { finding: { state: "unavailable", reason: "disk-full" } },
   "stale, holder ended": { finding: stale, drift: staleFile("first"), holderEnded: true },
   "edited again, holder ended": { finding: stale, drift: staleFile("second"), holderEnded: true },
 } satisfies Record<string, ScanReport>;
+
+const FAILURES = {
+  fails: new WorkFailure("timeout", "No answer in time."),
+  "cgc missing": Object.assign(new WorkFailure("missing", "cgc is not on PATH"), { facts }),
+  "disk full": new WorkFailure("disk-full", "No space left on device"),
+  "another window got in first": new Outdated("another process has synced meanwhile"),
+  "bridge cannot run": new NoBridge("cgc.bridge is off"),
+};
 
 const event = (type: string, event: Event): Stimulus => ({ type, kind: "event", event });
 const command = (command: Command) => event(`/cgc ${command}`, { type: "COMMAND", command });
 const after = (delay: string): Stimulus => ({ type: `after ${delay}`, kind: "after", delay });
 
-function failure(actor: ActorName): Stimulus {
-  return { type: `${actor}: fails`, kind: "failed", actor, error: new WorkFailure("timeout", "No answer in time.") };
+function failure(actor: ActorName, name: keyof typeof FAILURES = "fails"): Stimulus {
+  return { type: `${actor}: ${name}`, kind: "failed", actor, error: FAILURES[name] };
+}
+
+function answers(actor: ActorName): Stimulus[] {
+  const answer = (output: boolean): Stimulus => ({
+    type: `${actor}: ${output ? "yes" : "no"}`,
+    kind: "done",
+    actor,
+    output,
+  });
+  return [answer(true), answer(false), failure(actor)];
 }
 
 function outcomes(actor: ActorName, ...names: (keyof typeof REPORTS)[]): Stimulus[] {
@@ -66,22 +84,29 @@ const STIMULI: Stimulus[] = [
   ...outcomes(
     "check",
     ...(["clean", "stale", "stale, edited again", "stale, no bridge", "unverified"] as const),
-    ...(["never built", "vanished", "locked", "corrupt", "cgc missing"] as const),
+    ...(["never built", "vanished", "locked", "locked, holder unknown", "corrupt"] as const),
   ),
   ...outcomes("scan", "clean", "stale", "stale, edited again", "stale, holder ended", "edited again, holder ended"),
-  ...outcomes("index", "clean", "stale", "locked", "disk full"),
-  ...outcomes("sync", "clean", "stale", "stale, edited again", "unverified", "locked", "corrupt", "disk full"),
+  ...outcomes("index", "clean", "stale", "locked"),
+  ...outcomes("sync", "clean", "stale", "stale, edited again", "unverified", "locked", "corrupt"),
   ...outcomes("rebuild", "clean", "stale", "locked"),
-  { type: "confirm: yes", kind: "done", actor: "confirm", output: true },
-  { type: "confirm: no", kind: "done", actor: "confirm", output: false },
-  failure("confirm"),
-  ...["userServerWait", "quiet", "longestBurst", "backoff", "rest"].map(after),
+  failure("check", "cgc missing"),
+  failure("check", "bridge cannot run"),
+  ...(["index", "sync", "rebuild"] as const).map((actor) => failure(actor, "disk full")),
+  ...(["check", "index", "sync", "rebuild"] as const).map((actor) => failure(actor, "another window got in first")),
+  ...answers("confirm"),
+  ...answers("confirmRemoval"),
+  { type: "remove: done", kind: "done", actor: "remove", output: undefined },
+  failure("remove"),
+  ...["userServerWait", "quiet", "longestBurst", "backoff", "recheck", "rest"].map(after),
   event("edit cart.py", { type: "EDIT", path: "cart.py" }),
   event("edit prices.py", { type: "EDIT", path: "prices.py" }),
   event("look", { type: "LOOK" }),
   event("query", { type: "QUERY" }),
+  event("graph changed elsewhere", { type: "GRAPH_CHANGED" }),
   event("progress", { type: "PROGRESS", progress: { phase: "writing", done: 1, total: 3 } }),
   ...(["status", "index", "sync", "rebuild"] as const).map(command),
+  event("remove a project", { type: "COMMAND", command: "remove", roots: ["/code/blog"] }),
   event("/cgc cancel", { type: "CANCEL" }),
   event("shutdown", { type: "SHUTDOWN" }),
 ];

@@ -7,8 +7,8 @@ import re
 from pathlib import Path
 
 from bridge.analysis.fingerprint import fingerprint
+from bridge.core.constants import BUILD_FILES
 
-BUILD_FILES = ("pom.xml", "build.gradle*", "settings.gradle", "settings.gradle.kts")
 _NAME = re.compile("|".join(map(fnmatch.translate, ("*.xml", *BUILD_FILES))))
 
 

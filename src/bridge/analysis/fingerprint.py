@@ -3,8 +3,7 @@
 import hashlib
 from pathlib import Path
 
-CONTENT_UNUSED = "-"
-UNREADABLE = "!"
+from bridge.core.constants import CONTENT_UNUSED, UNREADABLE
 
 
 def fingerprint(path: Path, *, content_counts: bool = True) -> str:

@@ -9,14 +9,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bridge.analysis.build_files import is_build_file
-from bridge.analysis.fingerprint import CONTENT_UNUSED, UNREADABLE, fingerprint
+from bridge.analysis.fingerprint import fingerprint
 from bridge.cgc.parsing import file_rules, grammar_trouble, parse
+from bridge.core.constants import CONTENT_UNUSED, PARSER_INPUTS, UNREADABLE
 from bridge.core.failures import Failure
 from bridge.core.shapes import Definitions, Row, digest, texts_of
 
 # Solidity and Lua imports are looked up on disk while a file is parsed.
 IMPORT_LOOKUPS = {".sol": (".sol", "foundry.toml", "remappings.txt"), ".lua": (".lua",)}
-PARSER_INPUTS = ("foundry.toml", "remappings.txt")
 
 
 def is_indexed(path: Path) -> bool:

@@ -1,53 +1,54 @@
-"""What the extension can ask for."""
+"""Passes each request to the code that serves it, for one location. A change to cgc's settings replaces it."""
 
 import os
+import shutil
 from pathlib import Path
-from typing import cast
 
-from bridge.app.channel import Message
 from bridge.app.serving import Serving
-from bridge.core.failures import Failure
-from bridge.core.shapes import Row
+from bridge.core import protocol
+from bridge.core.failures import Failure, is_lost_connection
+from bridge.core.protocol import AnyRequest, McpRequest, Move, Probed, Refused, RepairScope, ServerTrouble
 from bridge.core.task import Task
 from bridge.host.location import Location, create_local_context, default_root, root_candidates
 from bridge.host.processes import cgc_processes, descends_from
 from bridge.storage.access import Access
 from bridge.storage.project_graph import repositories
 from bridge.sync import repair
+from bridge.sync.housekeeping import list_projects, remove_project
 from bridge.sync.project import Project, folder_for, settings_digest_of
 
-MCP_OPS = ("handshake", "query")
+# With less space than this left, a database's obscure error is put down to the disk.
+NEARLY_FULL_BYTES = 4 << 20
 
 
 class Operations:
-    """For one location. A change to cgc's settings replaces it."""
-
     def __init__(self, cwd: Path, location: Location, cache: Path) -> None:
         self.cwd, self.location, self.cache = cwd, location, cache
         self.access = Access(location, cache)
-        self.serving: Serving | None = None
+        self._serving: Serving | None = None
         self._project: Project | None = None
 
-    def project(self, root: Path) -> Project:
-        if self._project is None or (self._project.root, self._project.settings_digest) != (
-            root,
-            settings_digest_of(self.location),
-        ):
-            self._project = Project(root, self.location, self.cache)
-        return self._project
+    def _project_at(self, root: Path) -> Project:
+        known = self._project
+        if known is None or known.root != root or known.settings_digest != settings_digest_of(self.location):
+            known = self._project = Project(root, self.location, self.cache)
+        return known
+
+    def _project_of(self, request: AnyRequest) -> Project:
+        return self._project_at(Path(request.root) if request.root else self._remembered_root())
 
     def _candidates(self) -> list[Path]:
         return [self.location.fixed_root] if self.location.fixed_root else root_candidates(self.cwd)
 
-    def remembered_root(self) -> Path:
-        """Good enough for when the database is held, and cannot be asked."""
+    def _remembered_root(self) -> Path:
+        """The root according to the cache, for when the database is locked and cannot be asked."""
         known = (
             r for r in self._candidates() if (folder_for(self.cache, self.location, r) / "baseline.jsonl").exists()
         )
         return next(known, self.location.fixed_root or default_root(self.cwd))
 
-    def _server_trouble(self) -> str | None:
-        """Of a `cgc mcp start` that Pi runs."""
+    def _server_trouble(self) -> ServerTrouble:
+        """What is wrong with a `cgc mcp start` that Pi runs."""
         if self.location.backend != "falkordb":
             return None
         for server in cgc_processes(self.location.fixed_root):
@@ -58,60 +59,88 @@ class Operations:
                     return "lost-database"
         return None
 
-    def probe(self, task: Task) -> Row:
+    def _probe(self, task: Task) -> Probed:
         trouble = self._server_trouble()
-        database = self.access.open(task, write=False)
+        database = self.access.open_for_reading(task)
         indexed = repositories(database) if database else {}
         root = next((folder for folder in self._candidates() if folder.as_posix() in indexed), None)
-        project = self.project(root or self.remembered_root())
+        project = self._project_at(root or self._remembered_root())
         self.access.refuse_if_written_by_another(project.root)
-        graph = project.probe(database) if database and root else project.absence()
+        graph = project.probe(database, self.access, task) if database and root else project.absence()
         return {"project": project.describe(), "graph": graph, "serverTrouble": trouble or self._server_trouble()}
 
-    def repair(self, scope: str, task: Task) -> Row:
+    def _repair(self, scope: RepairScope, task: Task) -> list[Move]:
         """Looks again first: since the question, somebody may have taken or mended the database."""
         self.access.close()
         try:
             self.access.open(task, write=False)
         except Failure as failure:
-            if failure.reason != "will-not-open" or failure.extra["scope"] != scope:
+            if failure.reason != "will-not-open" or failure.scope != scope:
                 raise
-            return {"movedAside": repair.move_aside(self.location, scope)}
-        return {}
+            return repair.move_aside(self.location, scope)
+        return []
 
-    def serve(self, request: Message, task: Task, amid_a_run: bool) -> Row:
-        op = request["op"]
-        # A graph that one of cgc's own jobs is writing can be neither judged nor synced.
-        while op not in MCP_OPS and self.has_jobs():
-            task.pause()
-        if op == "release":
-            self.access.close()
-            return {}
-        if op == "probe":
-            return self.probe(task)
-        project = self.project(Path(str(request["root"])) if request.get("root") else self.remembered_root())
-        if op == "locate":
-            return {"project": project.describe()}
-        if op == "prepare":
-            create_local_context(self.location)
-            return {}
-        if op == "audit":
-            return project.audit(request, self.access, task)
-        if op == "sync":
-            trouble = self._server_trouble()  # Before a redis of ours hides that the server's own has gone.
-            return {**project.sync(request, self.access, task), "serverTrouble": trouble}
-        if op == "repair":
-            return self.repair(str(request["scope"]), task)
-        self.serving = self.serving or Serving(self.access, self.cwd)
-        params = cast("Row", request.get("params") or {})
-        return self.serving.answer(str(request["method"]), params, project.root, task, amid_a_run=amid_a_run)
+    def _server(self) -> Serving:
+        self._serving = self._serving or Serving(self.access, self.cwd)
+        return self._serving
+
+    def serve(self, request: AnyRequest, task: Task, amid_a_run: bool) -> object:
+        if not isinstance(request, McpRequest):
+            # A graph that one of cgc's own jobs is writing can be neither judged nor synced.
+            task.wait_until(lambda: not self.has_jobs(), lambda: "an indexing job that was started through MCP")
+        match request:
+            case protocol.Locate():
+                return request.reply(self._project_of(request).describe())
+            case protocol.Probe():
+                return request.reply(self._probe(task))
+            case protocol.Prepare():
+                create_local_context(self.location)
+                return request.reply({})
+            case protocol.Release():
+                self.access.close()
+                return request.reply({})
+            case protocol.Audit():
+                project = self._project_of(request)
+                with self.access.run_on(project.file.parent):
+                    project.audit(request, self.access, task)
+                return request.reply({})
+            case protocol.Sync():
+                project = self._project_of(request)
+                trouble = self._server_trouble()  # Before a redis of ours hides that the server's own has gone.
+                with self.access.run_on(project.file.parent):
+                    return request.reply(
+                        {"written": project.sync(request, self.access, task), "serverTrouble": trouble}
+                    )
+            case protocol.Repair():
+                return request.reply({"moves": self._repair(request.scope, task)})
+            case protocol.ListProjects():
+                return request.reply({"projects": list_projects(self.access, self.cache, task)})
+            case protocol.Remove():
+                self._project = None
+                remove_project(Path(request.target), self.access, self.cache, task)
+                return request.reply({})
+            case protocol.ListTools():
+                return request.reply({"tools": self._server().tools()})
+            case protocol.CallTool():
+                return request.reply(self._server().call(request, self._project_of(request), task, amid_a_run))
 
     def has_jobs(self) -> bool:
-        return self.serving is not None and self.serving.has_jobs()
+        return self._serving is not None and self._serving.has_jobs()
 
-    def explain(self, failure: Failure, request: Message) -> Row:
-        extra = dict(failure.extra)
-        if scope := extra.pop("scope", None):
-            root = Path(str(request.get("root") or self.remembered_root()))
-            extra["repair"] = repair.describe(self.location, str(scope), self.cache, root)
-        return {"reason": failure.reason, "detail": self.location.without_secrets(failure.detail)[:1000], **extra}
+    def _disk_is_full(self) -> bool:
+        folder = Path(self.location.database).parent
+        return self.location.embedded and folder.is_dir() and shutil.disk_usage(folder).free < NEARLY_FULL_BYTES
+
+    def explain(self, failure: Failure, error: Exception, request: AnyRequest) -> Refused:
+        """Adds what only the location can tell."""
+        if self.location.embedded and is_lost_connection(error):
+            return {"reason": "outdated", "detail": "the process that ran FalkorDB has ended"}
+        reason = "disk-full" if failure.reason == "not-understood" and self._disk_is_full() else failure.reason
+        refused: Refused = {"reason": reason, "detail": self.location.without_secrets(failure.detail)[:1000]}
+        if failure.holder:
+            refused["holder"] = failure.holder
+        if failure.scope:
+            refused["repair"] = repair.describe(
+                self.location, failure.scope, self.cache, Path(request.root or self.cwd)
+            )
+        return refused

@@ -1,4 +1,4 @@
-"""The bridge: serves the extension's requests inside cgc's interpreter, until its stdin ends.
+"""The bridge's main loop: serves the extension's requests inside cgc's interpreter, until its stdin ends.
 
 Mechanism only. What to do, and when, is decided in machines/lifecycle.ts.
 """
@@ -7,13 +7,15 @@ import os
 import time
 import traceback
 from pathlib import Path
-from typing import cast
 
-from bridge.app.channel import Channel, ChannelTask, Message
-from bridge.app.operations import MCP_OPS, Operations
+from bridge.app.channel import Channel, Received
+from bridge.app.channel_task import ChannelTask
+from bridge.app.operations import Operations
 from bridge.cgc.version import checked_version
-from bridge.core.failures import Cancelled, Failure, as_failure, is_lost_connection
-from bridge.core.shapes import Row
+from bridge.core import limits
+from bridge.core.failures import Cancelled, as_failure
+from bridge.core.protocol import AnyRequest, CallTool, ListTools, McpRequest, Refused, Reply
+from bridge.core.task import POLL_INTERVAL, Task
 from bridge.host.location import locate
 
 
@@ -22,61 +24,71 @@ class Server:
         self._channel = Channel()
         self._operations: Operations | None = None
 
-    def _operations_for(self, request: Message) -> Operations:
+    def _operations_for(self, request: AnyRequest) -> Operations:
         checked_version()
         if self._operations and self._operations.has_jobs():
             return self._operations
-        cwd = Path(str(request["cwd"])).resolve()
+        cwd = Path(request.cwd).resolve()
         # A query follows a scan, which would have noticed a change to cgc's settings.
-        known = self._operations.location if self._operations and request["op"] in MCP_OPS else None
-        location = known or locate(cwd, cast("str | None", request.get("context")))
+        known = self._operations.location if self._operations and isinstance(request, McpRequest) else None
+        location = known or locate(cwd, request.context)
         if self._operations is None or self._operations.location != location:
             self.close()
             os.chdir(cwd)  # Only now: Python has made its search path absolute, so nothing is imported from here.
-            self._operations = Operations(cwd, location, Path(str(request["cache"])))
+            self._operations = Operations(cwd, location, Path(request.cache))
         self._operations.access.end_turn_if_due()
         return self._operations
 
-    def _meanwhile(self, waiting: bool) -> None:
-        """MCP requests are answered between the steps of a run; queries not while it waits for the database."""
-        can_query = not waiting or (self._operations is not None and self._operations.has_jobs())
-        while request := self._channel.take("handshake") or (can_query and self._channel.take("query")):
-            self._handle(request, amid_a_run=True)
+    def _between_steps(self, working: Task | None) -> None:
+        """Answers the MCP requests that have come, and lets other projects have their turn."""
+        if self._operations is None:
+            return
+        access = self._operations.access
+        answerable = ListTools if access.connecting else ListTools | CallTool
+        while received := self._channel.take(lambda request: isinstance(request, answerable)):
+            self._handle(received, amid_a_run=True)
+        if not (access.connecting or self._operations.has_jobs()):
+            access.share(working)
 
-    def _handle(self, request: Message, amid_a_run: bool = False) -> None:
-        task = ChannelTask(
-            self._channel, request["id"], (lambda _: None) if request["op"] in MCP_OPS else self._meanwhile
-        )
+    def _refusal(self, error: Exception, request: AnyRequest) -> Refused:
+        failure = as_failure(error)
+        if failure.reason == "not-understood" and os.environ.get("PI_CGC_DEBUG"):
+            failure.detail = traceback.format_exc()[-1000:]
+        if self._operations:
+            return self._operations.explain(failure, error, request)
+        return {"reason": failure.reason, "detail": failure.detail}
+
+    def _handle(self, received: Received, amid_a_run: bool = False) -> None:
+        request = received.request
+        meanwhile = (lambda _: None) if isinstance(request, McpRequest) else self._between_steps
+        task = ChannelTask(self._channel, received, meanwhile)
+        reply: Reply = {"id": received.id}
         try:
             task.checkpoint()
             operations = self._operations if amid_a_run and self._operations else self._operations_for(request)
-            reply: Row = {"result": operations.serve(request, task, amid_a_run)}
+            reply["result"] = operations.serve(request, task, amid_a_run)
         except Cancelled:
-            reply = {"failure": {"reason": "cancelled", "detail": ""}}
+            reply["failure"] = {"reason": "cancelled", "detail": ""}
         except Exception as error:
-            failure = as_failure(error)
-            if self._operations and self._operations.location.embedded and is_lost_connection(error):
-                failure = Failure("outdated", "the process that ran FalkorDB has ended")
-            if failure.reason == "not-understood" and os.environ.get("PI_CGC_DEBUG"):
-                failure.detail = traceback.format_exc()[-1000:]
-            plain = {"reason": failure.reason, "detail": failure.detail}
-            reply = {"failure": self._operations.explain(failure, request) if self._operations else plain}
-        self._channel.cancelled.discard(request["id"])
-        self._channel.send({"id": request["id"], **reply})
+            reply["failure"] = self._refusal(error, request)
+        self._channel.cancelled.discard(received.id)
+        self._channel.send(reply)
 
     def run(self) -> None:
-        release_after, exit_after = (float(os.environ[f"PI_CGC_{name}_MS"]) / 1000 for name in ("RELEASE", "EXIT"))
-        used_at, released = time.monotonic(), True
+        used_at = time.monotonic()
         while not self._channel.closing:
-            if request := self._channel.wait(exit_after if released else release_after):
-                self._handle(request)
-                used_at, released = time.monotonic(), False
+            access = self._operations.access if self._operations else None
+            leased = access is not None and access.leased
+            if received := self._channel.wait(POLL_INTERVAL * 2 if leased else limits.seconds("exit")):
+                self._handle(received)
+                used_at = time.monotonic()
             elif self._channel.closing or (self._operations and self._operations.has_jobs()):
                 continue
-            elif self._operations and not released:
-                self._operations.access.release()
-                released = True
-            elif time.monotonic() - used_at >= exit_after:
+            elif access and leased:
+                access.share()
+                if time.monotonic() - used_at >= limits.seconds("release"):
+                    access.release()
+            else:
                 # The extension ends our stdin, unless it has just sent a request.
                 self._channel.send({"idle": True})
 
@@ -92,7 +104,7 @@ def main() -> None:
         server.run()
     finally:
         server.close()
-    # A parse or one of cgc's threads may still be running, and holds nothing worth waiting for.
+    # One of cgc's threads may still be running, and has nothing worth waiting for.
     os._exit(0)
 
 

@@ -1,93 +1,126 @@
-"""Hosts cgc's own MCP server on the bridge's database, which is open only while it is used."""
+"""Runs cgc's MCP tools on the bridge's database: within one project and a time limit, and on a graph that is known."""
 
-import json
-import re
+from concurrent import futures
 from pathlib import Path
-from typing import cast
+from typing import Literal
 
-from bridge.cgc.mcp import McpServer
-from bridge.core.failures import Failure
-from bridge.core.shapes import Driver, Row, Session
-from bridge.core.task import Task
+from bridge.app.tool_scope import Scope, ToolDatabase, ToolRefused, scope_of
+from bridge.cgc.mcp import McpServer, is_report, report_path
+from bridge.core.constants import TOOLS_WITHOUT_PROJECT, WRITING_TOOLS
+from bridge.core.protocol import CallTool, ToolAnswer
+from bridge.core.shapes import Row
+from bridge.core.task import POLL_INTERVAL, Task
 from bridge.storage.access import Access
+from bridge.storage.database import Database
+from bridge.storage.project_graph import repositories
+from bridge.sync import baseline as baselines
+from bridge.sync.project import Project
 
-# Here `repo_path` names what to act on, and is never ours to choose.
-UNSCOPED = {"add_code_to_graph", "delete_repository", "unwatch_directory", "discover_codegraph_contexts"}
-WRITERS = {"add_code_to_graph", "add_package_to_graph", "delete_repository", "load_bundle"}
 REFUSED = {
     "watch_directory": "Nothing to do: pi-codegraphcontext already keeps this project's graph fresh, "
     "and cgc's own watcher would damage it.",
     "switch_context": "This server stays on one database. Set cgc.context and restart to use another.",
 }
 
-
-def _error(message: str, data: object = None) -> Row:
-    return {"error": {"code": -32000, "message": message, **({"data": data} if data else {})}}
+GraphState = Literal["recorded", "unverified", "replaced", "unrelated"]
 
 
-class _Manager:
-    """What cgc's server takes for a database manager, and for a driver: always the one that is open now."""
-
-    def __init__(self, access: Access, graph_name: str | None = None) -> None:
-        self._access = access
-        self._graph_name = graph_name
-
-    def get_driver(self, graph_name: str | None = None) -> Driver:
-        return _Manager(self._access, graph_name)
-
-    def session(self, **options: object) -> Session:
-        if self._access.database is None:
-            raise RuntimeError("The database is not open.")
-        return self._access.database.driver(self._graph_name).session(**options)
-
-    def get_backend_type(self) -> str:
-        return self._access.location.backend
-
-    def is_connected(self) -> bool:
-        return self._access.database is not None
-
-    def list_graphs(self) -> list[str]:
-        return self._access.database.graph_names() if self._access.database else []
+def _failed(text: str, graph: GraphState = "unrelated") -> ToolAnswer:
+    return {"text": text, "failed": True, "notes": [], "graph": graph}
 
 
-def _nested_error(answer: Row) -> object:
-    """Relationship tools say `success: true` over a failed query."""
-    try:
-        text = cast("dict[str, list[Row]]", answer["result"])["content"][0]["text"]
-        return json.loads(str(text))["results"]["error"] if re.search(r'"error"', str(text)) else None
-    except (KeyError, TypeError, ValueError, IndexError):
+def _cause_in(result: Row) -> str | None:
+    """Relationship tools put their error under `results`, and say `success: true` above it."""
+    inner = result.get("results")
+    found = result if "error" in result else inner if isinstance(inner, dict) and "error" in inner else None
+    if found is None:
         return None
+    rest = {key: value for key, value in found.items() if key not in ("error", "success", "query", "message")}
+    return "\n".join([str(found["error"]), *(f"{key}: {value}" for key, value in rest.items())])
+
+
+def _state_of(project: Project, roots: dict[str, str | None], before: Row | None) -> GraphState:
+    """Compares the graph that answered with the baseline's header, as it was `before` and as it is now."""
+    header = baselines.read_header(project.file)
+    if header and (header != before or header["doubt"] == "interrupted"):
+        return "unverified"
+    if project.root.as_posix() not in roots:
+        return "replaced"
+    if header is None or project.location.is_on("SCIP_INDEXER"):
+        return "unverified"
+    return "recorded" if header["indexedAt"] == roots[project.root.as_posix()] else "replaced"
 
 
 class Serving:
     def __init__(self, access: Access, cwd: Path) -> None:
         self._access = access
-        self._server = McpServer(_Manager(access), cwd)
+        self._cwd = cwd
+        self._server = McpServer(ToolDatabase(access), cwd)
 
     def has_jobs(self) -> bool:
         return self._server.has_jobs()
 
-    def answer(self, method: str, params: Row, root: Path, task: Task, *, amid_a_run: bool) -> Row:
-        if method != "tools/call":
-            return self._server.answer(method, params)
-        tool, arguments = str(params.get("name")), cast("Row", params.get("arguments") or {})
-        if tool in REFUSED:
-            return _error(REFUSED[tool])
-        if tool in WRITERS and amid_a_run:
-            return _error("The graph is being synced. Try again when that has ended.")
-        if tool not in UNSCOPED and "repo_path" in self._server.parameters_of(tool) and not arguments.get("repo_path"):
-            arguments = {**arguments, "repo_path": root.as_posix()}
+    def tools(self) -> list[Row]:
+        return self._server.tools()
 
-        # Reopening would pull the database from under a run or a job.
-        in_use = self._access.database if amid_a_run or self.has_jobs() else None
-        database = in_use or self._access.open(task, write=True, create=tool in WRITERS)
+    def call(self, request: CallTool, project: Project, task: Task, amid_a_run: bool) -> ToolAnswer:
+        try:
+            self._refuse_harm(request, amid_a_run)
+            if request.name in WRITING_TOOLS:
+                return self._write(request, task)
+            return self._read(request, project, task)
+        except ToolRefused as refusal:
+            return _failed(str(refusal))
+
+    def _refuse_harm(self, request: CallTool, amid_a_run: bool) -> None:
+        if request.name in REFUSED:
+            raise ToolRefused(REFUSED[request.name])
+        if request.name in WRITING_TOOLS and amid_a_run:
+            raise ToolRefused("The graph is being synced. Try again when that has ended.")
+        file = report_path(request.arguments, self._cwd)
+        if request.name == "generate_report" and file.exists() and not is_report(file):
+            raise ToolRefused(f"{file} exists and is not an earlier report. Give another output_path.")
+
+    def _answer(self, name: str, result: Row, notes: list[str], graph: GraphState) -> ToolAnswer:
+        cause = _cause_in(result)
+        text = self._access.location.without_secrets(cause) if cause else self._server.text_of(name, result)
+        return {"text": text, "failed": cause is not None, "notes": notes, "graph": graph}
+
+    def _write(self, request: CallTool, task: Task) -> ToolAnswer:
+        # Reopening would pull the database from under a job.
+        database = (self.has_jobs() and self._access.database) or self._access.open(task, write=True, create=True)
+        assert database
+        database.prepare_for_writes()
+        return self._answer(request.name, self._server.start(request.name, request.arguments).result(), [], "unrelated")
+
+    def _read(self, request: CallTool, project: Project, task: Task) -> ToolAnswer:
+        before = baselines.read_header(project.file)
+        database = (self.has_jobs() and self._access.database) or self._access.open_for_reading(task)
+        about_a_project = request.name not in TOOLS_WITHOUT_PROJECT
         if database is None:
-            raise Failure("never-built", "there is no database yet")
-        if tool in WRITERS:
-            database.prepare_for_writes()
-        answer = self._server.answer(method, {**params, "arguments": arguments})
-        if nested := _nested_error(answer):
-            return _error(str(nested))
-        if cause := cast("dict[str, Row]", answer.get("error", {})).get("data", {}).get("error"):
-            return _error(str(cause), cast("Row", answer["error"])["data"])
-        return answer
+            return _failed("There is no database yet.", "replaced" if about_a_project else "unrelated")
+        roots = repositories(database)
+        scope = scope_of(request, self._server.parameters_of(request.name), project, database, list(roots))
+        limit = scope.limit
+        result = self._run(request, scope, database, task)
+        graph = _state_of(project, roots, before) if about_a_project and scope.is_own else "unrelated"
+        if limit.exceeded or limit.is_over():
+            advice = "Bound each variable-length pattern, as in [:CALLS*1..4], or raise mcp.queryTimeoutMs."
+            return _failed(f"The query was stopped after {limit.seconds:g} s. {advice}", graph)
+        if limit.cut_at_rows:
+            scope.notes.append(f"Note: the database cut this result at {limit.cut_at_rows} rows (RESULTSET_SIZE).")
+        return self._answer(request.name, result, scope.notes, graph)
+
+    def _run(self, request: CallTool, scope: Scope, database: Database, task: Task) -> Row:
+        limit = scope.limit
+        with scope.active():
+            running = self._server.start(request.name, scope.arguments, request.rows)
+        try:
+            while not futures.wait([running], timeout=POLL_INTERVAL).done and not limit.is_over():
+                task.checkpoint()
+            return running.result() if running.done() else {}
+        finally:
+            limit.cancelled.set()
+            # A query in this process must have ended before the database may be closed.
+            while not running.done() and database.interrupt():
+                futures.wait([running], timeout=POLL_INTERVAL)

@@ -1,10 +1,10 @@
-"""cgc's MCP server, without its own database and its own loop over stdin."""
+"""cgc's MCP tools, without its own database and its own loop over stdin."""
 
 import asyncio
-import io
 import json
-import sys
+import os
 import threading
+from concurrent.futures import Future
 from pathlib import Path
 from types import SimpleNamespace
 from typing import cast
@@ -13,39 +13,56 @@ from bridge.cgc.loading import load, patch
 from bridge.cgc.parsing import builder
 from bridge.core.shapes import Row, texts_of
 
+REPORT_HEADING = b"# CGC Report"
+
+
+def report_path(arguments: Row, cwd: Path) -> Path:
+    """Where generate_report would write."""
+    return cwd / str(arguments.get("output_path") or "CGC_REPORT.md")
+
+
+def is_report(file: Path) -> bool:
+    if not file.is_file():
+        return False
+    with file.open("rb") as content:
+        return content.readline(100).strip() == REPORT_HEADING and b"_Generated: " in content.read(100)
+
+
+def _as_json(value: object) -> object:
+    """FalkorDB's nodes, edges and paths, which cgc cannot serialise, and any other value as text."""
+    if hasattr(value, "properties"):
+        kind = {"_label": value.relation} if hasattr(value, "relation") else {"_labels": getattr(value, "labels", [])}
+        return {**kind, **value.properties}
+    if hasattr(value, "nodes") and hasattr(value, "edges"):
+        return {"_nodes": value.nodes(), "_rels": value.edges()}
+    return str(value)
+
+
+def _write_no_ignore_file() -> None:
+    """cgc's jobs would leave a `.cgcignore` with its defaults in each folder that has none."""
+    module = load("core.cgcignore")
+    find = module.find_cgcignore
+    patch(module, find_cgcignore=lambda *given, **named: find(*given, **named) or Path(os.devnull))
+
 
 class McpServer:
-    """cgc's own server, on a database manager of ours, given one request at a time."""
+    """cgc's own server, on a database manager of ours."""
 
     def __init__(self, manager: object, cwd: Path) -> None:
-        module = load("server")
-        self._printed: list[str] = []
+        self._module = load("server")
         patch(
-            module,
+            self._module,
             resolve_context=lambda **_: SimpleNamespace(database="", db_path="", is_local=True),
             get_database_manager=lambda **_: manager,
-            print=self._print,
         )
         builder()
+        _write_no_ignore_file()
         self._loop = asyncio.new_event_loop()
         threading.Thread(target=self._loop.run_forever, daemon=True).start()
-        self._server = module.MCPServer(self._loop, cwd)
-        self._keep_folders_apart(self._server.code_finder)
+        self._server = self._module.MCPServer(self._loop, cwd)
 
-    def _print(self, text: str, file: object = None, **_: object) -> None:
-        if file is None:
-            self._printed.append(text)
-
-    @staticmethod
-    def _keep_folders_apart(finder: SimpleNamespace) -> None:
-        # cgc filters by bare prefix, so that "app" also finds "app2".
-        normalize = finder._normalize_repo_path_filter
-
-        def as_folder(path: str | None) -> str | None:
-            found = cast("str | None", normalize(path))
-            return f"{found}/" if found and Path(found).is_dir() else found
-
-        finder._normalize_repo_path_filter = as_folder
+    def tools(self) -> list[Row]:
+        return list(self._server.tools.values())
 
     def parameters_of(self, tool: str) -> list[str]:
         return texts_of(self._server.tools.get(tool, {}).get("inputSchema", {}), "properties")
@@ -53,8 +70,15 @@ class McpServer:
     def has_jobs(self) -> bool:
         return bool(self._server.job_manager.list_active_jobs())
 
-    def answer(self, method: str, params: object) -> Row:
-        sys.stdin = io.StringIO(json.dumps({"id": 0, "method": method, "params": params or {}}) + "\n")
-        asyncio.run_coroutine_threadsafe(self._server._run_loop(self._loop), self._loop).result()
-        response = json.loads(self._printed.pop())
-        return {key: response[key] for key in ("result", "error") if key in response}
+    def start(self, tool: str, arguments: Row, rows: list[Row] | None = None) -> "Future[Row]":
+        """`rows` stand in for what find_callers or find_callees would read from the graph."""
+        # A new one for each call: it would keep the `graph_name` of the last.
+        finder = self._server.code_finder = self._module.CodeFinder(self._server.db_manager)
+        if rows is not None:
+            finder.who_calls_function = finder.what_does_function_call = lambda *_, limit, **__: rows[:limit]
+        return asyncio.run_coroutine_threadsafe(self._server.handle_tool_call(tool, arguments), self._loop)
+
+    def text_of(self, tool: str, result: Row) -> str:
+        """The result as cgc's server would send it, in the user's output format and within their limit."""
+        plain = self._module._strip_workspace_prefix(json.loads(json.dumps(result, default=_as_json)))
+        return cast("str", self._module._apply_response_token_limit(tool, self._module.encode_response(plain)))

@@ -10,10 +10,8 @@ from collections.abc import Iterator
 from bridge.cgc.loading import load
 from bridge.cgc.parsing import builder
 from bridge.cgc.steps import PIPELINE_STEPS, SIMPLE_EDGES
+from bridge.core.constants import OLDEST_CGC, TESTED_CGC
 from bridge.core.failures import Failure
-
-OLDEST_VERSION = (0, 6, 13)
-TESTED_VERSION = "0.6.13"
 
 
 @functools.cache
@@ -24,6 +22,10 @@ def installed_version(distribution: str = "codegraphcontext") -> str:
         return metadata.version(distribution)
     except metadata.PackageNotFoundError:
         return ""
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(part) for part in re.findall(r"\d+", version)[:3]]
 
 
 def _calls() -> Iterator[tuple[str, str, int, tuple[str, ...]]]:
@@ -67,13 +69,12 @@ def checked_version() -> str:
     version = installed_version()
     if not version:
         raise Failure("no-bridge", f"{sys.executable} has no codegraphcontext package")
-    if tuple(int(part) for part in re.findall(r"\d+", version)[:3]) < OLDEST_VERSION:
-        wanted = ".".join(map(str, OLDEST_VERSION))
-        raise Failure("unsupported-version", f"cgc {version} is too old; install codegraphcontext=={wanted}")
+    if _numbers(version) < _numbers(OLDEST_CGC):
+        raise Failure("unsupported-version", f"cgc {version} is too old; install codegraphcontext=={OLDEST_CGC}")
     try:
         used = load("tools.indexing.pipeline").run_tree_sitter_index_async.__code__.co_names
         builder()
-        if version != TESTED_VERSION:
+        if version != TESTED_CGC:
             _check_calls()
     except (ImportError, AttributeError, TypeError) as error:
         raise Failure("no-bridge", f"the internals of cgc {version} have changed: {error}") from error

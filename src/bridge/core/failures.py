@@ -1,31 +1,58 @@
-"""Why a request cannot be served, in the words of machines/report.ts."""
+"""Why a request cannot be served, and how a database's error is classified."""
 
 import errno
 
+from bridge.core.constants import MACHINE_SIGNS
+from bridge.core.protocol import Holder, Reason, RepairScope
+
+# Words with which a database refuses a statement for its values or its form, as it would for `cgc index` too.
+_DATA_SIGNS = (
+    # FalkorDB
+    "null property value",
+    "Property values can only be of primitive types",
+    "Invalid input",
+    "Failed to parse query parameter",
+    "Type mismatch",
+    "constraint violation",
+    "not defined",
+    "Unknown function",
+    # Kuzu and Ladybug
+    "Binder exception",
+    "Parser exception",
+    "Conversion exception",
+    "Overflow exception",
+    "primary key",
+    "Unable to cast Python instance",
+    "Trying to a create a vector with ANY type",
+    # Neo4j
+    "Neo.ClientError.Statement.",
+    "Neo.ClientError.Schema.",
+    "too large to index",
+)
+# What cgc's writer, or a driver, raises for a parse result that it cannot handle.
+_DATA_ERRORS = (LookupError, TypeError, ValueError, AttributeError, RecursionError, OverflowError)
+
 
 class Failure(Exception):
-    def __init__(self, reason: str, detail: str, **extra: object) -> None:
+    """`scope` is the smallest repair that would help; `holder` is the process that has the lock."""
+
+    def __init__(
+        self, reason: Reason, detail: str, *, scope: RepairScope | None = None, holder: Holder | None = None
+    ) -> None:
         super().__init__(detail)
-        self.reason = reason
+        self.reason: Reason = reason
         self.detail = detail
-        self.extra = extra
+        self.scope = scope
+        self.holder = holder
 
 
 class Cancelled(BaseException):
     """Not an Exception, so that cgc's own handlers cannot swallow it."""
 
 
-_SIGNS = {
-    "denied": ("Permission denied", "Read-only file system", "Operation not permitted"),
-    # Kuzu and Ladybug report a short write with whatever error came before it.
-    "disk-full": ("No space left on device", "File too large", "Disk quota exceeded", "numBytesWritten: "),
-    "out-of-memory": ("Buffer manager exception", "bad_alloc", "Cannot allocate memory", "Out Of Memory"),
-}
-
-
-def reason_in(text: str) -> str | None:
+def reason_in(text: str) -> Reason | None:
     """Names a trouble of the machine, which says nothing about the data."""
-    return next((reason for reason, signs in _SIGNS.items() if any(sign in text for sign in signs)), None)
+    return next((reason for reason, signs in MACHINE_SIGNS.items() if any(sign in text for sign in signs)), None)
 
 
 def is_lost_connection(error: BaseException) -> bool:
@@ -35,8 +62,11 @@ def is_lost_connection(error: BaseException) -> bool:
 
 
 def is_about_the_data(error: Exception) -> bool:
-    """Whether a write failed for what it held, and so would fail in `cgc index` too."""
-    return "IO exception" not in str(error) and as_failure(error).reason == "not-understood"
+    """Whether a write is known to have failed for its content. Any other error must fail the run, not one file."""
+    if isinstance(error, Failure) or as_failure(error).reason != "not-understood":
+        return False
+    said = f"{getattr(error, 'code', '')} {error}"
+    return isinstance(error, _DATA_ERRORS) or any(sign in said for sign in _DATA_SIGNS)
 
 
 def as_failure(error: Exception) -> Failure:

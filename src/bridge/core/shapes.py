@@ -25,6 +25,7 @@ def digest(value: object) -> str:
 
 class Record(Protocol):
     def values(self) -> Iterable[object]: ...
+    def data(self) -> Row: ...
 
 
 class Result(Protocol):

@@ -3,7 +3,8 @@
 from abc import ABC, abstractmethod
 from typing import cast
 
-from bridge.core.shapes import Driver, Row
+from bridge.core.shapes import Driver, Result, Row
+from bridge.storage.query_limit import QueryLimit
 
 
 def quoted(name: str) -> str:
@@ -13,6 +14,9 @@ def quoted(name: str) -> str:
 class Database(ABC):
     backend: str
     writable = True
+    has_named_graphs = False
+    # Closed for another process to have its turn, until `resume`.
+    suspended = False
 
     @abstractmethod
     def driver(self, graph_name: str | None = None) -> Driver:
@@ -21,6 +25,10 @@ class Database(ABC):
     @abstractmethod
     def query(self, text: str, **parameters: object) -> list[list[object]]:
         """Cypher of ours, sent as it is."""
+
+    @abstractmethod
+    def read(self, query: str, parameters: Row, graph_name: str | None, limit: QueryLimit) -> Result:
+        """Cypher of one of cgc's tools, run read-only and within the limit."""
 
     @abstractmethod
     def labels(self) -> list[str]:
@@ -34,6 +42,14 @@ class Database(ABC):
 
     @abstractmethod
     def close(self) -> None: ...
+
+    def resume(self) -> None:
+        """Opens a suspended database again."""
+        self.suspended = False
+
+    def interrupt(self) -> bool:
+        """Stops the queries of `read` at once, and returns True, if this database can."""
+        return False
 
     def is_current(self) -> bool:
         """Whether this is still the database that a new cgc process would get."""

@@ -2,38 +2,32 @@
 
 import functools
 import importlib
+import math
 import os
 import queue
 from typing import cast
 
 from bridge.cgc.drivers import create_kuzu_tables, kuzu_buffer_pool, kuzu_driver
+from bridge.core.constants import DAMAGE_SIGNS, EMBEDDED_BACKENDS, LOCK_SIGNS
 from bridge.core.failures import Failure, reason_in
-from bridge.core.shapes import Driver, Row
-from bridge.host.location import EMBEDDED, Location
-from bridge.host.processes import describe, lock_holder
+from bridge.core.shapes import Driver, Result, Row
+from bridge.host.location import Location
+from bridge.host.processes import lock_holder
 from bridge.storage import kuzu_batches
 from bridge.storage.database import Database, quoted
+from bridge.storage.query_limit import QueryLimit
 
 CONNECTIONS = 10
-DAMAGED_WAL = ("WAL file is corrupted", "Database ID for temporary file", "Corrupted wal file")
-DAMAGED_FILE = (
-    "Reading past the end of the file",
-    "not a valid Kuzu database file",
-    "not a valid Lbug database file",
-    "Cannot read checkpoint",
-)
 
 
 def _why_not(location: Location, said: str) -> Failure:
-    if "Could not set lock on file" in said:
-        pid = lock_holder(location.database)
-        return Failure("locked", said, **({"holder": describe(pid)} if pid else {}))
+    if any(sign in said for sign in LOCK_SIGNS):
+        return Failure("locked", said, holder=lock_holder(location.database))
     if reason := reason_in(said):
         return Failure(reason, said)
-    if any(sign in said for sign in DAMAGED_WAL):
-        return Failure("will-not-open", said, scope="wal")
-    if any(sign in said for sign in DAMAGED_FILE):
-        return Failure("will-not-open", said, scope="database")
+    for scope, signs in DAMAGE_SIGNS.items():
+        if any(sign in said for sign in signs):
+            return Failure("will-not-open", said, scope=scope)
     return Failure("not-understood", said)
 
 
@@ -58,7 +52,14 @@ class KuzuDatabase(Database):
             raise Failure("will-not-open", f"{path}.wal is there without its database", scope="database")
         # Only a writable database replays its WAL as cgc's would.
         self.writable = writable or has_wal
-        engine = importlib.import_module(EMBEDDED[self.backend])  # noqa: TID251
+        self._location = location
+        self._populated: set[str] = set()
+        self.resume()
+        self._file, self._inode = path, os.stat(path).st_ino
+
+    def resume(self) -> None:
+        location, path = self._location, self._location.database
+        engine = importlib.import_module(EMBEDDED_BACKENDS[self.backend])  # noqa: TID251
         try:
             self._database = engine.Database(path, buffer_pool_size=kuzu_buffer_pool(), read_only=not self.writable)
         except (RuntimeError, IndexError) as error:
@@ -71,8 +72,11 @@ class KuzuDatabase(Database):
             connection._pybind_implicit_prepared_cache = _KeepsNothing()
         self._writing_driver = kuzu_driver(self._database, _pool(self._connections[:1]), self.backend)
         self._driver = kuzu_driver(self._database, _pool(self._connections[1:]), self.backend)
-        self._file, self._inode = path, os.stat(path).st_ino
-        self._populated: set[str] = set()
+        self.suspended = False
+
+    def suspend(self) -> None:
+        self.close()
+        self.suspended = True
 
     def driver(self, graph_name: str | None = None) -> Driver:
         return self._driver
@@ -83,6 +87,17 @@ class KuzuDatabase(Database):
             return cast("list[list[object]]", result.get_all())
         finally:
             result.close()
+
+    def read(self, query: str, parameters: Row, graph_name: str | None, limit: QueryLimit) -> Result:
+        for connection in self._connections[1:]:
+            connection.set_query_timeout(math.ceil(limit.left() * 1000))
+        with self._driver.session() as session:
+            return session.run(query, **parameters)
+
+    def interrupt(self) -> bool:
+        for connection in self._connections[1:]:
+            connection.interrupt()
+        return True
 
     def run(self, query: str, /, **parameters: object) -> object:
         return kuzu_batches.run(self._send, self.backend, query, parameters)
@@ -101,6 +116,8 @@ class KuzuDatabase(Database):
         return sorted(self._populated)
 
     def prepare_for_writes(self) -> None:
+        for connection in self._connections[1:]:  # cgc's own jobs write on these.
+            connection.set_query_timeout(0)
         # The migrations are some 200 statements; once for each database and process is enough.
         if (self._file, self._inode) not in _migrated or not self.labels():
             create_kuzu_tables(self._connections[0])

@@ -1,17 +1,20 @@
 """Neo4j and its look-alike, Nornic."""
 
+import importlib
 import random
 import time
 
 from bridge.cgc.drivers import create_schema, neo4j_driver
 from bridge.core.failures import Failure
-from bridge.core.shapes import Driver, Record
+from bridge.core.protocol import Reason
+from bridge.core.shapes import Driver, Record, Result, Row
 from bridge.host.location import Location
 from bridge.storage.database import Database
+from bridge.storage.query_limit import QueryLimit
 
 DEADLOCK_TRIES = 8
 # By a part of Neo4j's status code. None of these is about the data, so no file may count as refused for one.
-TROUBLES = {
+TROUBLES: dict[str, Reason] = {
     "Memory": "out-of-memory",
     "Security.Forbidden": "denied",
     "Security.": "misconfigured",
@@ -29,6 +32,9 @@ class _Rows(list[Record]):
 
     def single(self) -> Record | None:
         return self[0] if self else None
+
+    def data(self) -> list[Row]:
+        return [record.data() for record in self]
 
 
 class Neo4jDatabase(Database):
@@ -62,6 +68,11 @@ class Neo4jDatabase(Database):
                     raise Failure(reason, str(error)) from error
                 else:
                     raise
+
+    def read(self, query: str, parameters: Row, graph_name: str | None, limit: QueryLimit) -> Result:
+        timed = importlib.import_module("neo4j").Query(query, timeout=limit.left())  # noqa: TID251
+        with self._driver.session(default_access_mode="READ") as session:
+            return _Rows(session.run(timed, **parameters))
 
     def query(self, text: str, **parameters: object) -> list[list[object]]:
         return [list(record.values()) for record in self.run(text, **parameters)]

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from bridge.core.entry import Counts
 from bridge.core.shapes import Row
+from bridge.core.task import Task
 from bridge.storage.database import Database, quoted
 
 # Shared between projects by name, and dropped only when a run of ours took their last edge.
@@ -21,6 +22,8 @@ NO_SYMBOLS = ("Repository", "Directory", "File", "Parameter", *BUILD_MODULES)
 # Written with a file's own nodes, or for the whole project. Every other edge comes from resolution.
 FILE_EDGES = ("CONTAINS", "HAS_PARAMETER", "IMPORTS", "INCLUDES")
 TABLE_EDGES = ("MAPS_TO", "READS", "WRITES")
+# How many files are deleted between two progress reports.
+DELETE_BATCH = 200
 
 
 class Node(NamedTuple):
@@ -95,6 +98,12 @@ class ProjectGraph:
         for _, (path, count) in self._each(found - {"Parameter"}, edges, paths, whole=whole):
             counts[str(path)][1] += int(str(count))
         return dict(counts)
+
+    def size(self) -> dict[str, int]:
+        counts = [c for path, c in self.count_by_path([], whole=True).items() if not self.belongs_to_another(path)]
+        files = self._each(["File"], " WHERE SCOPE RETURN a.path", [], whole=True)
+        own = sum(not self.belongs_to_another(str(path)) for _, (path,) in files)
+        return {"files": own, "symbols": sum(symbols for _, _, symbols in counts)}
 
     def totals(self) -> tuple[object, ...]:
         """Of the whole database, and cheap: while these stand still, nobody else has written."""
@@ -195,6 +204,32 @@ class ProjectGraph:
     def delete_repository_edges(self) -> None:
         """The node stays, so that an interrupted rebuild is a graph to resume and not one that vanished."""
         self._delete_edges(["Repository"], [self.root])
+
+    def _shared_with_others(self) -> set[str]:
+        """The files and folders under the root that an enclosing or an inner project contains too."""
+        others = [root for root in repositories(self.database) if root != self.root]
+        found = set()
+        for root in others:
+            if self._prefix.startswith(f"{root}/") and "Directory" in self._labels:
+                # An enclosing project has a Directory node for this root, unless it ignores the folder.
+                query = "MATCH (a:Directory) WHERE a.path = $root RETURN 1"
+                if self.database.query(query, root=self.root):
+                    return set(self.count_by_path([], whole=True))
+            elif root.startswith(self._prefix):
+                found |= set(ProjectGraph(self.database, Path(root)).count_by_path([], whole=True)) - {root}
+        return found
+
+    def delete_project(self, task: Task) -> None:
+        """The Repository node goes last, so that a removal which was cut short is listed, and can be repeated."""
+        paths = sorted(self.count_by_path([], whole=True).keys() - self._shared_with_others() - {self.root})
+        candidates = self.shared_targets(paths, whole=True)
+        for done in range(0, len(paths), DELETE_BATCH):
+            task.progress("writing", done, len(paths))
+            self.delete_nodes(paths[done : done + DELETE_BATCH])
+        self.disown_modules(paths)
+        self.delete_build_modules()
+        self.drop_unused(candidates)
+        self.database.delete("Repository", "a.path = $root", root=self.root)
 
     def drop_unused(self, candidates: list[list[str]]) -> None:
         for label, key in SHARED.items():

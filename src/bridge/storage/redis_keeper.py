@@ -1,9 +1,10 @@
 """Runs FalkorDB Lite's redis for as long as anybody uses it, then saves and stops it.
 
 A process of its own, so that a bridge may end or be killed without taking the database from other
-clients or leaving redis behind. Prints one line: "ready", or the end of redis's log.
+clients or leaving redis behind. Prints "ready", or why redis has not started.
 
-Usage: start.py storage.redis_keeper PACKAGE_BIN DATABASE SOCKET PORT
+Usage: start.py storage.redis_keeper DATABASE SOCKET [PACKAGE_BIN PORT]
+Without the last two, it takes over a running redis whose keeper was killed.
 """
 
 import collections
@@ -21,6 +22,8 @@ from bridge.host.lease import Lease
 from bridge.host.processes import cgc_processes
 
 NAME = "pi-cgc-keeper-"
+# A setting of redis that does nothing here, and its value, by which a redis that we started is known.
+MARK = ("syslog-ident", "pi-cgc")
 POLL_SECONDS = 0.05
 LINGERING_POLL_SECONDS = 0.25
 
@@ -37,6 +40,8 @@ class Control:
         self._stream.write(command.encode() + b"\r\n")
         self._stream.flush()
         line = self._stream.readline()
+        if not line:
+            raise ConnectionResetError("redis has ended")
         return self._stream.read(int(line[1:]) + 2) if line.startswith(b"$") else line
 
 
@@ -50,6 +55,7 @@ def start(programs: Path, database: Path, socket_path: str, port: str) -> "subpr
         "port": port,
         "bind": "127.0.0.1",
         "save": "900 1 300 100 60 200",
+        MARK[0]: MARK[1],
         "crash-memcheck-enabled": "no",
         "loadmodule": str(programs / "falkordb.so"),
     }
@@ -69,20 +75,19 @@ def connect_when_loaded(redis: "subprocess.Popen[bytes]", socket_path: str) -> C
         with contextlib.suppress(OSError):
             control = Control(socket_path)
             if control.ask("PING").startswith(b"+") and b"process_id:%d\r" % redis.pid in control.ask("INFO server"):
-                control.ask(f"CLIENT SETNAME {NAME}{os.getpid()}")
                 return control
         time.sleep(0.005)
     return None
 
 
 def is_wanted(control: Control) -> bool:
-    attached = b"connected_clients:1\r" not in control.ask("INFO clients")
+    attached = any(f"name={NAME}".encode() not in client for client in control.ask("CLIENT LIST").strip().splitlines())
     return attached or any(process.is_starting for process in cgc_processes())
 
 
-def stop_when_unused(redis: "subprocess.Popen[bytes]", control: Control, lease: Lease) -> None:
+def stop_when_unused(control: Control, lease: Lease) -> None:
     parent = os.getppid()
-    while redis.poll() is None:
+    while True:
         if not is_wanted(control):
             with contextlib.suppress(FileNotFoundError):
                 if not lease.try_acquire():
@@ -98,22 +103,43 @@ def stop_when_unused(redis: "subprocess.Popen[bytes]", control: Control, lease: 
         time.sleep(POLL_SECONDS if os.getppid() == parent else LINGERING_POLL_SECONDS)
 
 
-def main(programs: str, database: str, socket_path: str, port: str) -> None:
-    redis = start(Path(programs), Path(database), socket_path, port)
+def report(text: bytes) -> None:
+    """Closes both outputs afterwards: the bridge reads to their end."""
+    with contextlib.suppress(OSError):
+        os.write(1, text)
+    for descriptor in (1, 2):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
+
+
+def keep(control: Control, database: str) -> None:
+    control.ask(f"CLIENT SETNAME {NAME}{os.getpid()}")
+    report(b"ready\n")
+    stop_when_unused(control, Lease(os.path.dirname(database)))
+
+
+def start_and_keep(database: str, socket_path: str, programs: str, port: str) -> None:
+    try:
+        redis = start(Path(programs), Path(database), socket_path, port)
+    except OSError as error:  # A program for another processor, say.
+        return report(str(error).encode())
     signal.signal(signal.SIGTERM, lambda *_: redis.terminate())
     log: collections.deque[bytes] = collections.deque(maxlen=4000)
     reader = threading.Thread(target=log.extend, args=(redis.stdout,), daemon=True)
     reader.start()
-    control = connect_when_loaded(redis, socket_path)
-    if control is None:
-        reader.join()
-    with contextlib.suppress(OSError):
-        os.write(1, b"ready\n" if control else b"".join(log))
-        os.close(1)
-    if control:
+    if control := connect_when_loaded(redis, socket_path):
         with contextlib.suppress(OSError):
-            stop_when_unused(redis, control, Lease(os.path.dirname(database)))
+            keep(control, database)
+    else:
+        reader.join()
+        report(b"".join(log) or b"redis ended with code %d" % redis.returncode)
     redis.wait()
+
+
+def main(database: str, socket_path: str, *to_start: str) -> None:
+    if to_start:
+        return start_and_keep(database, socket_path, *to_start)
+    with contextlib.suppress(OSError):
+        keep(Control(socket_path), database)
 
 
 if __name__ == "__main__":

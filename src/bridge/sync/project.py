@@ -3,21 +3,22 @@
 import time
 from dataclasses import replace
 from pathlib import Path
-from typing import cast
+from typing import Literal
 
 from bridge.analysis.background import in_background
-from bridge.analysis.build_files import BUILD_FILES, build_fingerprints
+from bridge.analysis.build_files import build_fingerprints
 from bridge.analysis.plan import Plan
 from bridge.analysis.planner import Planner
-from bridge.analysis.sources import PARSER_INPUTS
 from bridge.cgc.config import first_run_patterns
 from bridge.cgc.parsing import file_rules
 from bridge.cgc.version import checked_version, installed_version
-from bridge.core.entry import Entry
+from bridge.core.constants import BUILD_FILES, GRAPH_SETTINGS, PARSER_INPUTS
+from bridge.core.entry import REFUSED, Entry
 from bridge.core.failures import Failure
+from bridge.core.protocol import Absence, Audit, ProjectInfo, Rules, Sync
 from bridge.core.shapes import Row, digest, rows_of, texts_of
 from bridge.core.task import Task
-from bridge.host.location import SHAPING, Location
+from bridge.host.location import Location
 from bridge.storage.access import Access
 from bridge.storage.database import Database
 from bridge.storage.project_graph import ProjectGraph, repositories
@@ -36,7 +37,11 @@ def folder_for(cache: Path, location: Location, root: Path) -> Path:
 
 def settings_digest_of(location: Location) -> str:
     versions = checked_version(), installed_version("tree-sitter-language-pack")
-    return digest((versions, [location.is_on(key) for key in SHAPING]))
+    # The model counts only where embeddings are made, and not at its default: older baselines name none.
+    model = (
+        location.settings.get("CGC_EMBEDDING_MODEL", "local") if location.is_on("ENABLE_VECTOR_RESOLVE") else "local"
+    )
+    return digest((versions, [location.is_on(key) for key in GRAPH_SETTINGS], *([model] if model != "local" else [])))
 
 
 class Project:
@@ -49,17 +54,21 @@ class Project:
         # The baseline's revision and the database's totals when they last agreed.
         self._agreed: tuple[object, ...] = ()
 
-    def describe(self) -> Row:
+    def describe(self) -> ProjectInfo:
         location = self.location
         folders = [name.strip().lower() for name in location.settings["IGNORE_DIRS"].split(",") if name.strip()]
-        rules = {
-            **file_rules(),
+        known = file_rules()
+        rules: Rules = {
+            "parsed": texts_of(known, "parsed"),
+            "bare": texts_of(known, "bare"),
+            "bareNames": texts_of(known, "bareNames"),
+            "defaultPatterns": texts_of(known, "defaultPatterns"),
             "buildFiles": BUILD_FILES,
             "parserInputs": PARSER_INPUTS,
             "ignoredFolders": folders,
             "contextIgnoreFile": location.ignore_file,
             "contextPatterns": first_run_patterns() if location.context == "global" else [],
-            "settingsFiles": location.settings_files,
+            "settingsFiles": list(location.settings_files),
         }
         return {
             "root": str(self.root),
@@ -76,7 +85,7 @@ class Project:
 
     # ---- The baseline ----
 
-    def _load(self) -> Baseline | None:
+    def load_baseline(self) -> Baseline | None:
         header = baselines.read_header(self.file)
         if not (header and self._baseline and header.get("revision") == self._baseline.revision):
             self._baseline = baselines.load(self.file)
@@ -121,21 +130,28 @@ class Project:
 
     # ---- Looking ----
 
-    def absence(self) -> str:
+    def absence(self) -> Absence:
         header = baselines.read_header(self.file)
         never_built = header["indexedAt"] is None if header else not self.file.exists()
         return "never-built" if never_built else "vanished"
 
-    def probe(self, database: Database) -> str:
+    def probe(self, database: Database, access: Access, task: Task) -> Literal["known", "doubtful"]:
         """Returns "known" if the baseline and a scan tell the rest, else "doubtful", which takes an audit."""
         build_files = in_background(build_fingerprints, self.root)
-        baseline = self._load()
+        baseline = self.load_baseline()
         doubt = self._doubt(baseline, ProjectGraph(database, self.root), thorough=True)
         if baseline is None or doubt not in (None, "interrupted"):
             return "doubtful"
-        if baseline.passes.get("buried") != self._ignored_build_digest(baseline, build_files.result()):
+        # An interrupted run, which may be another window's and still going, is followed by a sync anyway.
+        if doubt is None and baseline.passes.get("buried") != self._ignored_build_digest(
+            baseline, build_files.result()
+        ):
             self._planner.forget_build()
-            self._record(replace(baseline, doubt=baseline.doubt or "files", passes={}))
+            with access.run_on(self.file.parent):
+                access.open(task, write=False)
+                if self.load_baseline() is not baseline:
+                    raise Failure("outdated", "another process has synced meanwhile")
+                self._record(replace(baseline, doubt=baseline.doubt or "files", passes={}))
         return "known"
 
     @staticmethod
@@ -144,22 +160,22 @@ class Project:
 
     # ---- Planning ----
 
-    def _plan(self, request: Row, task: Task) -> Plan:
+    def _plan(self, request: Audit | Sync, task: Task) -> Plan:
         """`request` gives the files as changes to the baseline that the scan was compared with."""
-        known = self._load()
-        if request["revision"] != (known and known.revision) or request["key"] != self.describe()["key"]:
+        known = self.load_baseline()
+        if request.revision != (known and known.revision) or request.key != self.describe()["key"]:
             raise Failure("outdated", "the baseline has changed since the scan")
         files = known.files if known else {}
-        absent = set(texts_of(request, "absent"))
+        absent = set(request.absent)
         scanned = {path: entry for path, entry in files.items() if path not in absent}
-        present = cast("list[list[str]]", request["present"])
-        scanned.update((path, Entry(content, stat_key)) for path, content, stat_key in present)
-        return self._planner.plan(scanned, {} if request.get("rebuild") else files, task)
+        scanned.update((path, Entry(content, stat_key)) for path, content, stat_key in request.present)
+        afresh = isinstance(request, Sync) and (request.mode == "rebuild" or request.retry_refused)
+        return self._planner.plan(scanned, {} if afresh else files, task)
 
-    def _still_current(self, request: Row) -> Baseline | None:
+    def _still_current(self, request: Audit | Sync) -> Baseline | None:
         """Under the lease: a sibling may have synced while this process was parsing."""
-        known = self._load()
-        if request["revision"] != (known and known.revision):
+        known = self.load_baseline()
+        if request.revision != (known and known.revision):
             raise Failure("outdated", "another process has synced meanwhile")
         return known
 
@@ -175,7 +191,7 @@ class Project:
         baseline.summary = {**self._summary(plan, baseline), **({"syncedAt": synced_at} if synced_at else {})}
         return baseline
 
-    def audit(self, request: Row, access: Access, task: Task) -> Row:
+    def audit(self, request: Audit, access: Access, task: Task) -> None:
         access.release()  # Parsing needs no database.
         plan = self._plan(request, task)
         database = access.open(task, write=False)
@@ -185,7 +201,6 @@ class Project:
         access.refuse_if_written_by_another(self.root)
         if doubt := self._doubt(known, graph, thorough=True):
             self._record(self._audited(plan, known, doubt, graph, task))
-        return {}
 
     # ---- Writing ----
 
@@ -205,8 +220,10 @@ class Project:
         graph.delete_repository_edges()
         return replace(blank)
 
-    def sync(self, request: Row, access: Access, task: Task) -> Row:
-        may_create = bool(request.get("create") or request.get("rebuild"))
+    def sync(self, request: Sync, access: Access, task: Task) -> int:
+        """Returns how many files were written."""
+        may_create = request.mode != "update"
+        access.release()  # Parsing needs no database.
         plan = self._plan(request, task)
         database = access.open(task, write=True, create=may_create)
         known = self._still_current(request)
@@ -214,7 +231,7 @@ class Project:
             raise Failure(self.absence(), "there is no graph to sync")
         access.refuse_if_written_by_another(self.root)
 
-        if request.get("rebuild") or not graph.exists:
+        if request.mode == "rebuild" or not graph.exists:
             database.prepare_for_writes()
             graph.refresh_labels()
             baseline = self._cleared(plan, known, graph)
@@ -224,6 +241,11 @@ class Project:
             assert known
             baseline = known
 
+        if request.retry_refused:
+            refused = {
+                p: Entry("", target=e.target) for p, e in baseline.files.items() if e.problem.startswith(REFUSED)
+            }
+            baseline = replace(baseline, files={**baseline.files, **refused})
         rewrite = Rewrite(plan, baseline, graph, self.location, task)
         if rewrite.is_needed() or baseline.orphan_candidates:
             if baseline.passes.get("build") != plan.build_key:
@@ -234,4 +256,4 @@ class Project:
             database.save()
         self._record(self._completed(rewrite.plan, baseline, round(time.time() * 1000)))
         self._agreed = baseline.revision, graph.totals()
-        return {"written": len(rewrite.stale)}
+        return len(rewrite.stale)

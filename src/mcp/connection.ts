@@ -1,0 +1,84 @@
+// JSON-RPC over a pair of streams, a message a line: batches, cancellation, and requests to the other side.
+import { createInterface } from "node:readline";
+import type { Readable, Writable } from "node:stream";
+import { isObject } from "../config/json-file.ts";
+
+export type Params = Record<string, unknown>;
+
+export const CODES = { parse: -32700, invalid: -32600, noMethod: -32601, badParams: -32602, internal: -32603 };
+
+/** Becomes the `error` of a response. */
+export class RpcError extends Error {
+  readonly code: number;
+
+  constructor(code: number, message: string) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/** Sends a request to the other side. Resolves with its result, or with undefined on an error or an abort. */
+export type AskPeer = (method: string, signal: AbortSignal) => Promise<unknown>;
+export type Handler = (method: string, params: Params, signal: AbortSignal) => Promise<object>;
+
+const failure = (id: unknown, code: number, message: string) => ({ jsonrpc: "2.0", id, error: { code, message } });
+
+/** Resolves when the input has ended, and what was asked by then has been answered. */
+export async function connect(input: Readable, output: Writable, open: (askPeer: AskPeer) => Handler): Promise<void> {
+  const running = new Map<unknown, AbortController>();
+  const awaited = new Map<unknown, (result: unknown) => void>();
+  const unanswered = new Set<Promise<void>>();
+  let lastId = 0;
+  const send = (message: object) => void output.write(`${JSON.stringify(message)}\n`);
+  output.on("error", () => undefined);
+
+  const handle = open(
+    (method, signal) =>
+      new Promise((resolve) => {
+        awaited.set(++lastId, resolve);
+        signal.addEventListener("abort", () => resolve(undefined));
+        send({ jsonrpc: "2.0", id: lastId, method });
+      }),
+  );
+
+  /** Resolves with the response, if the message needs one. */
+  async function receive(message: unknown): Promise<object | undefined> {
+    if (!isObject(message)) return failure(null, CODES.invalid, "A request must be an object.");
+    const { id, method } = message;
+    const params = isObject(message.params) ? message.params : {};
+    if (typeof method !== "string") {
+      if ("result" in message || "error" in message) return void awaited.get(id)?.(message.result);
+      return failure(id ?? null, CODES.invalid, "A request must name a method.");
+    }
+    if (method === "notifications/cancelled") running.get(params.requestId)?.abort();
+    if (id === undefined || id === null) return undefined;
+    const cancel = new AbortController();
+    running.set(id, cancel);
+    const response = await handle(method, params, cancel.signal).then(
+      (result) => ({ jsonrpc: "2.0", id, result }),
+      (error: Error) => failure(id, error instanceof RpcError ? error.code : CODES.internal, error.message),
+    );
+    running.delete(id);
+    return cancel.signal.aborted ? undefined : response;
+  }
+
+  async function respond(line: string): Promise<void> {
+    let parsed: unknown;
+    try {
+      parsed = JSON.parse(line);
+    } catch {
+      return send(failure(null, CODES.parse, "Parse error"));
+    }
+    const batch = Array.isArray(parsed) && parsed.length > 0 ? parsed : undefined;
+    const responses = (await Promise.all((batch ?? [parsed]).map(receive))).filter((each) => each !== undefined);
+    if (responses[0]) send(batch ? responses : responses[0]);
+  }
+
+  for await (const line of createInterface({ input })) {
+    if (line.trim() === "") continue;
+    const answered = respond(line).finally(() => unanswered.delete(answered));
+    unanswered.add(answered);
+  }
+  for (const resolve of awaited.values()) resolve(undefined);
+  await Promise.all(unanswered);
+}
