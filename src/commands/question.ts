@@ -31,7 +31,6 @@ export function questionOf(question: QuestionName, operands: string[], options: 
 }
 
 /** Throws a `WorkFailure` outside a project. */
-export function answersFor({ cwd, env, settings: { values } }: Configuration): Answers {
-  const root = projectRoot(cwd, env);
+export function answersFor({ cwd, env, settings: { values } }: Configuration, root = projectRoot(cwd, env)): Answers {
   return openAnswers({ root, env, executable: values["cgc.executable"], python: values["cgc.python"] });
 }

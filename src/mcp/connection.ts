@@ -19,7 +19,10 @@ export class RpcError extends Error {
 
 /** Sends a request to the other side. Resolves with its result, or with undefined on an error or an abort. */
 export type AskPeer = (method: string, signal: AbortSignal) => Promise<unknown>;
-export type Handler = (method: string, params: Params, signal: AbortSignal) => Promise<object>;
+export interface Handler {
+  onRequest(method: string, params: Params, signal: AbortSignal): Promise<object>;
+  onNotification(method: string): void;
+}
 
 const failure = (id: unknown, code: number, message: string) => ({ jsonrpc: "2.0", id, error: { code, message } });
 
@@ -32,7 +35,7 @@ export async function connect(input: Readable, output: Writable, open: (askPeer:
   const send = (message: object) => void output.write(`${JSON.stringify(message)}\n`);
   output.on("error", () => undefined);
 
-  const handle = open(
+  const handler = open(
     (method, signal) =>
       new Promise((resolve) => {
         awaited.set(++lastId, resolve);
@@ -51,10 +54,10 @@ export async function connect(input: Readable, output: Writable, open: (askPeer:
       return failure(id ?? null, CODES.invalid, "A request must name a method.");
     }
     if (method === "notifications/cancelled") running.get(params.requestId)?.abort();
-    if (id === undefined || id === null) return undefined;
+    if (id === undefined || id === null) return void handler.onNotification(method);
     const cancel = new AbortController();
     running.set(id, cancel);
-    const response = await handle(method, params, cancel.signal).then(
+    const response = await handler.onRequest(method, params, cancel.signal).then(
       (result) => ({ jsonrpc: "2.0", id, result }),
       (error: Error) => failure(id, error instanceof RpcError ? error.code : CODES.internal, error.message),
     );

@@ -2,11 +2,10 @@
 // cgc's own job would write beside the machine, and would make a sub-folder a second project over the same files.
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { type Caller, explain } from "../hud/explain.ts";
 import type { Session } from "../session/session.ts";
 import { isWithin } from "../workspace/root.ts";
-import { realPathIn } from "./query.ts";
+import { isPartOfProject, realPathIn } from "./paths.ts";
 import { failedResult, type ToolCall, type ToolResult, textResult } from "./result.ts";
 
 interface Job {
@@ -22,10 +21,10 @@ interface Job {
 
 const json = (value: object) => textResult(JSON.stringify(value, null, 2));
 
-export function createIndexJobs(session: Session, caller: Caller) {
+export function createIndexJobs(caller: Caller) {
   const jobs = new Map<unknown, Job>();
 
-  function start(path: string): Job {
+  function start(session: Session, path: string): Job {
     const job: Job = {
       job_id: randomUUID(),
       status: "running",
@@ -51,7 +50,7 @@ export function createIndexJobs(session: Session, caller: Caller) {
     return job;
   }
 
-  async function add({ repo_path, path, graph_name }: ToolCall["arguments"], signal: AbortSignal) {
+  async function add(session: Session, { repo_path, path, graph_name }: ToolCall["arguments"], signal: AbortSignal) {
     const given = path ?? repo_path;
     const status = await session.until(({ reason, settled }) => settled || reason !== "unchecked", signal);
     const { root, state, activity } = status;
@@ -63,13 +62,12 @@ export function createIndexJobs(session: Session, caller: Caller) {
     }
     // A folder that the project ignores, such as a vendored library, is a project of its own.
     await session.work.staleNow(signal);
-    const isPart = folder === root || session.work.concerns(folder) || session.work.concerns(join(folder, "a.py"));
-    if (!isPart) return undefined;
+    if (!isPartOfProject(session, root, folder)) return undefined;
     if (state !== "clean" && state !== "drift" && state !== "unindexed") return failedResult(explain(status, caller));
     if (state !== "unindexed" && activity !== "indexing") {
       return json({ success: false, message: `Repository '${given}' is already indexed, as part of ${root}.` });
     }
-    const { job_id } = start(root);
+    const { job_id } = start(session, root);
     return json({
       success: true,
       job_id,
@@ -79,8 +77,12 @@ export function createIndexJobs(session: Session, caller: Caller) {
   }
 
   /** Resolves with undefined for a call that is cgc's to answer. */
-  return async ({ name, arguments: given }: ToolCall, signal: AbortSignal): Promise<ToolResult | undefined> => {
-    if (name === "add_code_to_graph") return add(given, signal);
+  return async (
+    session: Session,
+    { name, arguments: given }: ToolCall,
+    signal: AbortSignal,
+  ): Promise<ToolResult | undefined> => {
+    if (name === "add_code_to_graph") return add(session, given, signal);
     if (name === "check_job_status" && jobs.has(given.job_id))
       return json({ success: true, job: jobs.get(given.job_id) });
     if (name !== "list_jobs" || jobs.size === 0) return undefined;

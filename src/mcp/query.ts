@@ -1,7 +1,5 @@
 // One call of a cgc tool: answered from a fresh graph, or labelled, or refused with the cause.
 // The machine decides what is done about a stale graph. This only tells it that a query waits.
-import { existsSync, realpathSync } from "node:fs";
-import { resolve } from "node:path";
 import { QUERY_WAIT } from "../../machines/limits.ts";
 import type { Status } from "../../machines/status.ts";
 import { CONSTANTS } from "../cgc/constants.ts";
@@ -10,17 +8,14 @@ import { type Caller, explain } from "../hud/explain.ts";
 import type { Session } from "../session/session.ts";
 import type { CgcToolCall } from "../session/work.ts";
 import { isWithin } from "../workspace/root.ts";
+import { corrected } from "./call-edges.ts";
+import { realPathIn } from "./paths.ts";
 import { failedResult, type ToolResult, textResult } from "./result.ts";
+import type { ServedProject } from "./server.ts";
 import { changesNote, DOUBT_NOTE, staleNote, unparsedNote } from "./stale-note.ts";
 
 const canAnswer = ({ state }: Status) => state === "clean" || state === "drift";
 const stillChecking = ({ reason, settled }: Status) => reason === "unchecked" && !settled;
-
-/** A path that a caller has given, as the graph would spell it. */
-export function realPathIn(root: string, given: string): string {
-  const path = resolve(root, given);
-  return existsSync(path) ? realpathSync.native(path) : path;
-}
 
 function isAboutWorkspace({ name, arguments: { repo_path: asked } }: CgcToolCall, { root }: Status): boolean {
   if ([...CONSTANTS.writingTools, ...CONSTANTS.toolsWithoutProject].includes(name)) return false;
@@ -47,15 +42,19 @@ async function freshnessNote({ work }: Session, status: Status, answer: ToolAnsw
 }
 
 export async function answerCall(
-  session: Session,
-  call: CgcToolCall,
+  { session, answers }: ServedProject,
+  asked: CgcToolCall,
   { signal, caller }: { signal: AbortSignal; caller: Caller },
 ): Promise<ToolResult> {
   const before = session.status();
-  const ask = () => session.work.callTool(call, signal);
-  if (!isAboutWorkspace(call, before)) {
+  async function ask(): Promise<ToolAnswer> {
+    const { call, notes } = await corrected(asked, { session, answers }, signal);
+    const answer = await session.work.callTool(call, signal);
+    return answer.failed ? answer : { ...answer, notes: [...answer.notes, ...notes] };
+  }
+  if (!isAboutWorkspace(asked, before)) {
     const answer = await ask();
-    if (CONSTANTS.writingTools.includes(call.name)) session.send({ type: "GRAPH_CHANGED" });
+    if (CONSTANTS.writingTools.includes(asked.name)) session.send({ type: "GRAPH_CHANGED" });
     return resultOf(answer);
   }
 

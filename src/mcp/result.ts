@@ -1,4 +1,6 @@
 // A tool call and its result, as MCP has them.
+import { isObject } from "../config/json-file.ts";
+import { isolated } from "../hud/isolated.ts";
 
 export interface ToolCall {
   name: string;
@@ -17,3 +19,12 @@ export const textResult = (...texts: string[]): ToolResult => ({
 
 /** A tool's failure is a result, so that the model reads the cause. */
 export const failedResult = (...texts: string[]): ToolResult => ({ ...textResult(...texts), isError: true });
+
+/** Adds the JSON of cgc's text as data, with the notes, since a script may read nothing else. */
+export function withStructuredContent(result: ToolResult): ToolResult {
+  if (result.isError) return result;
+  const [text = "", ...notes] = result.content.map((part) => part.text);
+  // The text is no JSON if cgc has cut it, or is set to another output format.
+  const data: unknown = isolated(() => JSON.parse(text));
+  return { ...result, structuredContent: { ...(isObject(data) ? data : { text }), notes } };
+}

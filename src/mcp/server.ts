@@ -1,43 +1,99 @@
-// The MCP server: the handshake, the list of tools, and the way of each call to what answers it.
+// The MCP server: the handshake, the list of tools, and which code answers each call.
 import type { Readable, Writable } from "node:stream";
+import { NoBridge } from "../../machines/report.ts";
 import manifest from "../../package.json" with { type: "json" };
+import type { Answers } from "../answers/answers.ts";
+import { causeOf } from "../commands/failure.ts";
 import { isObject } from "../config/json-file.ts";
 import type { Caller } from "../hud/explain.ts";
 import type { Session } from "../session/session.ts";
 import { CODES, connect, type Params, RpcError } from "./connection.ts";
 import { createIndexJobs } from "./index-jobs.ts";
 import { answerCall } from "./query.ts";
-import { failedResult, type ToolResult } from "./result.ts";
+import { answerQuestion } from "./questions.ts";
+import { failedResult, type ToolResult, withStructuredContent } from "./result.ts";
+import { clientFolders } from "./roots.ts";
+import { CYPHER_TOOL, INSTRUCTIONS, listed, QUESTION_TOOLS } from "./tools.ts";
 
 /** Newest first. */
 const PROTOCOL_VERSIONS = ["2025-06-18", "2025-03-26", "2024-11-05"];
 const DEFAULT_PROTOCOL = "2025-03-26";
-const INSTRUCTIONS = "A code graph of this project, kept up to date as its files change.";
+
+/** The project that the tools answer about. */
+export interface ServedProject {
+  session: Session;
+  /** Throws outside a project. */
+  answers(): Answers;
+}
+
+export interface Serving {
+  tools: "all" | "core";
+  caller: Caller;
+  /** Called for each request. A host that was started outside a project may ask for the client's folders. */
+  project(folders: () => Promise<string[]>): Promise<ServedProject>;
+}
+
+async function listTools({ tools }: Serving, project: () => Promise<ServedProject>, signal: AbortSignal) {
+  const ours = Object.values(QUESTION_TOOLS);
+  if (tools === "core") return [...ours, CYPHER_TOOL].map(listed);
+  const cgcs = await (await project()).session.work.listTools(signal).catch((error) => {
+    if (error instanceof NoBridge) return [];
+    throw error;
+  });
+  return [...ours.map(listed), ...cgcs.map(listed)];
+}
+
+function greeting({ protocolVersion }: Params): object {
+  return {
+    protocolVersion: PROTOCOL_VERSIONS.find((known) => known === protocolVersion) ?? DEFAULT_PROTOCOL,
+    // As cgc's own server has it, for the clients that were written against that.
+    serverInfo: {
+      name: "CodeGraphContext",
+      version: manifest.version,
+      systemPrompt: INSTRUCTIONS,
+      instructionsAvailable: true,
+    },
+    capabilities: { tools: {} },
+    instructions: INSTRUCTIONS,
+  };
+}
 
 /** Resolves when the input has ended, and what was asked by then has been answered. */
-export function serveMcp(session: Session, input: Readable, output: Writable, caller: Caller = "/cgc"): Promise<void> {
-  const indexJobs = createIndexJobs(session, caller);
+export function serveMcp(serving: Serving, input: Readable, output: Writable): Promise<void> {
+  const { caller } = serving;
+  const indexJobs = createIndexJobs(caller);
 
-  async function callTool({ name, arguments: given = {} }: Params, signal: AbortSignal): Promise<ToolResult> {
-    if (typeof name !== "string" || !isObject(given)) throw new RpcError(CODES.badParams, "A call needs a name.");
-    const call = { name, arguments: given };
+  async function callTool(params: Params, project: ServedProject, signal: AbortSignal): Promise<ToolResult> {
+    const { name, arguments: given } = params;
+    if (typeof name !== "string" || !isObject(given ?? {})) {
+      throw new RpcError(CODES.badParams, "A call needs a name, and an object for its arguments.");
+    }
+    const call = { name, arguments: isObject(given) ? given : {} };
+    const question = Object.values(QUESTION_TOOLS).find((tool) => tool.name === name);
     try {
-      return (await indexJobs(call, signal)) ?? (await answerCall(session, call, { signal, caller }));
+      if (question) return await answerQuestion(question, call, project.answers, signal);
+      const ask = () => answerCall(project, call, { signal, caller });
+      if (name === CYPHER_TOOL.name) return withStructuredContent(await ask());
+      if (serving.tools === "all") return (await indexJobs(project.session, call, signal)) ?? (await ask());
+      return failedResult(`${JSON.stringify(name)} is not one of the core tools. For cgc's own, set mcp.tools to all.`);
     } catch (error) {
-      return failedResult(`The code graph cannot answer: ${(error as Error).message}. Run "pi-cgc doctor" to see why.`);
+      return failedResult(`The code graph cannot answer. ${causeOf(error, caller)}`);
     }
   }
 
-  return connect(input, output, () => async (method, params, signal) => {
-    if (method === "ping") return {};
-    if (method === "tools/list") return { tools: await session.work.listTools(signal) };
-    if (method === "tools/call") return callTool(params, signal);
-    if (method !== "initialize") throw new RpcError(CODES.noMethod, `Method not found: ${method}`);
+  return connect(input, output, (askPeer) => {
+    const folders = clientFolders(askPeer);
+    const project = () => serving.project(folders.get);
     return {
-      protocolVersion: PROTOCOL_VERSIONS.find((known) => known === params.protocolVersion) ?? DEFAULT_PROTOCOL,
-      serverInfo: { name: "CodeGraphContext", version: manifest.version },
-      capabilities: { tools: {} },
-      instructions: INSTRUCTIONS,
+      onNotification: (method) => method === "notifications/roots/list_changed" && folders.forget(),
+      async onRequest(method, params, signal) {
+        if (method === "ping") return {};
+        if (method === "tools/list") return { tools: await listTools(serving, project, signal) };
+        if (method === "tools/call") return callTool(params, await project(), signal);
+        if (method !== "initialize") throw new RpcError(CODES.noMethod, `Method not found: ${method}`);
+        folders.noteCapabilities(params.capabilities);
+        return greeting(params);
+      },
     };
   });
 }

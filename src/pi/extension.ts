@@ -1,9 +1,8 @@
 // The Pi host: starts a session's machine, and passes Pi's events on to it. No hook blocks or throws.
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { PI_HEAD_START } from "../../machines/limits.ts";
-import type { Answers } from "../answers/answers.ts";
 import { agentToolsOf, readConfiguration } from "../commands/configuration.ts";
-import { answersFor } from "../commands/question.ts";
+import { sessionAnswers } from "../commands/session-answers.ts";
 import { policyOf } from "../config/load.ts";
 import { isolated } from "../hud/isolated.ts";
 import type { HostStatus } from "../hud/words.ts";
@@ -58,13 +57,13 @@ function activate(pi: ExtensionAPI, ctx: ExtensionContext, parts: Parts): Active
   };
   const display = isolated(() => attachDisplay(ctx, statuses, settings));
   const serves = settings.values["mcp.serve"] && !userServer && canServe;
+  const answers = sessionAnswers(session, configuration);
   const cleanUps = [
     display?.dispose,
     isolated(() => broadcast(pi, session)),
-    serves ? isolated(() => serve(pi, session, configuration)) : undefined,
+    serves ? isolated(() => serve(pi, { session, answers: answers.get }, configuration)) : undefined,
   ];
   const lifetime = new AbortController();
-  let answers: Answers | undefined;
 
   const active = {
     session,
@@ -74,10 +73,7 @@ function activate(pi: ExtensionAPI, ctx: ExtensionContext, parts: Parts): Active
     agentTools,
     lifetime: lifetime.signal,
     restart: parts.restart,
-    answers() {
-      answers ??= answersFor(configuration);
-      return answers;
-    },
+    answers: answers.get,
     reloadSettings() {
       active.configuration = readConfiguration(start);
       session.send({ type: "POLICY", policy: policyOf(active.configuration.settings.values) });
@@ -87,7 +83,7 @@ function activate(pi: ExtensionAPI, ctx: ExtensionContext, parts: Parts): Active
     async end() {
       lifetime.abort();
       for (const cleanUp of cleanUps) isolated(() => cleanUp?.());
-      await Promise.allSettled([session.stop(), answers?.close()]);
+      await Promise.allSettled([session.stop(), answers.close()]);
     },
   };
   return active;

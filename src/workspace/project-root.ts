@@ -42,3 +42,14 @@ export function projectRoot(cwd: string, env: NodeJS.ProcessEnv): string {
   const top = foldersUpToGit(start).at(-1) ?? start;
   return candidates.find((folder) => indexed.includes(folder)) ?? (candidates.includes(top) ? top : start);
 }
+
+/** False in a home folder, and in a folder that has neither the marks of a project nor a graph of ours. */
+export function isInProject(cwd: string, env: NodeJS.ProcessEnv): boolean {
+  try {
+    const root = projectRoot(cwd, env);
+    return looksLikeProject(root) || indexedRoots(env).includes(root);
+  } catch (error) {
+    if (error instanceof WorkFailure) return false;
+    throw error;
+  }
+}

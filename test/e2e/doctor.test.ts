@@ -27,7 +27,10 @@ test("with no cgc, it blames the executable and guesses nothing else", async () 
 });
 
 test("it follows a graph from none to broken, and changes nothing on the way", async () => {
-  expect(await doctor()).toMatchObject({ code: 1, graph: { verdict: "warn", fix: expect.stringMatching(/^Run pi-cgc index\./) } });
+  expect(await doctor()).toMatchObject({
+    code: 1,
+    graph: { verdict: "warn", fix: expect.stringMatching(/^Run pi-cgc index\./) },
+  });
   expect(readdirSync(root)).toEqual(["cart.py"]);
 
   expect((await sandbox.piCgc(["index"], root)).stdout).toMatch(/^cgc indexed 1 file, 1 function in/);

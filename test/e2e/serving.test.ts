@@ -1,12 +1,11 @@
 // cgc's MCP server, hosted by the bridge: always fresh or labelled, and shared with everybody.
 import { join } from "node:path";
 import { afterEach, describe, expect, test } from "@jest/globals";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { callersQuery, piFollowed, rename } from "../support/agent.ts";
 import { replaceIn, TINY } from "../support/edits.ts";
 import { databaseOf, listing, ownServer } from "../support/holders.ts";
-import { createSandbox, repository, type Sandbox } from "../support/sandbox.ts";
+import { mcpClient } from "../support/mcp.ts";
+import { createSandbox, type Sandbox } from "../support/sandbox.ts";
 import { until } from "../support/until.ts";
 
 const TOOL = "mcp__codegraph__analyze_code_relationships";
@@ -34,24 +33,7 @@ function expectFresh(results: string[], count: number): void {
   for (const result of results) expect(result).toMatch(/^(?!.*Note:).*caller_function.{1,12}main/);
 }
 
-async function connect(cwd: string, which: "ours" | "cgc", env = {}) {
-  const [command, ...args] =
-    which === "ours" ? [process.execPath, join(repository, "dist/cli.js"), "mcp"] : ["cgc", "mcp", "start"];
-  const client = new Client({ name: "test", version: "1" });
-  await client.connect(
-    new StdioClientTransport({ command, args, cwd, env: { ...sandbox.env, ...env }, stderr: "ignore" }),
-  );
-  sandbox.onDispose(() => client.close());
-  const text = async (name: string, input = {}) => {
-    const { content, isError } = await client.callTool({ name, arguments: input });
-    if (isError) throw new Error(JSON.stringify(content));
-    return JSON.stringify(content);
-  };
-  return Object.assign(client, {
-    text,
-    callersOf: (target: string) => text("analyze_code_relationships", callersQuery(target)),
-  });
-}
+const connect = (cwd: string, which: "ours" | "cgc", env = {}) => mcpClient(sandbox, cwd, { which, env });
 
 describe.each(["falkordb", "kuzudb"] as const)("on %s", (backend) => {
   test.each([
@@ -121,15 +103,19 @@ describe.each(["falkordb", "kuzudb"] as const)("on %s", (backend) => {
 
   test("the MCP SDK's client gets the same tools and answers as from cgc mcp start", async () => {
     sandbox = createSandbox({ backend });
-    const root = sandbox.project("app", TINY);
+    const root = sandbox.project("app", {
+      ...TINY,
+      "lib.py": 'def greet(name):\n    """Says hello."""\n    return name\n',
+    });
     await sandbox.piCgc(["index"], root);
     async function everything(which: "ours" | "cgc") {
       const client = await connect(root, which);
       const all = [
         await client.listTools(),
-        await client.callersOf("greet"),
+        await client.json("analyze_code_relationships", callersQuery("greet")),
+        await client.json("analyze_code_relationships", { query_type: "find_callees", target: "main" }),
         await client.text("find_code", { query: "greet" }),
-        await client.text("find_dead_code"),
+        await client.json("find_dead_code"),
         await client.text("list_indexed_repositories"),
         await client.text("calculate_cyclomatic_complexity", { function_name: "main" }),
         await client.text("execute_cypher_query", { cypher_query: "MATCH (f:File) RETURN f.name ORDER BY f.name" }),
@@ -138,9 +124,17 @@ describe.each(["falkordb", "kuzudb"] as const)("on %s", (backend) => {
       await until(() => sandbox.processes().length === 0);
       return all;
     }
-    const ours = await everything("ours");
-    expect(ours[2]).toContain("main");
-    expect(ours).toEqual(await everything("cgc"));
+    const [{ tools }, callers, callees, ...ours] = await everything("ours");
+    expect(ours[0]).toContain("main");
+    const [theirs, ...rest] = await everything("cgc");
+    // All that we add: five tools, what is said about each tool, and how sure each call is.
+    expect(tools.slice(5).map(({ annotations, outputSchema, ...tool }) => tool)).toEqual(theirs.tools);
+    for (const row of [...callers.results.results, ...callees.results.results]) {
+      expect(row).toMatchObject({ certainty: "sure", kind: "call" });
+      delete row.certainty;
+      delete row.kind;
+    }
+    expect([callers, callees, ...ours]).toEqual(rest);
   });
 });
 

@@ -11,7 +11,7 @@ from typing import cast
 
 from bridge.cgc.loading import load, patch
 from bridge.cgc.parsing import builder
-from bridge.core.shapes import Row, texts_of
+from bridge.core.shapes import Driver, Row, texts_of
 
 REPORT_HEADING = b"# CGC Report"
 
@@ -36,6 +36,19 @@ def _as_json(value: object) -> object:
     if hasattr(value, "nodes") and hasattr(value, "edges"):
         return {"_nodes": value.nodes(), "_rels": value.edges()}
     return str(value)
+
+
+def _with_docstrings(callees: list[Row], driver: Driver) -> list[Row]:
+    """The facts, which the rows come from, hold no docstrings."""
+    query = "MATCH (f:Function {name: $name, path: $path}) RETURN f.line_number AS line, f.docstring AS docstring"
+    with driver.session() as session:
+        for row in callees:
+            found = session.run(query, name=row["called_function"], path=row["called_file_path"]).data()
+            nearest = min(
+                found, key=lambda f: abs(cast("int", f["line"]) - cast("int", row["called_line_number"])), default={}
+            )
+            row["called_docstring"] = nearest.get("docstring")
+    return callees
 
 
 def _write_no_ignore_file() -> None:
@@ -75,7 +88,8 @@ class McpServer:
         # A new one for each call: it would keep the `graph_name` of the last.
         finder = self._server.code_finder = self._module.CodeFinder(self._server.db_manager)
         if rows is not None:
-            finder.who_calls_function = finder.what_does_function_call = lambda *_, limit, **__: rows[:limit]
+            finder.who_calls_function = lambda *_, limit, **__: rows[:limit]
+            finder.what_does_function_call = lambda *_, limit, **__: _with_docstrings(rows[:limit], finder.driver)
         return asyncio.run_coroutine_threadsafe(self._server.handle_tool_call(tool, arguments), self._loop)
 
     def text_of(self, tool: str, result: Row) -> str:
