@@ -7,9 +7,11 @@ import type { Repair, Report } from "../../machines/report.ts";
 import type { Child } from "./child.ts";
 import { type CliLocation, isBrokenRedisDump } from "./cli-location.ts";
 import { rowsIn, troubleIn } from "./cli-output.ts";
+import { CONSTANTS } from "./constants.ts";
 import { Refusal } from "./refusal.ts";
 import type { Output, Run, Runner } from "./runner.ts";
 
+const COMPANIONS: Record<string, string[]> = CONSTANTS.companionSuffixes;
 const POSITIONAL_LABELS = "Function Class Trait Interface Macro Variable Struct Enum Union Record Property".split(" ");
 
 export interface CliSetting {
@@ -30,7 +32,7 @@ export interface CliSetting {
 const quoted = (text: string) => `"${text.replaceAll("\\", "\\\\").replaceAll('"', '\\"')}"`;
 
 export function repairFor({ backend, database }: CliLocation, scope: Repair["scope"]): Repair {
-  const companions = backend === "falkordb" ? [".settings"] : [".wal", ".shadow"];
+  const companions = COMPANIONS[backend] ?? [];
   const suffixes = { project: [], wal: [".wal"], database: ["", ...companions] }[scope];
   return { scope, files: suffixes.map((suffix) => database + suffix).filter((file) => existsSync(file)), affects: [] };
 }

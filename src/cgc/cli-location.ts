@@ -2,23 +2,14 @@
 import { closeSync, existsSync, fstatSync, lstatSync, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parseEnv } from "node:util";
+import { parse } from "yaml";
 import { WorkFailure } from "../../machines/report.ts";
+import { CONSTANTS } from "./constants.ts";
 
-const EMBEDDED = ["falkordb", "kuzudb", "ladybugdb"];
-const SERVERS: Record<string, string> = {
-  neo4j: "NEO4J_URI",
-  nornic: "NORNIC_URI",
-  "falkordb-remote": "FALKORDB_HOST",
-};
-/** All that a repository's own files may set here. */
-const PROJECT_KEYS = [
-  "INDEX_SOURCE",
-  "SKIP_EXTERNAL_RESOLUTION",
-  "ENABLE_INHERIT_RESOLVE",
-  "REDACT_SECRETS",
-  "IGNORE_DIRS",
-];
-const SHAPING_KEYS = [...PROJECT_KEYS, "ENABLE_VECTOR_RESOLVE", "SCIP_INDEXER"];
+const SERVERS: Record<string, string> = CONSTANTS.serverAddressKeys;
+/** Of the settings that a repository's own files may set, those that shape the graph. */
+const PROJECT_KEYS = [...CONSTANTS.graphSettings, "IGNORE_DIRS"];
+const SHAPING_KEYS = [...PROJECT_KEYS, "SCIP_INDEXER"];
 
 export interface CliLocation {
   context: string;
@@ -35,44 +26,82 @@ export interface CliLocation {
 
 const textOf = (file: string) =>
   statSync(file, { throwIfNoEntry: false })?.isFile() ? readFileSync(file, "utf8") : "";
-const valueIn = (yaml: string, key: string) =>
-  new RegExp(`^ *${key}: *['"]?([^'"\\r\\n]*)`, "m").exec(yaml)?.[1] || undefined;
 
-export const isPerRepo = (home: string) =>
-  valueIn(textOf(join(home, ".codegraphcontext", "config.yaml")), "mode") === "per-repo";
+/** What cgc keeps in a `config.yaml`: the user's has the first three, a context or a project the others. */
+interface Config {
+  mode?: string;
+  default_context?: string;
+  contexts?: Record<string, Config | null>;
+  database?: string;
+  db_path?: string;
+}
 
-/** cgc writes this file itself, each context as a block indented by four. */
-function contextBlock(yaml: string, name: string): string {
-  const lines = yaml.split("\n");
-  const start = lines.indexOf(`  ${name}:`);
-  if (start < 0) throw new WorkFailure("misconfigured", `cgc has no context named ${name}`);
-  const end = lines.findIndex((line, at) => at > start && !line.startsWith("    "));
-  return lines.slice(start + 1, end < 0 ? undefined : end).join("\n");
+function readConfig(folder: string): Config {
+  const file = join(folder, "config.yaml");
+  try {
+    return parse(textOf(file), { version: "1.1", uniqueKeys: false, logLevel: "error" }) ?? {};
+  } catch (error) {
+    throw new WorkFailure("misconfigured", `${file} is not valid YAML: ${(error as Error).message}`);
+  }
+}
+
+export function isPerRepo(home: string): boolean {
+  try {
+    return readConfig(join(home, ".codegraphcontext")).mode === "per-repo";
+  } catch {
+    return false; // Locating the database reports that.
+  }
+}
+
+function contextNamed({ contexts }: Config, name: string): Config {
+  if (!contexts || !Object.hasOwn(contexts, name)) {
+    throw new WorkFailure("misconfigured", `cgc has no context named ${name}`);
+  }
+  return contexts[name] ?? {};
+}
+
+/** Where cgc looks above a folder that has no `.env` of its own, up to the first that is there. */
+function inheritedEnvFiles(root: string, userFile: string): string[] {
+  const levels = Array.from({ length: CONSTANTS.envFileLevels }, (_, up) => join(root, "../".repeat(up)));
+  const all = levels.flatMap((level) => [join(level, ".codegraphcontext", ".env"), join(level, ".env")]);
+  const files = [...new Set(all)].filter((file) => file !== userFile);
+  return files.slice(2, files.findIndex((file) => existsSync(file)) + 1 || undefined);
+}
+
+function projectSettings(files: string[]): Record<string, string | undefined> {
+  const entries = files.flatMap((file) => Object.entries(parseEnv(textOf(file))));
+  return Object.fromEntries(entries.filter(([key]) => PROJECT_KEYS.includes(key)));
 }
 
 export function locateForCli(home: string, root: string, env: NodeJS.ProcessEnv, contextName?: string): CliLocation {
   const config = join(home, ".codegraphcontext");
-  const yaml = textOf(join(config, "config.yaml"));
-  const name = contextName ?? (valueIn(yaml, "mode") === "named" ? valueIn(yaml, "default_context") : undefined);
-  const local = !name && isPerRepo(home) ? join(root, ".codegraphcontext") : undefined;
+  const shared = readConfig(config);
+  const name = contextName ?? (shared.mode === "named" ? shared.default_context : undefined);
+  const local = !name && shared.mode === "per-repo" ? join(root, ".codegraphcontext") : undefined;
   const folder = local ?? join(config, name ? `contexts/${name}` : "global");
 
-  const projectFiles = local ? [join(root, ".env"), join(local, ".env")] : [];
-  const fromProject = projectFiles.flatMap((file) => Object.entries(parseEnv(textOf(file))));
+  const userFile = join(config, ".env");
+  const said = (key: string) => /^(1|true|yes)$/i.test(env[key]?.trim() ?? "");
+  const readsProject = !said("CGC_IGNORE_PROJECT_ENV") && (shared.mode === "per-repo" || said("CGC_LOAD_PROJECT_ENV"));
+  const projectFiles = readsProject ? [join(root, ".env"), join(root, ".codegraphcontext", ".env")] : [];
+  const inherited = readsProject ? inheritedEnvFiles(root, userFile) : [];
   const settings = {
-    ...parseEnv(textOf(join(config, ".env"))),
-    ...Object.fromEntries(fromProject.filter(([key]) => PROJECT_KEYS.includes(key))),
+    ...projectSettings(inherited),
+    ...parseEnv(textOf(userFile)),
+    ...projectSettings(projectFiles),
     ...env,
   };
-  const own = name ? contextBlock(yaml, name) : local ? textOf(join(local, "config.yaml")) : "";
-  const configured = valueIn(own, "database") ?? (env.CGC_RUNTIME_DB_TYPE || settings.DEFAULT_DATABASE || "falkordb");
+  const own = name ? contextNamed(shared, name) : local ? readConfig(local) : {};
+  const configured = own.database ?? (env.CGC_RUNTIME_DB_TYPE || settings.DEFAULT_DATABASE || "falkordb");
   const asked = (env.CGC_RUNTIME_DB_TYPE || env.DEFAULT_DATABASE || configured).toLowerCase();
   const address = SERVERS[asked];
-  if (![asked, configured.toLowerCase()].every((backend) => EMBEDDED.includes(backend) || backend in SERVERS)) {
+  if (
+    ![asked, configured.toLowerCase()].every((backend) => backend in CONSTANTS.embeddedBackends || backend in SERVERS)
+  ) {
     throw new WorkFailure("misconfigured", `cgc is set to the unknown database ${asked} (DEFAULT_DATABASE)`);
   }
 
-  const file = settings.CGC_RUNTIME_DB_PATH || (name && valueIn(own, "db_path")) || join(folder, "db", configured);
+  const file = settings.CGC_RUNTIME_DB_PATH || (name && own.db_path) || join(folder, "db", configured);
   if (
     local &&
     [local, dirname(file), file].some((part) => lstatSync(part, { throwIfNoEntry: false })?.isSymbolicLink())
@@ -90,7 +119,13 @@ export function locateForCli(home: string, root: string, env: NodeJS.ProcessEnv,
     embedded: !address,
     folder,
     shaping: Object.fromEntries(SHAPING_KEYS.flatMap((key) => (settings[key] ? [[key, settings[key]]] : []))),
-    settingsFiles: [join(config, ".env"), ...projectFiles],
+    settingsFiles: [
+      userFile,
+      join(config, "config.yaml"),
+      ...projectFiles,
+      ...inherited,
+      ...(local ? [join(local, "config.yaml")] : []),
+    ],
   };
 }
 

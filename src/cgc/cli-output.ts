@@ -1,29 +1,30 @@
 // Reads what the cgc CLI prints. Only whole, known sentences count; anything else is not understood.
 import { WorkFailure } from "../../machines/report.ts";
+import { CONSTANTS } from "./constants.ts";
 import type { Output } from "./runner.ts";
 
 export type Trouble =
   | { reason: "locked" | "denied" | "disk-full" | "out-of-memory" | "server-down" | "misconfigured" | "ignore-file" }
   | { reason: "will-not-open"; scope: "wal" | "database" };
 
+/** Matches a line that has any of these texts, after `start`. */
+const anyOf = (texts: string[], start = "") =>
+  new RegExp(`${start}(${texts.map((text) => text.replace(/[^\w\s]/g, "\\$&")).join("|")})`);
+// Damage leads to an offer to move files, so it counts only where the database says it on opening.
+const ON_OPENING = "^Database Connection Error: .*";
+
+const { lockSigns, machineSigns, damageSigns } = CONSTANTS;
 const SIGNS: [RegExp, Trouble][] = [
-  [/Could not set lock on file/, { reason: "locked" }],
-  [/Permission denied|Read-only file system/, { reason: "denied" }],
-  [/No space left on device|File too large|numBytesWritten: /, { reason: "disk-full" }],
-  [/Buffer manager exception/, { reason: "out-of-memory" }],
+  [anyOf(lockSigns), { reason: "locked" }],
+  [anyOf(machineSigns.denied), { reason: "denied" }],
+  [anyOf(machineSigns["disk-full"]), { reason: "disk-full" }],
+  [anyOf(machineSigns["out-of-memory"]), { reason: "out-of-memory" }],
   [/Neo4j is not running|Database Connection Error: Error \d+ connecting/, { reason: "server-down" }],
   [/Database Configuration Error|Neo4j credentials|is not registered/, { reason: "misconfigured" }],
   [/Invalid username or password|invalid username-password pair|Authentication required/, { reason: "misconfigured" }],
   [/'utf-8' codec can't decode/, { reason: "ignore-file" }],
-  // Damage leads to an offer to move files, so it counts only where the database says it on opening.
-  [
-    /^Database Connection Error: .*(WAL file is corrupted|Database ID for temporary file)/,
-    { reason: "will-not-open", scope: "wal" },
-  ],
-  [
-    /^Database Connection Error: .*(Reading past the end of the file|not a valid (Kuzu|Lbug) database file|Cannot read checkpoint)/,
-    { reason: "will-not-open", scope: "database" },
-  ],
+  [anyOf(damageSigns.wal, ON_OPENING), { reason: "will-not-open", scope: "wal" }],
+  [anyOf(damageSigns.database, ON_OPENING), { reason: "will-not-open", scope: "database" }],
 ];
 
 /** The cut comes last, or it could take the `@` and leave the password. */

@@ -1,8 +1,7 @@
 // The rules of cgc 0.6.13, for where no bridge can ask for them. A test compares them with the pinned cgc's.
+import { CONSTANTS } from "./constants.ts";
 
 const words = (text: string) => text.split(" ");
-
-export const OLDEST_VERSION = "0.6.13";
 
 export const FILE_RULES = {
   parsed: words(
@@ -11,8 +10,8 @@ export const FILE_RULES = {
   ),
   bare: words(".bat .cfg .ini .json .md .ps1 .sh .toml .txt .yaml .yml"),
   bareNames: words(".dockerignore .env .gitignore Dockerfile Makefile"),
-  buildFiles: words("pom.xml build.gradle* settings.gradle settings.gradle.kts"),
-  parserInputs: words("foundry.toml remappings.txt"),
+  buildFiles: CONSTANTS.buildFiles,
+  parserInputs: CONSTANTS.parserInputs,
   defaultPatterns: words(
     "node_modules/ venv/ .venv/ env/ .env/ dist/ build/ target/ out/ obj/ .git/ __pycache__/ " +
       "*.png *.jpg *.jpeg *.gif *.svg *.mp4 *.mp3 *.zip *.tar *.gz",

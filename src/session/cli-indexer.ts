@@ -8,7 +8,8 @@ import { type Facts, type Report, WorkFailure } from "../../machines/report.ts";
 import { CliCommands, createLocalContext, moveAside, repairFor } from "../cgc/cli-commands.ts";
 import { type CliLocation, isPerRepo, locateForCli } from "../cgc/cli-location.ts";
 import { versionIn } from "../cgc/cli-output.ts";
-import { FILE_RULES, IGNORED_FOLDERS, OLDEST_VERSION } from "../cgc/cli-rules.ts";
+import { FILE_RULES, IGNORED_FOLDERS } from "../cgc/cli-rules.ts";
+import { CONSTANTS } from "../cgc/constants.ts";
 import { withLease } from "../cgc/lease.ts";
 import { Refusal } from "../cgc/refusal.ts";
 import { type Baseline, writeBaseline } from "../workspace/baseline.ts";
@@ -24,7 +25,8 @@ interface Project {
   candidates: string[];
   location: CliLocation;
   workspace: Workspace;
-  tie: string;
+  /** Of cgc's version and the settings that shape the graph. The baseline stores it as `tie`. */
+  settingsDigest: string;
 }
 
 const digest = (value: unknown) => createHash("sha1").update(JSON.stringify(value)).digest("hex").slice(0, 20);
@@ -36,11 +38,17 @@ function filesOf({ baseline, present, absent }: Scan): Baseline["files"] {
 }
 
 function record(
-  { workspace, location, tie }: Project,
+  { workspace, location, settingsDigest }: Project,
   known: Pick<Baseline, "indexedAt" | "doubt" | "summary" | "files">,
 ): void {
   const { root, baselineFile } = workspace.layout;
-  writeBaseline(baselineFile, { ...known, revision: randomUUID(), root, database: location.database, tie });
+  writeBaseline(baselineFile, {
+    ...known,
+    revision: randomUUID(),
+    root,
+    database: location.database,
+    tie: settingsDigest,
+  });
 }
 
 export class CliIndexer implements Indexer {
@@ -61,8 +69,8 @@ export class CliIndexer implements Indexer {
     const timeoutMs = settings["cgc.versionProbeTimeoutMs"];
     this.#version ??= versionIn(await runner.run({ command, args: ["--version"], cwd, env, signal, timeoutMs }));
     facts.version = this.#version;
-    if (this.#version.localeCompare(OLDEST_VERSION, "en", { numeric: true }) >= 0) return this.#version;
-    const detail = `cgc ${this.#version} is too old; install codegraphcontext==${OLDEST_VERSION}`;
+    if (this.#version.localeCompare(CONSTANTS.oldestCgc, "en", { numeric: true }) >= 0) return this.#version;
+    const detail = `cgc ${this.#version} is too old; install codegraphcontext==${CONSTANTS.testedCgc}`;
     throw new WorkFailure("unsupported-version", detail);
   }
 
@@ -93,7 +101,12 @@ export class CliIndexer implements Indexer {
     };
     const baselineFile = join(this.#cache, digest([root, backendAsked, location.folder]), "cli-baseline.jsonl");
     const workspace = files.moveTo({ root, baselineFile, rules });
-    return { candidates: context === "per-repo" ? [root] : all, location, workspace, tie: digest([version, shaping]) };
+    return {
+      candidates: context === "per-repo" ? [root] : all,
+      location,
+      workspace,
+      settingsDigest: digest([version, shaping]),
+    };
   }
 
   #withCommands<T>({ location }: Project, signal: AbortSignal, use: (commands: CliCommands) => Promise<T>): Promise<T> {
@@ -119,7 +132,7 @@ export class CliIndexer implements Indexer {
   async #judge(commands: CliCommands, guess: Project, signal: AbortSignal, built?: Baseline["files"]): Promise<Report> {
     const found = await commands.findRoot(guess.candidates);
     const project = await this.#locate(signal, found?.root);
-    const { location, workspace, tie } = project;
+    const { location, workspace, settingsDigest } = project;
     const { baseline } = await workspace.scan(signal);
     if (!found) return { finding: { state: "unindexed", reason: baseline?.indexedAt ? "vanished" : "never-built" } };
 
@@ -137,7 +150,7 @@ export class CliIndexer implements Indexer {
       record(project, { indexedAt, doubt: null, summary, files: built });
     } else if (baseline && !baseline.doubt) {
       const foreign = baseline.indexedAt !== indexedAt || baseline.summary.functions !== functions;
-      const doubt = foreign ? "foreign-write" : baseline.tie === tie ? null : "unverified";
+      const doubt = foreign ? "foreign-write" : baseline.tie === settingsDigest ? null : "unverified";
       if (doubt) record(project, { ...baseline, indexedAt, doubt });
     }
     return this.#options.files.report(await workspace.scan(signal), this.#options.facts);
