@@ -1,4 +1,5 @@
 // What pi-cgc takes on its command line.
+import { PROJECTS_ABOUT } from "../commands/projects.ts";
 import { QUESTION_SYNTAX } from "../commands/question.ts";
 import { checked, commandLines, type Options, type Syntax, splitArguments } from "../commands/syntax.ts";
 
@@ -9,6 +10,9 @@ const COMMANDS = {
   index: { options: ["json", "quiet"], about: "Build the graph, or sync it if there is one" },
   sync: { options: ["json", "quiet", "if-indexed"], about: "Bring the graph up to date" },
   rebuild: { options: ["yes", "json", "quiet"], about: "Delete the graph and build it again" },
+  list: { options: ["json"], about: PROJECTS_ABOUT.list },
+  remove: { operands: ["[DIR]"], options: ["yes", "json"], about: PROJECTS_ABOUT.remove },
+  prune: { options: ["yes", "json"], about: PROJECTS_ABOUT.prune },
   doctor: { options: ["json"], about: "Check the set-up, with a fix for each fault" },
   mcp: { options: ["tools"], about: "Serve the tools to an MCP client on stdio" },
 } as const satisfies Record<string, Syntax>;

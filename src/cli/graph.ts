@@ -7,10 +7,12 @@ import { policyOf } from "../config/load.ts";
 import { doctorReport } from "../hud/doctor.ts";
 import { lookOf } from "../hud/look.ts";
 import { outcomeNotice } from "../hud/outcome.ts";
+import { removalQuestion } from "../hud/projects.ts";
 import { rebuildQuestion } from "../hud/rebuild-question.ts";
 import { statusReport } from "../hud/status-report.ts";
 import { printable } from "../hud/text.ts";
 import { type Session, startSession } from "../session/session.ts";
+import type { Work } from "../session/work.ts";
 import { type Call, canAsk, confirm, EXIT, print, refuseUnasked, workOf } from "./host.ts";
 import { runJson, statusJson } from "./json.ts";
 import { logProgress, showProgress } from "./progress.ts";
@@ -22,10 +24,26 @@ interface Settled {
   asked: LastAction | undefined;
 }
 
-function followProgress({ stderr, env, invocation, configuration }: Call, session: Session, request?: Action) {
+export function followProgress({ stderr, env, invocation, configuration }: Call, session: Session, request?: Action) {
   if (invocation.quiet) return undefined;
   if (stderr.isTTY) return showProgress(session, stderr, lookOf(configuration.settings.values, env));
   return request && logProgress(session, stderr);
+}
+
+/** Starts the machine for one command. */
+export function startFor(call: Call, work: Work, request?: Action): Session {
+  // An edit that lands during an index or a sync means another sync. Nothing else starts by itself.
+  const autoSync = request === "index" || request === "sync";
+  const { values } = call.configuration.settings;
+  const policy: Policy = { ...policyOf(values), autoCreate: false, syncOnStart: false, autoSync };
+  return startSession({
+    work,
+    policy,
+    request,
+    watch: false,
+    confirm: (plan, signal) => confirm(call, rebuildQuestion(plan), signal),
+    confirmRemoval: (roots, signal) => confirm(call, removalQuestion(roots), signal),
+  });
 }
 
 /** Runs the machine until it has settled, and stops it once `use` is done. */
@@ -34,18 +52,7 @@ export async function whenSettled<Result>(
   request: Action | undefined,
   use: (settled: Settled) => Result | Promise<Result>,
 ): Promise<Result> {
-  // An edit that lands during an index or a sync means another sync. Nothing else starts by itself.
-  const autoSync = request === "index" || request === "sync";
-  const { values } = call.configuration.settings;
-  const policy: Policy = { ...policyOf(values), autoCreate: false, syncOnStart: false, autoSync };
-  const session = startSession({
-    work: workOf(call),
-    policy,
-    request,
-    watch: false,
-    confirm: (plan, signal) => confirm(call, rebuildQuestion(plan), signal),
-  });
-
+  const session = startFor(call, workOf(call), request);
   let asked: LastAction | undefined;
   session.subscribe(({ lastAction }) => {
     if (lastAction?.by === "command") asked = lastAction;

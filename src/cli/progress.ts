@@ -3,9 +3,10 @@ import type { WriteStream } from "node:tty";
 import type { StatusSource } from "../hud/hud.ts";
 import { fitLanes, segmentsOf } from "../hud/lanes.ts";
 import { type Look, UNPAINTED } from "../hud/look.ts";
-import { joined, number } from "../hud/text.ts";
+import { number } from "../hud/text.ts";
 import { createThrottle } from "../hud/throttle.ts";
-import { fraction } from "../hud/words.ts";
+import { clipEnd } from "../hud/width.ts";
+import { phaseInFull } from "../hud/words.ts";
 
 const ERASE_LINE = "\r\x1b[K";
 const LINE_EVERY_MS = 2_000;
@@ -27,7 +28,10 @@ export function showProgress(source: StatusSource, terminal: WriteStream, look: 
     const progress = throttle(status.progress, look);
     const segments = segmentsOf({ ...status, progress }, look).filter(({ lane }) => lane !== "context");
     // The last column stays free, or the cursor would wrap.
-    show(status.activity ? fitLanes(segments, (terminal.columns || 80) - 1, look, UNPAINTED, true) : "");
+    const width = (terminal.columns || 80) - 1;
+    if (!status.activity) show("");
+    else if (progress?.waitingFor) show(clipEnd(`cgc ${status.activity}: ${phaseInFull(progress)}`, width, "..."));
+    else show(fitLanes(segments, width, look, UNPAINTED, true));
   });
   return () => {
     unsubscribe();
@@ -42,7 +46,7 @@ export function logProgress(source: StatusSource, stream: WriteStream): () => vo
     if (!activity || !progress) return;
     if (progress.phase === last?.phase && progress.at - last.at < LINE_EVERY_MS) return;
     last = progress;
-    stream.write(`${joined([`cgc ${activity}:`, progress.phase, progress.total > 0 && fraction(progress)], " ")}\n`);
+    stream.write(`cgc ${activity}: ${phaseInFull(progress)}\n`);
   });
 }
 

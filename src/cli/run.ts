@@ -15,6 +15,9 @@ async function perform(call: Call, command: CommandName): Promise<number> {
   if (isQuestion(command)) return ask(call, command);
   if (command === "mcp") return (await import("./serve.ts")).serve(call);
   if (command === "setup") return (await import("./setup.ts")).setup(call);
+  if (command === "list" || command === "remove" || command === "prune") {
+    return (await import("./projects.ts")).manageProjects(call);
+  }
   const graph = await import("./graph.ts");
   return command === "status" || command === "doctor" ? graph[command](call) : graph.run(call, command);
 }

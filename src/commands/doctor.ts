@@ -6,6 +6,7 @@ import type { HostStatus } from "../hud/words.ts";
 import type { Session } from "../session/session.ts";
 import { skippedSource } from "../workspace/skipped-source.ts";
 import type { Configuration } from "./configuration.ts";
+import { goneRoots } from "./projects.ts";
 
 interface Visit {
   session: Session;
@@ -15,10 +16,17 @@ interface Visit {
   signal: AbortSignal;
 }
 
+/** Doctor answers at once, so it waits neither behind a run nor for a database that has just refused. */
+function canList({ state, reason, activity }: HostStatus): boolean {
+  return !activity && state !== "busy" && (state !== "unavailable" || reason === "root-refused");
+}
+
 export async function runChecks(configuration: Configuration, visit: Visit): Promise<Check[]> {
   const { session, status, caller, canServe, signal } = visit;
   const { settings, userServer } = configuration;
   const layout = session.work.layout?.();
   const skippedFolders = layout && (await skippedSource(layout.root, layout.rules, signal).catch(() => undefined));
-  return examine({ status, caller, settings, userServer, canServe, skippedFolders });
+  const projects = canList(status) ? await session.work.projects({ signal }).catch(() => undefined) : undefined;
+  const goneProjects = projects && goneRoots(projects);
+  return examine({ status, caller, settings, userServer, canServe, skippedFolders, goneProjects });
 }

@@ -1,14 +1,15 @@
 // The cause of every state and reason, and the one next step. The same words serve notices, the panel and doctor.
-import type { DriftReason, UnavailableReason } from "../../machines/report.ts";
+import type { DriftReason, Holder, UnavailableReason } from "../../machines/report.ts";
 import type { Blocker, Status } from "../../machines/status.ts";
+import shared from "../bridge/core/constants.json" with { type: "json" };
 import { count, excerpt, joined, plain } from "./text.ts";
-import { type HostStatus, lacksCgc, staleCount } from "./words.ts";
+import { type HostStatus, lacksCgc, phaseInFull, staleCount } from "./words.ts";
 
 /** How the reader gives a command. */
 export type Caller = "/cgc" | "pi-cgc";
 
 /** The releases that the product is tested with. */
-export const CGC_PACKAGE = "codegraphcontext==0.6.13";
+export const CGC_PACKAGE = `codegraphcontext==${shared.testedCgc}`;
 export const GRAMMARS_PACKAGE = "tree-sitter-language-pack==0.13.0";
 
 interface Advice {
@@ -99,11 +100,11 @@ function stepOutOfDrift({ blocker, activity, lastAction, policy }: Status, cgc: 
     ? "Run /cgc sync, or turn on lifecycle.syncOnStart in /cgc config. The next edit syncs it too."
     : "Run /cgc sync, or turn on freshness.autoSync in /cgc config.";
   const steps: Record<Blocker, string> = {
-    "no-bridge": `Run ${cgc} rebuild: a sync needs the bridge, our helper in cgc's Python, and ${cgc} doctor says why that cannot run.`,
+    "no-bridge": `Run ${cgc} rebuild: a sync needs our helper in cgc's Python, which cannot run here. ${cgc} doctor says why.`,
     scip: `Run ${cgc} rebuild: a graph that SCIP builds cannot be synced file by file.`,
     failed: sentence(`Run ${cgc} sync to try again; the last one failed`, failure?.detail),
     cancelled: `Run ${cgc} sync to go on.`,
-    budget: `Run ${cgc} sync, or raise freshness.maxSyncsPerSession: this session has reached that many automatic syncs.`,
+    budget: `Run ${cgc} sync, or raise freshness.maxSyncsPerSession: this session has used up its automatic syncs.`,
     // The command line turns automatic work off for itself, whatever the settings say.
     off: cgc === "/cgc" ? whenOff : `Run ${cgc} sync.`,
     churn: `Run ${cgc} sync, or list files that keep changing in .cgcignore.`,
@@ -111,11 +112,17 @@ function stepOutOfDrift({ blocker, activity, lastAction, policy }: Status, cgc: 
   return blocker ? steps[blocker] : `Run ${cgc} sync.`;
 }
 
+/** Who keeps us from the database, as a sentence without its full stop. */
+export function lockedBy({ holder, detail }: { holder?: Holder; detail?: string }): string {
+  if (holder) return `Process ${holder.pid} (${excerpt(holder.command, 160)}) holds the lock on the database`;
+  return `Another process holds the lock on the database${detail ? ` (${excerpt(detail, 200)})` : ""}`;
+}
+
 function adviseOnHolder(status: Extract<Status, { state: "busy" }>, cgc: Caller): Advice {
   const { holder } = status;
-  const who = holder ? `Process ${holder.pid} (${excerpt(holder.command, 160)})` : "Another process";
   const stale = staleCount(status);
-  const cause = `${who} holds the lock on the database${stale ? `, and ${count(stale, "file")} cannot be synced` : ""}.`;
+  const cause = `${lockedBy(status)}${stale ? `, and ${count(stale, "file")} cannot be synced` : ""}.`;
+  if (!holder && cgc === "/cgc") return { cause, next: "cgc tries again by itself; /cgc sync tries at once." };
   if (!holder || !/\bmcp\s+start\b/.test(holder.command)) {
     return { cause, next: `Run ${cgc} sync when it has finished.` };
   }
@@ -169,7 +176,9 @@ export function advise(status: Status, cgc: Caller = "/cgc"): Advice {
 /** Cause and next step, for any status. */
 export function explain(status: Status, cgc: Caller = "/cgc"): string {
   const { cause, next } = advise(status, cgc);
-  return joined([cause, status.activity ? `Wait: cgc is ${status.activity}.` : next], " ");
+  const { activity, progress } = status;
+  const work = activity && `cgc is ${activity} now${progress ? ` (${phaseInFull(progress)})` : ""}.`;
+  return joined([cause, work ?? next], " ");
 }
 
 /** Whether the agent can ask the graph anything. Undefined where the host has not said. */

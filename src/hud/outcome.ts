@@ -1,8 +1,8 @@
 // The one notice that ends a run that the user asked for.
 import type { LastAction } from "../../machines/context.ts";
 import type { Status } from "../../machines/status.ts";
-import { adviseOnFailure, type Caller, explain } from "./explain.ts";
-import { count, duration, joined, plain } from "./text.ts";
+import { adviseOnFailure, type Caller, explain, lockedBy } from "./explain.ts";
+import { count, duration, excerpt, joined, plain } from "./text.ts";
 import { DONE, stateWord } from "./words.ts";
 
 export interface Notice {
@@ -54,4 +54,27 @@ export function outcomeNotice(run: LastAction, status: Status, cgc: Caller = "/c
   const undo = undoLines(run);
   // Pi lets the next info notice replace this one, and the way back must not vanish.
   return { text: [text, ...undo].join("\n"), level: undo.length > 0 ? "warning" : level };
+}
+
+export function removalNotice(roots: string[], run: LastAction, status: Status, cgc: Caller = "/cgc"): Notice {
+  const what = roots.length === 1 ? `the graph and cache of ${plain(roots.join())}` : count(roots.length, "project");
+  const again = `Part of it may be gone; ${cgc} list shows what is left, which can be removed again.`;
+  switch (run.outcome) {
+    case "done":
+      return { text: `cgc removed ${what}.`, level: "info" };
+    case "declined":
+      return { text: "cgc: nothing was removed.", level: "info" };
+    case "cancelled":
+      return { text: `cgc remove cancelled. ${again}`, level: "info" };
+    case "failed":
+      return {
+        text: `cgc could not remove ${what} (${excerpt(run.failure?.detail ?? "")}). ${again}`,
+        level: "warning",
+      };
+    case "skipped": {
+      const why =
+        status.state === "busy" ? `${lockedBy(status)}. Try again when it has finished.` : explain(status, cgc);
+      return { text: `cgc: nothing was removed. ${why}`, level: "warning" };
+    }
+  }
 }

@@ -7,7 +7,7 @@ import { GLYPHS } from "./glyphs.ts";
 import { isolated } from "./isolated.ts";
 import { fitLanes, isWorking, type Segment, segmentsOf } from "./lanes.ts";
 import type { Look, Paint } from "./look.ts";
-import { number } from "./text.ts";
+import { excerpt, number } from "./text.ts";
 import { clipEnd, clipStart, widthOf, wrap } from "./width.ts";
 
 /** All that the panel can say, before it meets a size. Plain data, so that a change is easy to see. */
@@ -44,6 +44,8 @@ const PHASES: Record<Progress["phase"], string> = {
 function nextStep(status: Status): string {
   const { activity, progress } = status;
   // A run always has this line, so that the panel keeps its height. A check is mostly over before it could be read.
+  if (progress?.waitingFor && activity) return `Waiting for ${excerpt(progress.waitingFor, 200)}.`;
+  if (progress && activity === "removing") return "Deleting from the database.";
   if (progress && activity) return PHASES[progress.phase];
   if (activity && activity !== "checking") return "Working. /cgc cancel stops it.";
   if (activity || status.reason === "unscanned") return "";

@@ -24,7 +24,7 @@ export function projectTable(projects: Project[], caller: string): string {
   const rows = [
     ["state", "files", "symbols", "cache", "synced", "folder"],
     ...projects.map(({ state, files, symbols, cacheBytes, syncedAt, root }) => [
-      ...[STATES[state], number(files), number(symbols), size(cacheBytes)],
+      ...[STATES[state], number(files), symbols ? number(symbols) : "-", cacheBytes ? size(cacheBytes) : "-"],
       ...[syncedAt ? moment(syncedAt) : "-", plain(root)],
     ]),
   ];

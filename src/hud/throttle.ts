@@ -13,7 +13,8 @@ export function createThrottle(): (latest: TimedProgress | null, look: Look) => 
   function next(latest: TimedProgress, look: Look): TimedProgress | null {
     // One step of the spinner for each frame that is drawn, however many events were passed over.
     const frame = { ...latest, frame: (shown?.frame ?? 0) + 1 };
-    if (shown?.phase === latest.phase && shown.since === latest.since && shown.total === latest.total) {
+    const samePhase = shown?.phase === latest.phase && shown.since === latest.since;
+    if (shown && samePhase && shown.total === latest.total && shown.waitingFor === latest.waitingFor) {
       return Math.abs(latest.at - shown.at) < FRAME_GAP[look.motion] ? shown : frame;
     }
     phasesShownAt = phasesShownAt.filter((at) => Math.abs(latest.at - at) < 1000);

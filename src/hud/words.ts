@@ -4,7 +4,7 @@ import type { Finding, Verdict } from "../../machines/report.ts";
 import type { Blocker, Status } from "../../machines/status.ts";
 import { GLYPHS } from "./glyphs.ts";
 import type { Look, Tone } from "./look.ts";
-import { count, duration, joined, number } from "./text.ts";
+import { count, duration, excerpt, joined, number } from "./text.ts";
 
 /** Where Pi's agent gets the graph's tools from. "hidden": the user's mcp.json hides them all. */
 export type AgentTools = "served" | "own-server" | "hidden" | "none";
@@ -119,6 +119,12 @@ export function outcomeWords({ state, outcomeOnShow, lastAction }: Status, look:
 }
 
 export const phaseWords = ({ activity, progress }: Status): string => (activity && progress ? progress.phase : "");
+
+/** The phase for a reader with no panel to look at: with its count, or with what it waits for. */
+export function phaseInFull(progress: TimedProgress): string {
+  const { phase, total, waitingFor } = progress;
+  return joined([phase, waitingFor && `for ${excerpt(waitingFor, 200)}`, total > 0 && fraction(progress)], " ");
+}
 
 /** The progress of a phase that has a count, unless nothing may move. */
 export function countedProgress({ activity, progress }: Status, look: Look): TimedProgress | null {

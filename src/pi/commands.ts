@@ -3,6 +3,7 @@ import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { closest } from "fastest-levenshtein";
 import { QUESTIONS } from "../answers/question.ts";
 import { causeOf } from "../commands/failure.ts";
+import { PROJECTS_ABOUT } from "../commands/projects.ts";
 import { QUESTION_SYNTAX } from "../commands/question.ts";
 import { checked, commandLines, type Options, type Syntax, splitArguments } from "../commands/syntax.ts";
 import { PRESETS } from "../config/table.ts";
@@ -13,6 +14,7 @@ import { type Call, callOf, freshStatus } from "./call.ts";
 import { choosePreset, configure } from "./config-menu.ts";
 import { doctor } from "./doctor.ts";
 import { modeOf } from "./mode.ts";
+import { list, prune, remove } from "./projects.ts";
 import { ask } from "./question.ts";
 import { cancel, run } from "./runs.ts";
 import { runSetup } from "./setup.ts";
@@ -38,6 +40,9 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
   index: { about: "Build the graph, or sync it if there is one", serve: (call) => run(call, "index") },
   sync: { about: "Bring the graph up to date", serve: (call) => run(call, "sync") },
   rebuild: { about: "Delete the graph and build it again, after asking", serve: (call) => run(call, "rebuild") },
+  list: { about: PROJECTS_ABOUT.list, options: ["json"], serve: (call, _, { json }) => list(call, json) },
+  remove: { about: PROJECTS_ABOUT.remove, operands: ["[DIR]"], serve: (call, [folder]) => remove(call, folder) },
+  prune: { about: PROJECTS_ABOUT.prune, serve: prune },
   cancel: { about: "Stop the running work", serve: cancel },
   doctor: {
     about: "Check the set-up, with a fix for each fault",

@@ -1,6 +1,7 @@
 // Asks for consent. Anything but a deliberate yes is a no.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { RebuildPlan } from "../../machines/parts.ts";
+import { removalQuestion } from "../hud/projects.ts";
 import { rebuildQuestion } from "../hud/rebuild-question.ts";
 import { plain } from "../hud/text.ts";
 import { modeOf } from "./mode.ts";
@@ -26,5 +27,10 @@ export async function askYesNo(
 
 export function confirmRebuild(ctx: ExtensionContext, plan: RebuildPlan, signal: AbortSignal): Promise<boolean> {
   const { title, text } = rebuildQuestion(plan);
+  return askYesNo(ctx, title, text, signal);
+}
+
+export function confirmRemoval(ctx: ExtensionContext, roots: string[], signal: AbortSignal): Promise<boolean> {
+  const { title, text } = removalQuestion(roots);
   return askYesNo(ctx, title, text, signal);
 }

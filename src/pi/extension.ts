@@ -15,7 +15,7 @@ import { onPrompt, onToolResult } from "./agent.ts";
 import { broadcast } from "./broadcast.ts";
 import { callOf } from "./call.ts";
 import { registerCommands } from "./commands.ts";
-import { confirmRebuild } from "./confirm.ts";
+import { confirmRebuild, confirmRemoval } from "./confirm.ts";
 import { attachDisplay } from "./display.ts";
 import { serve } from "./serving.ts";
 import { finishSetup } from "./setup.ts";
@@ -48,6 +48,7 @@ function activate(pi: ExtensionAPI, ctx: ExtensionContext, parts: Parts): Active
     watch: true,
     awaitUserServer: userServer && ((signal) => untilConnected(pi, userServer, signal)),
     confirm: (plan, signal) => confirmRebuild(ctx, plan, signal),
+    confirmRemoval: (roots, signal) => confirmRemoval(ctx, roots, signal),
   });
   const canServe = "registerMcpServer" in pi;
   const agentTools = agentToolsOf(configuration, canServe);

@@ -1,5 +1,5 @@
 // /cgc index, sync, rebuild and cancel. Each run that is asked for ends in exactly one notice.
-import type { Action } from "../../machines/context.ts";
+import type { Action, LastAction } from "../../machines/context.ts";
 import type { Status } from "../../machines/status.ts";
 import { outcomeNotice } from "../hud/outcome.ts";
 import { joined } from "../hud/text.ts";
@@ -33,28 +33,39 @@ export async function cancellable(
   return !signal.aborted;
 }
 
-/** `closing` adds to the notice. A second one would replace it. */
-export async function run(
+/** Asks the machine for a run, and waits for its end. Undefined, after saying why, if it never had its turn. */
+export async function outcomeOf(
   { active: { session }, say }: Call,
   action: Action,
-  closing?: (status: Status) => string,
-): Promise<void> {
+  roots?: string[],
+): Promise<(Status & { lastAction: LastAction }) | undefined> {
   const earlier = owed.get(session);
-  if (earlier) return say(`The ${earlier} that you asked for is still running. Wait for it, or run /cgc cancel.`);
+  if (earlier) {
+    say(`/cgc ${earlier} is still running. Wait for it, or run /cgc cancel.`);
+    return undefined;
+  }
 
   const before = session.status().lastAction?.id;
   owed.set(session, action);
-  session.send({ type: "COMMAND", command: action });
+  session.send({ type: "COMMAND", command: action, ...(roots && { roots }) });
   const status = await session.until(
     ({ commandPending, lastAction }) => !commandPending || (lastAction?.id !== before && lastAction?.by === "command"),
   );
   owed.delete(session);
 
   const { lastAction } = status;
+  if (lastAction && lastAction.id !== before && lastAction.by === "command") return { ...status, lastAction };
   // Cancelling an automatic run drops the command that waited behind it.
-  if (!lastAction || lastAction.id === before || lastAction.by !== "command") return say(`cgc ${action} cancelled.`);
-  const { text, level } = outcomeNotice(lastAction, status);
-  say(joined([text, closing?.(status)], " "), level);
+  say(`cgc ${action} cancelled.`);
+  return undefined;
+}
+
+/** `closing` adds to the notice. A second one would replace it. */
+export async function run(call: Call, action: Action, closing?: (status: Status) => string): Promise<void> {
+  const status = await outcomeOf(call, action);
+  if (!status) return;
+  const { text, level } = outcomeNotice(status.lastAction, status);
+  call.say(joined([text, closing?.(status)], " "), level);
 }
 
 export function cancel({ active: { session }, say }: Call): void {

@@ -1,5 +1,6 @@
-// The state of each project in the database, from a scan of its folder.
+// The projects that anything is stored for: a graph, a cache of it, or the facts that questions are answered from.
 import { existsSync } from "node:fs";
+import { type Answers, openAnswers } from "../answers/answers.ts";
 import type { StoredProject } from "../cgc/protocol.ts";
 import { Workspace } from "../workspace/workspace.ts";
 import type { ProjectListing } from "./work.ts";
@@ -11,12 +12,29 @@ async function stateOf({ root, inDatabase, verified, layout }: StoredProject, si
   return scan?.finding.state === "clean" ? "clean" : "drift";
 }
 
-export async function listingOf(stored: StoredProject[], signal: AbortSignal): Promise<ProjectListing[]> {
-  const listing: ProjectListing[] = [];
+function withFacts<Result>(root: string, env: NodeJS.ProcessEnv, use: (answers: Answers) => Promise<Result>) {
+  const answers = openAnswers({ root, env });
+  return use(answers).finally(answers.close);
+}
+
+export const forgetFacts = (root: string, env: NodeJS.ProcessEnv) => withFacts(root, env, ({ forget }) => forget());
+
+/** Sorted by root. Each state comes from a scan of the project's folder. */
+export async function listingOf(
+  stored: StoredProject[],
+  env: NodeJS.ProcessEnv,
+  signal: AbortSignal,
+): Promise<ProjectListing[]> {
+  const listing = new Map<string, ProjectListing>();
+  for (const { root, files } of await withFacts("", env, ({ roots }) => roots())) {
+    const exists = existsSync(root);
+    const state = exists ? "unindexed" : "gone";
+    listing.set(root, { root, state, exists, files, symbols: 0, syncedAt: null, cacheBytes: 0 });
+  }
   for (const project of stored) {
     const { root, files, symbols, syncedAt, cacheBytes } = project;
     const state = await stateOf(project, signal);
-    listing.push({ root, state, exists: state !== "gone", files, symbols, syncedAt, cacheBytes });
+    listing.set(root, { root, state, exists: state !== "gone", files, symbols, syncedAt, cacheBytes });
   }
-  return listing;
+  return [...listing.values()].sort((a, b) => (a.root < b.root ? -1 : 1));
 }

@@ -13,7 +13,7 @@ import { BridgeIndexer } from "./bridge-indexer.ts";
 import { CliIndexer } from "./cli-indexer.ts";
 import { Files } from "./files.ts";
 import type { Indexer, IndexerOptions } from "./indexer.ts";
-import { listingOf } from "./projects.ts";
+import { forgetFacts, listingOf } from "./projects.ts";
 import type { Control, Work } from "./work.ts";
 
 export interface WorkOptions {
@@ -36,6 +36,14 @@ function untilFound<T>(find: () => Promise<T>): () => Promise<T> {
     });
     return found;
   };
+}
+
+/** A removal has no verdict of its own, so whatever refuses it is a failure. */
+function failRemoval(error: unknown): never {
+  if (!(error instanceof Refusal)) throw error;
+  const meaning = meaningOf(error);
+  if (meaning instanceof WorkFailure) throw meaning;
+  throw new WorkFailure(meaning.state === "busy" ? "timeout" : "not-understood", error.message);
 }
 
 export function createWork({ cwd, env, settings, userServer, headStartMs = 0 }: WorkOptions): Work {
@@ -121,10 +129,13 @@ export function createWork({ cwd, env, settings, userServer, headStartMs = 0 }: 
     },
 
     async remove(roots, control) {
-      for (const root of roots) await files.during(async () => (await bridge()).remove(root, control));
+      for (const root of roots) {
+        await files.during(async () => (await bridge()).remove(root, control)).catch(failRemoval);
+        await forgetFacts(root, env);
+      }
     },
 
-    projects: async (control) => listingOf(await (await bridge()).projects(control), control.signal),
+    projects: async (control) => listingOf(await (await bridge()).projects(control), env, control.signal),
     watch: (onHint) => files.watch(onHint),
     concerns: (path) => files.workspace?.concerns(path),
     layout: () => files.workspace?.layout,

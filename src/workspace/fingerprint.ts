@@ -1,10 +1,11 @@
 // What stands for a file's content in the baseline. src/bridge/analysis/fingerprint.py makes the same.
 import { createHash } from "node:crypto";
 import { closeSync, constants, openSync, readSync, type Stats, statSync } from "node:fs";
+import shared from "../bridge/core/constants.json" with { type: "json" };
 import type { Slices } from "./slices.ts";
 
-export const CONTENT_UNUSED = "-";
-export const UNREADABLE = "!";
+export const CONTENT_UNUSED = shared.contentUnused;
+export const UNREADABLE = shared.unreadable;
 const MAPPER_HEAD = 512;
 
 const chunk = Buffer.allocUnsafe(256 * 1024);

@@ -24,8 +24,8 @@ function indexedRoots(env: NodeJS.ProcessEnv): (string | undefined)[] {
   );
 }
 
-/** The deepest folder around `cwd` that we have indexed, else the git root, else `cwd`. Never passes a `.git`. */
-export function projectRoot(cwd: string, env: NodeJS.ProcessEnv): string {
+/** `cwd` and the folders above it that could be its project's root. Never passes a `.git`. Throws if there is none. */
+export function rootCandidates(cwd: string, env: NodeJS.ProcessEnv): string[] {
   if (!existsSync(cwd)) throw new WorkFailure("root-refused", `${cwd} no longer exists`);
   const start = realpathSync.native(cwd);
   const given = env.HOME ?? homedir();
@@ -38,6 +38,13 @@ export function projectRoot(cwd: string, env: NodeJS.ProcessEnv): string {
   if (candidates.length === 0) {
     throw new WorkFailure("root-refused", `${cwd} is a home folder, one above it, or the root of a disk`);
   }
+  return candidates;
+}
+
+/** The deepest folder around `cwd` that we have indexed, else the git root, else `cwd`. */
+export function projectRoot(cwd: string, env: NodeJS.ProcessEnv): string {
+  const candidates = rootCandidates(cwd, env);
+  const [start = cwd] = candidates;
   const indexed = candidates.length > 1 ? indexedRoots(env) : [];
   const top = foldersUpToGit(start).at(-1) ?? start;
   return candidates.find((folder) => indexed.includes(folder)) ?? (candidates.includes(top) ? top : start);

@@ -43,6 +43,8 @@ test.each([
   ["callers a --limit 0", "whole number from 1"],
   ["callers a --line 1.5", "whole number from 1"],
   ["callers a --file --json", "--file needs a value"],
+  ["remove a b", "takes only [DIR]"],
+  ["prune old", "takes no argument"],
   ["status -x", "no option -x"],
   ["rebuild --yes=no", "takes no value"],
   ["index ../other", "takes no argument"],
@@ -137,6 +139,30 @@ test.each([
   (await run.asked("index")).control.onProgress({ phase: "parsing", done: 5, total: 10 });
   await run.answer("index", FINDINGS.clean);
   expect([await run.code, run.output.stderr.slice(-ending.length)]).toEqual([0, ending]);
+});
+
+test.each([true, false])("a wait says what it is for (terminal: %s)", async (isTTY) => {
+  const run = cli("sync", { isTTY });
+  await run.answer("check", drifted(1));
+  (await run.asked("sync")).control.onProgress({ phase: "waiting", done: 0, total: 0, waitingFor: "another window" });
+  await run.answer("sync", FINDINGS.clean);
+  expect([await run.code, run.output.stderr]).toEqual([
+    0,
+    expect.stringContaining("syncing: waiting for another window"),
+  ]);
+});
+
+test("a signal stops a removal, and says how to finish it", async () => {
+  const run = cli("prune --yes");
+  run.projects.push({ root: "/gone", exists: false });
+  await run.answer("check", FINDINGS.clean);
+  const { control } = await run.asked("remove /gone");
+  run.ending.abort();
+  expect([await run.code, control.signal.aborted, run.output.stderr]).toEqual([
+    1,
+    true,
+    expect.stringMatching(/again/),
+  ]);
 });
 
 describe("rebuild", () => {

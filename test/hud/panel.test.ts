@@ -46,6 +46,12 @@ test.each([80, 120])("at %d columns nothing moves during a sync", (width) => {
 
 test("the panel says what is being waited for, and whether the agent has tools", () => {
   expect(draw(syncing({ phase: "waiting", total: 0 })).at(-1)).toMatch(/Waiting for another/);
+  const waiting = syncing({ phase: "waiting", total: 0, waitingFor: "pi-cgc (pid 7) in /code/\x1b[2Jother" });
+  expect(draw(waiting).at(-1)).toBe(" → Waiting for pi-cgc (pid 7) in /code/other.");
+  expect(statusReport(statusWith(waiting))).toContain("(waiting for pi-cgc (pid 7) in /code/other)");
+  expect(draw({ ...FINDINGS.busy, holder: undefined, detail: "waited 30 s for x" }).at(-1)).toMatch(
+    /waited 30 s for x.*tries again by itself/,
+  );
   expect(draw(FINDINGS.busy).at(-1)).toMatch(/Process 4242 \(cgc watch \.\) holds/);
   expect(draw({ agentTools: "served" }, 80)).toEqual([expect.stringContaining("agent has tools")]);
   expect(draw({ ...FINDINGS.unavailable, agentTools: "served" }, 80)[0]).toContain("agent has no tools");

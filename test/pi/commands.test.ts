@@ -20,7 +20,12 @@ async function asking(command: string, found: object, options = {}) {
 }
 
 test.each([
-  ["", "status setup symbol callers callees impact path index sync rebuild cancel doctor config hud help".split(" ")],
+  [
+    "",
+    "status setup symbol callers callees impact path index sync rebuild list remove prune cancel doctor config hud help".split(
+      " ",
+    ),
+  ],
   ["s", ["status", "setup", "symbol", "sync"]],
   ["hud ", ["hud off", "hud minimal", "hud compact", "hud full"]],
   ["doctor -", ["doctor --trace"]],
@@ -125,7 +130,7 @@ describe("a run that was asked for ends in exactly one notice", () => {
     await pi.run("sync");
     await pi.answer("index", { finding: FINDINGS.clean, facts: { files: 3 } });
     expect(pi.notices).toEqual([
-      expect.stringContaining("index that you asked for is still running"),
+      expect.stringContaining("/cgc index is still running"),
       expect.stringContaining("indexed 3 files"),
     ]);
   });

@@ -15,6 +15,7 @@ export const drifted = (files: number) => ({
 });
 
 export function heldWork() {
+  const projects = [];
   const calls: string[] = [];
   const waiting = [];
 
@@ -32,6 +33,7 @@ export function heldWork() {
 
   return {
     calls,
+    projects,
     asked,
     work: {
       check: (_, control) => hold("check", control),
@@ -39,6 +41,8 @@ export function heldWork() {
       index: (_, control) => hold("index", control),
       sync: (_, control) => hold("sync", control),
       rebuild: (_plan, _via, control) => hold("rebuild", control),
+      remove: (roots, control) => hold(`remove ${roots}`, control),
+      projects: async () => projects,
       watch: () => () => undefined,
       concerns: () => undefined,
       listTools: async () => [],
