@@ -10,7 +10,7 @@ export default {
   maxWorkers: 2,
   testTimeout: 300_000,
   projects: [
-    // Needs neither cgc, Pi nor a browser.
+    // Starts neither cgc, Pi nor a browser. The tests of answers parse with cgc's grammars.
     {
       ...shared,
       displayName: "quick",

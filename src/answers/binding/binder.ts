@@ -100,6 +100,12 @@ export class Binder {
         ];
       case "part":
         return this.evaluate(term[1], file).flatMap((whole) => this.#part(whole, term[2], file));
+      case "parameter":
+        return this.#parameter(term[1], term[2], term[3], file);
+      case "as":
+        return this.evaluate(term[1], file).map((type) =>
+          type.is === "instance" ? { ...type, trait: term[2] } : type,
+        );
       case "either":
         return (term.slice(1) as Term[]).flatMap((each) => this.bind(each, file, space));
     }
@@ -118,7 +124,8 @@ export class Binder {
       const owner = language.implicitThis ? file.ownerOf(scope) : undefined;
       if (owner?.members === scope) {
         const members = this.member({ is: "instance", type: owner, args: [], self: true }, name, space, file);
-        if (members.some(({ is }) => is === "declared") || OF_EVERY_OBJECT.has(name)) return members;
+        if (members.some(({ is }) => is === "declared") || OF_EVERY_OBJECT.has(name))
+          return [...members, ...(fallback ?? [])];
         if (space === "call" && this.hierarchy.hasUnknownBase(owner)) fallback ??= members;
         continue;
       }
@@ -201,9 +208,8 @@ export class Binder {
     const imported = term && term[0] === "member" && term[2] !== "default" ? term[2] : entity.name;
     const values = this.#guarded(entity, () => this.bind(term, file, space));
     // Rust imports a name in whichever spaces have it, and a module is in that of types.
-    const isRust = file.language.name === "rust";
     if (
-      isRust &&
+      file.language.traits &&
       space !== "type" &&
       values.every(({ is }) => is !== "declared") &&
       this.#follow(entity, "type").some(isModule)
@@ -241,7 +247,17 @@ export class Binder {
     if (!value.receiver) return this.held(entity);
     const held = specialise(this.held(entity), value, this.hierarchy);
     // A subclass, or other code, may put another value into a field.
-    return entity.kind === "field" && !value.virtual ? held : held.map(loosened);
+    if (entity.kind === "field" && !value.virtual) return held;
+    const isPlaceholder = from.language.dynamic && held.every(({ is }) => is === "external");
+    return [...held.map(loosened), ...(isPlaceholder ? this.#heldInSubclasses(entity) : [])];
+  }
+
+  /** The project's own objects that subclasses keep in a field, where its class has a list or a string. */
+  #heldInSubclasses(field: Entity): Value[] {
+    const owner = this.hierarchy.ownerOf(field);
+    return (owner?.kind === "class" ? this.hierarchy.family(owner) : [])
+      .flatMap(({ file, members }) => file.named(members ?? -1, field.name).filter(isVariable))
+      .flatMap((other) => this.held(other).filter(({ is }) => is === "instance"));
   }
 
   member(of: Value, name: string, space: Space, from: SourceFile): Value[] {
@@ -364,6 +380,26 @@ export class Binder {
       if (isType(value.entity)) return this.#instance(value, [], value.entity.kind !== "interface", file);
       return isCallable(value.entity) ? specialise(this.held(value.entity), value, this.hierarchy) : UNKNOWN_VALUE;
     });
+  }
+
+  /** What a callback is called with, as the declaration of the function that takes it says. */
+  #parameter(callee: Term, argument: number, parameter: number, file: SourceFile): Value[] {
+    const { constructorName = "" } = file.language;
+    const functions = this.bind(callee, file, "call")
+      .flatMap((value) => this.callable(value, file))
+      .flatMap((value) =>
+        value.is === "declared" && value.entity.kind === "class"
+          ? this.hierarchy.member({ is: "instance", type: value.entity, args: [] }, constructorName, "call", false)
+          : [value],
+      );
+    const given = functions.flatMap((value) => {
+      if (value.is !== "declared") return UNKNOWN_VALUE;
+      const types = this.evaluate(value.entity.callbacks?.[argument], value.entity.file);
+      return specialise(types, value, this.hierarchy).flatMap(
+        (type) => (type.is === "external" && type.name === "function" && type.args?.[parameter + 1]) || UNKNOWN_VALUE,
+      );
+    });
+    return given.length > 0 ? given : UNKNOWN_VALUE;
   }
 
   #externalResult(callee: External, args: Arguments | undefined, file: SourceFile): Value[] {

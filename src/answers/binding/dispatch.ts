@@ -39,6 +39,8 @@ export function mayDispatch(receiver: Instance, found: Declared | undefined, tar
   if (found && language.overloads && (target.static || !language.overloads.overrides(target, found.entity, binder)))
     return false;
 
+  if (language.traits && found && !holder.bases) return false;
+
   const declaring = found && hierarchy.ownerOf(found.entity);
   if (holder.kind === "extension" && holder.bases) {
     // A trait's method is implemented by the extensions that name the trait, whatever type they extend.
@@ -71,6 +73,13 @@ export function mayDispatch(receiver: Instance, found: Declared | undefined, tar
   const statics = receiver.type.kind === "type parameter" ? [found?.holder?.type ?? receiver.type] : [receiver.type];
   const isBelow = (type: Entity) => statics.some((each) => type !== each && hierarchy.descendsFrom(type, each));
   return isBelow(owner) || (!hierarchy.descendsFrom(receiver.type, owner) && heirsOf(target, binder).some(isBelow));
+}
+
+/** Whether the target implements an external trait of this name. */
+export function implementsTrait(target: Entity, trait: string | undefined, binder: Binder): boolean {
+  const { bases = [], file } = holderOf(target) ?? target;
+  const traits = file.language.traits ? bases.flatMap((base) => binder.evaluate(base, file)) : [];
+  return traits.some((base) => base.is === "external" && base.name === trait);
 }
 
 /** Whether an instance of an external type may be an object whose member is the target. */

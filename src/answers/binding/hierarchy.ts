@@ -1,5 +1,5 @@
 // Types and their relations: ancestors, subtypes, and where a member is found.
-import { aliasedNames } from "../facts/facts.ts";
+import { aliasedNames, type Term } from "../facts/facts.ts";
 import type { Binder } from "./binder.ts";
 import { substitute } from "./generics.ts";
 import { type Entity, holderOf, isCallable, isType, isVariable, qualifiedName } from "./project.ts";
@@ -16,6 +16,11 @@ function cached<Result>(cache: Map<Entity, Result>, key: Entity, meanwhile: Resu
 
 const sortOf = (entity: Entity) =>
   isCallable(entity) ? "callable" : isVariable(entity) ? "variable" : isType(entity) ? "type" : entity.kind;
+
+function namesTrait([base]: Term[] = [], trait: string): boolean {
+  const path = base && base[0] === "typed" ? base[1] : undefined;
+  return !!path && (path[0] === "name" ? path[1] : path[2]) === trait;
+}
 
 const STUB = /\.(?:d\.[cm]?ts|pyi)$/;
 const stemOf = (path: string) => path.replace(/(?:\.d)?\.\w+$/, "");
@@ -155,10 +160,10 @@ export class Hierarchy {
     return this.#partsOf(type).flatMap(({ file, members }) => file.inScope(members ?? -1));
   }
 
-  #own(type: Entity, name: string, space: Space, wantsStatic: boolean): Declared[] {
+  #own({ type, trait }: Instance, name: string, space: Space, wantsStatic: boolean): Declared[] {
     const found: Declared[] = [];
     for (const { file, members, bases, kind } of this.#partsOf(type)) {
-      if (members === undefined) continue;
+      if (members === undefined || (trait && type.kind === "class" && !namesTrait(bases, trait))) continue;
       // A type's own method hides those of the interfaces that it implements.
       if (kind === "extension" && bases && found.some(({ entity }) => !holderOf(entity)?.bases)) break;
       for (const value of this.#binder.own(file, members, name, space)) if (value.is === "declared") found.push(value);
@@ -177,7 +182,7 @@ export class Hierarchy {
     const found: Declared[] = [];
     const before: Value[] = [];
     const search = (holder: Instance) => {
-      for (const { entity } of this.#own(holder.type, name, space, wantsStatic)) {
+      for (const { entity } of this.#own(holder, name, space, wantsStatic)) {
         if (
           found.some((nearer) => nearer.holder !== holder && overloads?.overrides(nearer.entity, entity, this.#binder))
         )

@@ -24,6 +24,8 @@ export interface Instance {
   self?: boolean;
   /** Members are looked for from its bases on. */
   super?: boolean;
+  /** Only its members for the trait of this name count. */
+  trait?: string;
 }
 
 export interface Module {

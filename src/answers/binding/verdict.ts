@@ -1,7 +1,7 @@
 // Whether one use is a use of one definition: surely, possibly, or provably not.
-import type { Occurrence } from "../facts/facts.ts";
+import { type Occurrence, SYNTAX_ERROR } from "../facts/facts.ts";
 import type { Binder } from "./binder.ts";
-import { mayDispatch, mayImplement } from "./dispatch.ts";
+import { implementsTrait, mayDispatch, mayImplement } from "./dispatch.ts";
 import { type Entity, holderOf, isCallable, isType, isVariable, type SourceFile } from "./project.ts";
 import { type Declared, spaceOf, type Unknown, type Value } from "./values.ts";
 
@@ -15,7 +15,7 @@ const BECAUSE = {
   undeclared: "no import",
   dispatch: "through an interface or base class",
   several: "one of several",
-  stored: "through a field",
+  stored: "through a variable",
   name: "by name",
 } as const;
 
@@ -80,6 +80,8 @@ function weighUnknown(value: Unknown, use: BoundUse, target: Entity, binder: Bin
   const { hierarchy, project } = binder;
   const { language } = target.file;
   if (value.name !== target.name || !mayReach(use, target)) return undefined;
+  // The error may have hidden the class around it, or its export.
+  if (target.file.unparsed === SYNTAX_ERROR && !value.missingFrom) return BECAUSE[value.because ?? "receiver"];
   const isMember = holderOf(target) !== undefined;
   if (value.because === "undeclared") return !isMember && isTopLevel(target) ? BECAUSE.undeclared : undefined;
   if (value.because === "import") {
@@ -131,7 +133,9 @@ function weighDeclared(value: Declared, use: BoundUse, target: Entity, binder: B
         each.is === "declared" && each.entity === entity ? undefined : weigh(each, use, target, binder),
       ),
     );
-    if (verdict) return verdict === SURE && value.virtual ? BECAUSE.stored : verdict;
+    // Later assignments are followed only in the dynamic languages, and there only for what is no field.
+    const mayChange = value.virtual || (isVariable(entity) && !use.file.language.dynamic);
+    if (verdict) return verdict === SURE && mayChange ? BECAUSE.stored : verdict;
   }
   const mayBeOverridden = receiver && entity.name === target.name && !entity.private && mayReach(use, target);
   return mayBeOverridden && mayDispatch(receiver, value, target, binder) ? BECAUSE.dispatch : undefined;
@@ -151,10 +155,10 @@ function weigh(value: Value, use: BoundUse, target: Entity, binder: Binder): Ver
       return weighUnknown(value, use, owner || target, binder);
     }
     case "external": {
-      const isCandidate = value.receiver && value.name === target.name && mayReach(use, target);
-      return isCandidate && value.receiver && mayImplement(value.receiver, target, binder)
-        ? BECAUSE.dispatch
-        : undefined;
+      if (value.name !== target.name || !mayReach(use, target)) return undefined;
+      const { receiver, of } = value;
+      const mayBeIt = receiver ? mayImplement(receiver, target, binder) : implementsTrait(target, of, binder);
+      return mayBeIt ? BECAUSE.dispatch : undefined;
     }
     case "module":
       if (use.role !== "call" && use.role !== "extend") return undefined;

@@ -93,6 +93,13 @@ export class Builder {
     return on === undefined ? ["name", name, this.scope] : ["member", on, name];
   }
 
+  /** The term for a dotted name whose use is recorded elsewhere. Unknown for any other text. */
+  path(text: string): Term {
+    const [first = "", ...rest] = text.split(".");
+    if (!/^[\w$.]+$/.test(text)) return UNKNOWN;
+    return rest.reduce<Term>((of, name) => ["member", of, name], ["name", first, this.scope]);
+  }
+
   /** A later assignment to a variable, which may then hold either value. */
   assign(name: string, value: Term, scope = this.scope): void {
     this.#assignments.push({ name, scope, value });

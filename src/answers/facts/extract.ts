@@ -1,7 +1,7 @@
 // From a file's bytes to its facts. What cannot be parsed is searched as text, so that no use is lost in silence.
 import type { FileType } from "../languages/table.ts";
 import { Builder } from "./builder.ts";
-import type { Facts, Occurrence } from "./facts.ts";
+import { type Facts, type Occurrence, SYNTAX_ERROR } from "./facts.ts";
 import type { Parser } from "./parser.ts";
 import type { Tree } from "./tree.ts";
 
@@ -35,15 +35,23 @@ function isMinified(bytes: Buffer): boolean {
 }
 
 /** Every word inside an error. After one, a lost quote may have turned any later code into a string, so its calls too. */
-function lostWords({ root, errors }: Tree, { outline, occurrences }: Facts): Occurrence[] {
+function withLostWords({ root, errors }: Tree, { outline, occurrences: all }: Facts): Facts {
   const outermost = errors.filter((error, at) => at === 0 || error.end > (errors[at - 1]?.end ?? 0));
+  // Within an error of several lines the scopes are lost, so no name there can be bound.
+  const spans = outermost.map(({ line, lastLine }) => ({ line, lastLine })).filter((each) => each.lastLine > each.line);
+  const occurrences = all.filter(
+    (use) => !spans.some(({ line, lastLine }) => line <= use.line && use.line <= lastLine),
+  );
   const [first = root] = errors;
   const later = mentionsIn(root.source.slice(first.start, root.end), first.line, CALLED_WORD);
   const seen = new Set([...occurrences, ...outline.declarations].map(({ name, line }) => `${line} ${name}`));
-  return [...outermost.flatMap((error) => mentionsIn(error.text, error.line)), ...later].filter(({ name, line }) => {
-    const key = `${line} ${name}`;
-    return !seen.has(key) && seen.add(key);
-  });
+  const lost = [...outermost.flatMap((error) => mentionsIn(error.text, error.line)), ...later].filter(
+    ({ name, line }) => {
+      const key = `${line} ${name}`;
+      return !seen.has(key) && seen.add(key);
+    },
+  );
+  return { outline, occurrences: occurrences.concat(lost), unparsed: SYNTAX_ERROR };
 }
 
 export interface Extracted {
@@ -65,7 +73,12 @@ export async function extract(
   if (bytes.subarray(0, 64).includes(0)) return asText("not UTF-8");
   if (language.family === "javascript" && isMinified(bytes)) return asText("minified");
 
-  const tree = await (await parser()).parse(grammar, code ? Buffer.from(code(decoded(bytes))) : bytes);
+  const source = code ? Buffer.from(code(decoded(bytes))) : bytes;
+  let tree = await (await parser()).parse(grammar, source);
+  if ("errors" in tree && tree.errors.length > 0 && language.simplified) {
+    const second = await (await parser()).parse(grammar, Buffer.from(language.simplified(decoded(source))));
+    if ("errors" in second && second.errors.length < tree.errors.length) tree = second;
+  }
   if ("why" in tree) return asText(tree.why, tree.lasting);
   const builder = new Builder();
   let facts: Facts;
@@ -77,7 +90,5 @@ export async function extract(
   }
   if (prose)
     facts = { ...facts, occurrences: facts.occurrences.concat(mentionsIn(prose(decoded(bytes)))), unparsed: why };
-  if (tree.errors.length > 0)
-    facts = { ...facts, occurrences: facts.occurrences.concat(lostWords(tree, facts)), unparsed: "syntax error" };
-  return { facts, lasting: true };
+  return { facts: tree.errors.length > 0 ? withLostWords(tree, facts) : facts, lasting: true };
 }

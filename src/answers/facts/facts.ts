@@ -2,7 +2,7 @@
 // They depend on the file's content alone. What a name means is decided when a question is asked.
 
 /** Part of the store's file name. Raise it with any change to these shapes or to what a language puts into them. */
-export const FORMAT = 1;
+export const FORMAT = 2;
 
 /** Which part of a container or wrapper: by iteration, by subscript, a map's key, what it wraps, or a tuple's nth. */
 export type Part = "item" | "index" | "key" | "inner" | number;
@@ -31,6 +31,10 @@ export type Term =
   | ["new", type: Term, ...Term[]]
   | ["builtin", name: string, ...Term[]]
   | ["part", of: Term, part: Part]
+  /** A parameter of the function that is passed as one of a call's arguments. */
+  | ["parameter", callee: Term, argument: number, parameter: number]
+  /** A type, with only the members that it has for one trait. */
+  | ["as", type: Term, trait: string]
   | ["either", ...Term[]];
 
 export const UNKNOWN = 0;
@@ -77,6 +81,8 @@ export interface Declaration {
   arity?: [fewest: number, most: number];
   /** The types of its parameters, where a language has overloads. */
   parameters?: Term[];
+  /** The types of those of its parameters that may be functions. */
+  callbacks?: Term[];
   /** Indexes of its type parameters' declarations. */
   generics?: number[];
   static?: true;
@@ -85,6 +91,8 @@ export interface Declaration {
   /** A signature of a function whose body follows. */
   overload?: true;
   test?: true;
+  /** It gives pytest's tests the parameter of its name. */
+  fixture?: true;
 }
 
 /** `owner` is the declaration whose code this is. Either is -1 if there is none. */
@@ -118,6 +126,7 @@ export interface Facts {
   unparsed?: string;
 }
 
+export const SYNTAX_ERROR = "syntax error";
 /** Two reasons for a file to have no facts at all. */
 export const TOO_LARGE = "too large";
 export const UNREADABLE = "unreadable";

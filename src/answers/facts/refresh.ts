@@ -111,7 +111,8 @@ export class Refresher {
     return lasting ? { path, stat, key, facts } : { path, stat: "", key: `${key} ${facts.unparsed}`, facts };
   }
 
-  #save(batch: Read[], removed: string[] = []): void {
+  /** Returns the files whose content another process dropped after we had seen it. They must be read again. */
+  #save(batch: Read[], removed: string[] = []): string[] {
     const { root } = this.#options;
     const saved = this.#store.write(() => {
       const files = batch.map(({ path, stat, key, facts }) => {
@@ -127,9 +128,12 @@ export class Refresher {
       if (file) this.#files.set(path, file);
       else this.#files.delete(path);
     }
+    return batch.map(({ path }) => path).filter((path) => !this.#files.has(path));
   }
 
-  async #readAll(changed: Changed[], { signal, onProgress }: Control): Promise<void> {
+  async #readAll(changed: Changed[], control: Control): Promise<void> {
+    const { signal, onProgress } = control;
+    const lost: string[] = [];
     const queue = changed.values();
     const batch: Read[] = [];
     let done = 0;
@@ -144,7 +148,7 @@ export class Refresher {
           signal.throwIfAborted();
           batch.push(read);
           if (++done % FILES_PER_TRANSACTION > 0) continue;
-          this.#save(batch.splice(0));
+          lost.push(...this.#save(batch.splice(0)));
           onProgress(done, changed.length);
         }
       } finally {
@@ -155,8 +159,13 @@ export class Refresher {
     const count = Math.min(availableParallelism(), MOST_PARSERS, Math.ceil(changed.length / FILES_PER_PARSER));
     const results = await Promise.allSettled(Array.from({ length: count }, work));
     // What was parsed is kept, so that an interrupted first run goes on where it stopped.
-    if (batch.length > 0) this.#save(batch);
+    if (batch.length > 0) lost.push(...this.#save(batch));
     for (const result of results) if (result.status === "rejected") throw result.reason;
+    if (lost.length > 0)
+      await this.#readAll(
+        changed.filter(({ path }) => lost.includes(path)),
+        control,
+      );
   }
 
   /** Whether the store still has all that the project refers to. Another process may have dropped some. */

@@ -4,8 +4,9 @@ import { join } from "node:path";
 import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
 import { aliasedNames, type Facts, FORMAT, type Occurrence, type Outline } from "./facts.ts";
 
-/** Content that no project has is kept this long, for a switch back to another branch. */
+/** The content of a project whose folder has gone is kept this long, since it may only have moved. */
 const KEPT_MS = 60 * 60 * 1000;
+const BUSY_MS = 60_000;
 
 const SCHEMA = `
   CREATE TABLE IF NOT EXISTS contents (
@@ -64,8 +65,9 @@ function flagsByName({ outline, occurrences }: Facts): Map<string, number> {
   return flags;
 }
 
-/** SQLite's codes for a malformed file, and for one that is no database. */
-export const isDamage = (error: unknown) => [11, 26].includes(((error as { errcode?: number }).errcode ?? 0) & 0xff);
+/** A row that is no JSON, and SQLite's codes for a malformed file and for one that is no database. */
+export const isDamage = (error: unknown) =>
+  (error as Error).name === "SyntaxError" || [11, 26].includes(((error as { errcode?: number }).errcode ?? 0) & 0xff);
 
 export class Store {
   readonly #database: DatabaseSync;
@@ -86,13 +88,13 @@ export class Store {
     for (const name of readdirSync(folder)) {
       if (Number.parseInt(name, 10) < FORMAT) rmSync(join(folder, name), { force: true });
     }
-    this.#database = new DatabaseSync(join(folder, `${FORMAT}.sqlite`), { timeout: 60_000 });
+    this.#database = new DatabaseSync(join(folder, `${FORMAT}.sqlite`), { timeout: BUSY_MS });
     // Setting this takes the write lock, so only the first to come does it.
     if (this.#rows("SELECT 1 FROM sqlite_schema WHERE name = 'files_by_content'").length === 0) {
       this.#database.exec("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL");
       this.write(() => this.#database.exec(SCHEMA));
     }
-    this.#database.exec("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000; PRAGMA journal_size_limit = 8000000");
+    this.#database.exec("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000; PRAGMA secure_delete = ON");
   }
 
   #statement(sql: string): StatementSync {
@@ -147,7 +149,7 @@ export class Store {
   /** Undefined removes the file. */
   setFile(root: string, path: string, file: StoredFile | undefined): void {
     const former = "SELECT content FROM files WHERE root = ? AND path = ?";
-    this.#run(`UPDATE contents SET seen = ? WHERE id = (${former})`, Date.now(), root, path);
+    this.#run(`UPDATE contents SET seen = 0 WHERE id = (${former})`, root, path);
     if (!file) this.#run("DELETE FROM files WHERE root = ? AND path = ?", root, path);
     else this.#run("REPLACE INTO files VALUES (?, ?, ?, ?, ?)", root, path, file.stat, file.content, file.unparsed);
   }
@@ -213,7 +215,7 @@ export class Store {
     this.#run("DELETE FROM files WHERE root = ?", root);
   }
 
-  /** `seen` is when a file last gave the content up, and null once it is known that another still has it. */
+  /** `seen` is when a project gave the content up, 0 if a file did, and null once it is known that another has it. */
   #dropUnused(before: number): void {
     const unused = "SELECT id FROM contents WHERE seen < ? AND NOT EXISTS (SELECT 1 FROM files WHERE content = id)";
     this.#run(`DELETE FROM names WHERE content IN (${unused})`, before);
@@ -222,7 +224,12 @@ export class Store {
     this.#database.exec("PRAGMA incremental_vacuum");
   }
 
-  /** Drops the projects whose folders have gone, and content that no project has had for a while. */
+  /** The log would keep what was deleted. If another process is reading, the last to close empties it. */
+  #emptyLog(): void {
+    this.#database.exec(`PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE); PRAGMA busy_timeout = ${BUSY_MS}`);
+  }
+
+  /** Drops the projects whose folders have gone, and the content that no file has any more. */
   tidy(now = Date.now()): void {
     this.write(() => {
       const next = (after: string) =>
@@ -230,6 +237,7 @@ export class Store {
       for (let root = next(""); root; root = next(root)) if (!existsSync(root)) this.#release(root, now);
       this.#dropUnused(now - KEPT_MS);
     });
+    this.#emptyLog();
   }
 
   /** Drops a project, and at once all content that no project has. */
@@ -238,8 +246,7 @@ export class Store {
       this.#release(root, 0);
       this.#dropUnused(Number.MAX_SAFE_INTEGER);
     });
-    // Names of the project would otherwise stay readable in free pages and in the log.
-    this.#database.exec("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)");
+    this.#emptyLog();
   }
 
   close(): void {

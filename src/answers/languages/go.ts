@@ -1,6 +1,7 @@
 // Go: packages are folders, and a type fits an interface by having its methods.
 import { type Entity, folderOf, holderOf, isType, joined, type Project } from "../binding/project.ts";
 import { type External, external, moduleValue, UNKNOWN_VALUE, type Value } from "../binding/values.ts";
+import { SYNTAX_ERROR } from "../facts/facts.ts";
 import { collectGo, OWN_NAME } from "./go-facts.ts";
 import { isCapitalised, type Language, wordSet } from "./language.ts";
 
@@ -20,14 +21,16 @@ const CONCRETE =
   /^(?:bufio|bytes|strings|json|xml|csv|gzip|tar|zip|os|log|reflect|template|time|atomic|httptest|tabwriter)$/;
 const GENERIC_PACKAGES = wordSet("slices maps cmp iter unique weak sync");
 
-const foldersOf = (project: Project) =>
-  project.once(
-    "go folders",
-    () => new Set([...project.files.keys()].filter((path) => path.endsWith(".go")).map(folderOf)),
+const filesByFolder = (project: Project) =>
+  project.once("go folders", () =>
+    Map.groupBy(
+      [...project.files.values()].filter(({ language }) => language === go),
+      ({ path }) => folderOf(path),
+    ),
   );
 
 function importedFolders(path: string, project: Project): { folders: string[]; isGuess: boolean } {
-  const folders = foldersOf(project);
+  const folders = filesByFolder(project);
   const modules = project.manifestsNamed("go.mod", (text) => /^\s*module\s+"?([^\s"]+)/m.exec(text)?.[1]);
   const inModules = [...modules].flatMap(([folder, name]) =>
     name && `${path}/`.startsWith(`${name}/`) ? joined(folder, `.${path.slice(name.length)}`) : [],
@@ -35,11 +38,21 @@ function importedFolders(path: string, project: Project): { folders: string[]; i
   const known = [...new Set([...inModules, joined("vendor", path)])].filter((folder) => folders.has(folder));
   if (known.length > 0 || modules.has("")) return { folders: known, isGuess: false };
   // With no go.mod at the root, only the end of the path tells.
-  const alike = [...folders].filter((folder) => path.includes(".") && (folder === "" || path.endsWith(`/${folder}`)));
+  const alike = [...folders.keys()].filter(
+    (folder) => path.includes(".") && (folder === "" || path.endsWith(`/${folder}`)),
+  );
   return { folders: alike.sort((a, b) => b.length - a.length).slice(0, 1), isGuess: true };
 }
 
-const isImportable = (name: string | undefined) => name !== "main" && !name?.endsWith("_test");
+/** The name of the package that an import of a folder gives. A `main` beside another is a script that is not built. */
+function importedName(folder: string, project: Project): string | undefined {
+  return project.once(`go package ${folder}`, () => {
+    const names = (filesByFolder(project).get(folder) ?? [])
+      .filter(({ path, unparsed }) => !path.endsWith("_test.go") && (!unparsed || unparsed === SYNTAX_ERROR))
+      .map(({ outline }) => outline.package);
+    return names.find((name) => name !== "main" && name !== "documentation") ?? names[0];
+  });
+}
 
 function mayStandFor({ name, standard, exact, of }: External, target: Entity): boolean {
   if (exact || !isCapitalised(target.name)) return false;
@@ -71,22 +84,14 @@ export const go: Language = {
   moduleMember({ id }, name, space, binder) {
     const { project } = binder;
     const [, folder = "", wanted = ""] = /^(.*) (.*)$/s.exec(id) ?? [];
-    if (wanted === OWN_NAME) {
-      const names = project.once(`go packages ${folder}`, () =>
-        [...project.files.values()]
-          .filter(({ path }) => path.endsWith(".go") && !path.endsWith("_test.go") && folderOf(path) === folder)
-          .slice(0, 3)
-          .map(({ outline }) => outline.package),
-      );
-      return names.includes(name) ? [moduleValue(`${folder} `)] : [];
-    }
+    if (wanted === OWN_NAME) return importedName(folder, project) === name ? [moduleValue(`${folder} `)] : [];
     return project
       .filesWith(name, "declares")
       .filter(
         (file) =>
           file.language === go &&
           folderOf(file.path) === folder &&
-          (wanted ? file.outline.package === wanted : isImportable(file.outline.package)),
+          file.outline.package === (wanted || importedName(folder, project)),
       )
       .flatMap((file) =>
         file.named(0, name).flatMap((entity) => (entity.kind === "import" ? [] : binder.offer(entity, space))),

@@ -5,7 +5,9 @@ import type { Node } from "../facts/tree.ts";
 import { isCapitalised, wordSet } from "./language.ts";
 
 export const CONSTRUCTOR = "<init>";
-const LARGEST_ARGUMENT = 16;
+/** Arithmetic and concatenation are calls of this built-in method. */
+export const OPERATOR = "<operator>";
+const LARGEST_ARGUMENT = 30;
 const BLOCKS = wordSet(`block constructor_body for_statement enhanced_for_statement try_with_resources_statement
   catch_clause switch_block switch_rule`);
 const COMPARISON = /^(?:[<>]=?|[=!]=|&&|\|\||!)$/;
@@ -366,7 +368,12 @@ export function collectJava(root: Node, facts: Builder): void {
         const operands = node.children.map((child) => visit(child));
         if (COMPARISON.test(node.tokens[0] ?? "")) return ["builtin", "boolean"];
         const text = operands.find((operand) => operand && operand[0] === "builtin" && operand[1] === "String");
-        return text ?? (node.type === "unary_expression" ? (operands[0] ?? UNKNOWN) : UNKNOWN);
+        if (text || node.type === "unary_expression") return text ?? operands[0] ?? UNKNOWN;
+        return [
+          "call",
+          ["member", ["builtin", OPERATOR], OPERATOR],
+          /^(?:<<|>>)/.test(node.tokens[0] ?? "") ? operands.slice(0, 1) : operands,
+        ];
       }
     }
     const literal = node.children.length === 0 || node.type === "string_literal" ? literalType(node) : undefined;

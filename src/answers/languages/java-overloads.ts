@@ -41,6 +41,16 @@ const widens = (from: string, to: string) =>
   from === to || (WIDER.indexOf(to) > WIDER.indexOf(from === "char" ? "short" : from) && from !== "boolean");
 const isParameter = (value: Value | undefined) => value?.is === "instance" && value.type.kind === "type parameter";
 
+/** The type of arithmetic on these operands, or of their concatenation. */
+export function promoted(operands: Value[][]): string | undefined {
+  const names = operands.map(([only, other]) =>
+    only?.is === "external" && !other ? (BOXES.get(only.name) ?? only.name) : "",
+  );
+  if (names.includes("String")) return "String";
+  if (!names.every((name) => PRIMITIVES.has(name))) return undefined;
+  return ["boolean", "double", "float", "long"].find((name) => names.includes(name)) ?? "int";
+}
+
 function fitOfExternal(from: string, to: string): number {
   if (PRIMITIVES.has(to)) {
     const primitive = BOXES.get(from) ?? from;

@@ -2,8 +2,8 @@
 import type { Binder } from "../binding/binder.ts";
 import { folderOf, foldersUp, isCallable, isType, type Project } from "../binding/project.ts";
 import { builtin, declared, external, moduleValue, UNKNOWN_VALUE, type Value } from "../binding/values.ts";
-import { CONSTRUCTOR, collectJava } from "./java-facts.ts";
-import { choose, overrides } from "./java-overloads.ts";
+import { CONSTRUCTOR, collectJava, OPERATOR } from "./java-facts.ts";
+import { choose, overrides, promoted } from "./java-overloads.ts";
 import { isCapitalised, type Language, wordSet } from "./language.ts";
 
 const OBJECT_METHODS = wordSet("toString equals hashCode clone finalize");
@@ -93,7 +93,7 @@ export const java: Language = {
   fits: (entity, space) => (space === "type" ? isType(entity) : isCallable(entity) === (space === "call")),
 
   externalResult({ name, standard, receiver, of }, args) {
-    const type = RETURNS.get(name);
+    const type = name === OPERATOR ? promoted(args()) : RETURNS.get(name);
     if (type && (standard || OBJECT_METHODS.has(name))) return [builtin(type)];
     if (!standard) return undefined;
     if (name === "requireNonNull") return args()[0];

@@ -12,6 +12,8 @@ export interface Language {
   family: string;
   /** Walks a file's syntax tree. */
   collect(root: Node, facts: Builder): void;
+  /** The text without what is valid and yet fails in the grammar, with every line where it was. For a second try. */
+  simplified?(text: string): string;
 
   /** Its uses are not bound at all, and are possible wherever the name fits. */
   byName?: boolean;
@@ -25,6 +27,8 @@ export interface Language {
   implicitThis?: boolean;
   /** A type can be given members from outside its declaration. */
   extensions?: boolean;
+  /** Only a method that implements a trait is ever called through one. */
+  traits?: boolean;
   constructorName?: string;
   /** Generic types of its library that have the members of their first argument. */
   transparent?: ReadonlySet<string>;

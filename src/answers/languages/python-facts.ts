@@ -1,8 +1,12 @@
 // The facts of a Python file.
 import { type Builder, described, type Name } from "../facts/builder.ts";
 import { type Declaration, either, type Kind, NOTHING, type Role, type Term, UNKNOWN } from "../facts/facts.ts";
+import { Flow, type Narrowing } from "../facts/flow.ts";
 import type { Node } from "../facts/tree.ts";
 import { wordSet } from "./language.ts";
+
+/** Marks the specifier of a fixture, which pytest finds by the name of a parameter. */
+export const FIXTURE = "fixture ";
 
 const LITERALS: Record<string, string> = {
   string: "str",
@@ -25,10 +29,14 @@ const TRANSPARENT = wordSet("Optional Final ClassVar Annotated Required NotRequi
 const EMPTY_BASES = wordSet("object Generic Protocol ABC");
 /** Decorators that leave a function's parameters and result as they are. */
 const PLAIN = wordSet("staticmethod classmethod abstractmethod override overload final cache lru_cache wraps");
+const LEAVING = wordSet("return_statement raise_statement continue_statement break_statement");
+const BRANCHES = wordSet("try_statement while_statement");
 const PROPERTY = /property$|^(?:setter|getter|deleter|reify)$/;
 
 const lastName = (node: Node | undefined) =>
   /(\w+)\s*(?:[[(][\s\S]*)?$/.exec(node?.text.slice(0, 200).split(/[[(]/)[0] ?? "")?.[1] ?? "";
+
+const wordsIn = (text: string, pattern: RegExp) => new Set(text.match(pattern)?.join(" ").match(/\w+/g));
 
 interface Frame {
   /** The scope that an inner function closes over, which a class body is not. */
@@ -42,22 +50,60 @@ interface Frame {
   /** Names that `global` and `nonlocal` send to another scope. */
   outer: Map<string, number>;
   returns: Term[];
+  yields: Term[];
+  flow: Flow;
 }
 
 export function collectPython(root: Node, facts: Builder): void {
-  let frame: Frame = { closure: 0, locals: 0, kind: "module", outer: new Map(), returns: [] };
+  let frame: Frame = {
+    closure: 0,
+    locals: 0,
+    kind: "module",
+    outer: new Map(),
+    returns: [],
+    yields: [],
+    flow: new Flow(),
+  };
+  let isAsyncWith = false;
+  const source = root.text;
+  /** Names that a call of another function may assign to. */
+  const shared = wordsIn(source, /^\s*(?:global|nonlocal) .*/gm);
+  const parametrized = wordsIn(source, /parametrize\(\s*(?:"[^"]*"|'[^']*'|[[(][^\])]*)/g);
 
-  function inFrame(
-    scope: number,
-    inner: Pick<Frame, "kind" | "closure" | "holder" | "self">,
-    walk: () => void,
-  ): Term[] {
+  function inFrame(scope: number, inner: Pick<Frame, "kind" | "closure" | "holder" | "self">, walk: () => void): Frame {
     const outer = frame;
-    frame = { ...inner, locals: scope, outer: new Map(), returns: [] };
+    const entered = { ...inner, locals: scope, outer: new Map(), returns: [], yields: [], flow: new Flow() };
+    frame = entered;
     facts.within(scope, walk);
-    const { returns } = frame;
     frame = outer;
-    return returns;
+    return entered;
+  }
+
+  /** The classes that names are instances of if a condition has this outcome. */
+  function narrowed(test: Node | undefined, outcome: boolean): Narrowing[] {
+    if (test?.type === "parenthesized_expression") return narrowed(test.children[0], outcome);
+    if (test?.type === "not_operator") return narrowed(test.children[0], !outcome);
+    if (test?.type === "boolean_operator")
+      return test.has(outcome ? "and" : "or") ? test.children.flatMap((each) => narrowed(each, outcome)) : [];
+    const [subject, type] = (test?.type === "call" && test.get("arguments")?.children) || [];
+    if (!outcome || !type || subject?.type !== "identifier" || test?.get("function")?.text !== "isinstance") return [];
+    const types = (type.type === "tuple" ? type.children : [type]).map(
+      (each): Term => ["typed", facts.path(each.text)],
+    );
+    return subject.text === frame.self ? [] : [[subject.text, either(...types)]];
+  }
+
+  function ifStatement(node: Node): void {
+    const failed: Narrowing[] = [];
+    frame.flow.branch(() => {
+      for (const clause of [node, ...node.all("alternative")]) {
+        const test = clause.get("condition");
+        visit(test);
+        frame.flow.branch(() => visit(clause.get("consequence") ?? clause.get("body")), narrowed(test, true));
+        if (clause === node && !node.get("alternative")) failed.push(...narrowed(test, false));
+      }
+    });
+    if (LEAVING.has(node.get("consequence")?.children.at(-1)?.type ?? "")) frame.flow.narrow(failed);
   }
 
   function dotted(names: Name[], role: Role): Term {
@@ -133,7 +179,8 @@ export function collectPython(root: Node, facts: Builder): void {
     const scope = frame.outer.get(name.text) ?? frame.locals;
     const isVisible = frame.kind !== "function" && statement;
     const details = isVisible ? described(statement, statement.get("right")) : {};
-    facts.declare(name, frame.kind === "class" ? "field" : "variable", { scope, value, ...details });
+    const index = facts.declare(name, frame.kind === "class" ? "field" : "variable", { scope, value, ...details });
+    frame.flow.set(name.text, shared.has(name.text) || value === NOTHING ? undefined : ["declared", index]);
   }
 
   function assign(target: Node | undefined, value: Term, statement?: Node): void {
@@ -171,7 +218,12 @@ export function collectPython(root: Node, facts: Builder): void {
     }
   }
 
-  function parameters(list: Node | undefined, scope: number, first: Term | undefined): [number, number] {
+  function parameters(
+    list: Node | undefined,
+    scope: number,
+    first: Term | undefined,
+    takesFixtures = false,
+  ): [number, number] {
     let fewest = 0;
     let most = 0;
     for (const [at, node] of (list?.children ?? []).entries()) {
@@ -179,7 +231,8 @@ export function collectPython(root: Node, facts: Builder): void {
       if (!pattern) continue;
       const isRest = pattern.type.endsWith("splat_pattern");
       const name = isRest ? pattern.children[0] : pattern;
-      const type = annotation(node.get("type"));
+      const isFixture = takesFixtures && node.type === "identifier" && !parametrized.has(node.text);
+      const type: Term = isFixture ? ["call", ["import", FIXTURE + node.text]] : annotation(node.get("type"));
       visit(node.get("value"));
       const rest: Term =
         pattern.type === "list_splat_pattern" ? ["builtin", "tuple[]", type] : ["builtin", "dict", UNKNOWN, type];
@@ -207,6 +260,7 @@ export function collectPython(root: Node, facts: Builder): void {
       span,
       ...details,
     });
+    frame.flow.set(name.text, undefined);
     facts.within(facts.open(index), () => {
       for (const decorator of decorators) visit(decorator.children[0]);
     });
@@ -225,20 +279,39 @@ export function collectPython(root: Node, facts: Builder): void {
     const takesClass = names.includes("classmethod") || names.includes("classproperty") || name === "__new__";
     const first: Term | undefined =
       holder === undefined || names.includes("staticmethod") ? undefined : [takesClass ? "class" : "this", holder];
+    const isFixture = decorators.some(({ text }) => /^@(?:\w+\.)?fixture\b(?!.*\bname=)/s.test(text));
+    const takesFixtures = isFixture || name?.startsWith("test");
     const scope = facts.open(index, frame.closure);
+    const firstParameter = facts.outline.declarations.length;
     const [arity, annotated] = facts.within(
       facts.open(index),
-      () => [parameters(node.get("parameters"), scope, first), annotation(node.get("return_type"))] as const,
+      () =>
+        [parameters(node.get("parameters"), scope, first, takesFixtures), annotation(node.get("return_type"))] as const,
     );
     const firstName = /\w+/.exec(node.get("parameters")?.children[0]?.text ?? "")?.[0];
     const self = holder === undefined ? frame.self : first ? firstName : undefined;
-    const returns = inFrame(scope, { kind: "function", closure: scope, holder: frame.holder, self }, () =>
-      visit(node.get("body")),
-    );
+    const { returns, yields } = inFrame(scope, { kind: "function", closure: scope, holder: frame.holder, self }, () => {
+      for (let at = firstParameter; at < facts.outline.declarations.length; at++) {
+        const { name: each, scope: its } = facts.at(at);
+        if (its === scope && !shared.has(each)) frame.flow.set(each, ["declared", at]);
+      }
+      visit(node.get("body"));
+    });
 
     const isPlain = names.every((each) => PLAIN.has(each));
-    const inferred = returns.length > 0 && (isPlain || isProperty) ? either(...returns) : UNKNOWN;
-    facts.at(index).value = node.get("return_type") ? annotated : inferred;
+    const isInferable = returns.length > 0 && yields.length === 0 && (isPlain || isProperty || isFixture);
+    const returnType = node.get("return_type")?.text;
+    // `def __enter__(self: T) -> T`
+    const givesSelf = first && returnType && returnType === node.get("parameters")?.children[0]?.get("type")?.text;
+    let result = givesSelf ? first : returnType ? annotated : isInferable ? either(...returns) : UNKNOWN;
+    if (yields.length > 0) {
+      const item = returnType ? (annotated && (annotated[2] as Term)) || UNKNOWN : either(...yields);
+      if (isFixture) result = item;
+      else if (names.some((each) => each.endsWith("contextmanager"))) result = ["builtin", "contextmanager", item];
+      else if (isPlain) result = ["builtin", "Generator", item];
+    }
+    facts.at(index).value = result;
+    if (isFixture) facts.at(index).fixture = true;
     if (isPlain && !names.includes("overload")) facts.at(index).arity = arity;
   }
 
@@ -266,8 +339,10 @@ export function collectPython(root: Node, facts: Builder): void {
 
   function importStatement(node: Node): void {
     const from = node.get("module_name")?.text.replace(/\s/g, "");
-    const declare = (name: Name, value: Term) =>
+    const declare = (name: Name, value: Term) => {
+      frame.flow.set(name.text, undefined);
       facts.declare(name, "import", { scope: frame.outer.get(name.text) ?? frame.locals, value });
+    };
     if (from && node.first("wildcard_import")) declare({ text: "*", line: node.line }, ["import", from]);
     for (const each of node.all("name")) {
       const path = each.get("name") ?? each;
@@ -299,11 +374,13 @@ export function collectPython(root: Node, facts: Builder): void {
     return target && ["call", target];
   }
 
-  function comprehension(node: Node): void {
+  function comprehension(node: Node): Term {
     const scope = facts.open();
     const outer = frame;
-    frame = { ...frame, kind: "function", locals: scope, closure: frame.kind === "class" ? frame.closure : scope };
-    for (const clause of node.children) {
+    const closure = frame.kind === "class" ? frame.closure : scope;
+    frame = { ...frame, kind: "function", locals: scope, closure, flow: new Flow() };
+    const [body, ...clauses] = node.children;
+    for (const clause of clauses) {
       // The first iterable is evaluated outside, so that `x for x in x` reads the outer one.
       const isFirst = clause === node.first("for_in_clause");
       const iterable =
@@ -314,8 +391,13 @@ export function collectPython(root: Node, facts: Builder): void {
           ? visit(clause)
           : assign(clause.get("left"), iterable ? ["part", iterable, "item"] : UNKNOWN),
       );
+      if (clause.type === "if_clause") facts.within(scope, () => frame.flow.narrow(narrowed(clause.children[0], true)));
     }
+    const item = facts.within(scope, () => visit(body));
     frame = outer;
+    return node.type === "dictionary_comprehension"
+      ? ["builtin", "dict"]
+      : ["builtin", LITERALS[node.type] as string, item];
   }
 
   function pattern(node: Node): void {
@@ -336,8 +418,17 @@ export function collectPython(root: Node, facts: Builder): void {
     switch (node.type) {
       case "future_import_statement":
         return UNKNOWN;
-      case "identifier":
-        return facts.use(node, role, undefined, args);
+      case "identifier": {
+        const term = facts.use(node, role, undefined, args);
+        return frame.flow.get(node.text) ?? term;
+      }
+      case "if_statement":
+        ifStatement(node);
+        return UNKNOWN;
+      case "assert_statement":
+        for (const child of node.children) visit(child);
+        frame.flow.narrow(narrowed(node.children[0], true));
+        return UNKNOWN;
       case "attribute": {
         const receiver = visit(node.get("object"), "qualifier");
         const name = node.get("attribute");
@@ -359,11 +450,18 @@ export function collectPython(root: Node, facts: Builder): void {
         return node.first("slice") || !whole ? UNKNOWN : ["part", whole, "index"];
       }
       case "conditional_expression": {
-        const [chosen, , otherwise] = node.children.map((child) => visit(child));
-        return either(chosen ?? UNKNOWN, otherwise ?? UNKNOWN);
+        const [chosen, test, otherwise] = node.children;
+        visit(test);
+        return either(
+          frame.flow.branch(() => visit(chosen), narrowed(test, true)),
+          frame.flow.branch(() => visit(otherwise), narrowed(test, false)),
+        );
       }
       case "boolean_operator":
-        return either(visit(node.get("left")), visit(node.get("right")));
+        return either(
+          visit(node.get("left")),
+          frame.flow.branch(() => visit(node.get("right")), narrowed(node.get("left"), node.has("and"))),
+        );
       case "keyword_argument":
         return visit(node.get("value"));
       case "assignment": {
@@ -379,17 +477,31 @@ export function collectPython(root: Node, facts: Builder): void {
         assign(node.get("name"), value);
         return value;
       }
-      case "for_statement":
-        assign(node.get("left"), ["part", visit(node.get("right")), "item"]);
-        for (const child of node.children) if (child.field !== "left" && child.field !== "right") visit(child);
+      case "for_statement": {
+        const items = visit(node.get("right"));
+        frame.flow.sealed(() => {
+          assign(node.get("left"), ["part", items, "item"]);
+          visit(node.get("body"));
+        });
+        frame.flow.branch(() => visit(node.get("alternative")));
         return UNKNOWN;
+      }
+      case "with_statement":
+        isAsyncWith = node.has("async");
+        break;
       case "with_item":
       case "except_clause":
         for (const child of node.children) {
           const value = visit(child.type === "as_pattern" ? child.children[0] : child);
-          const bound: Term = node.type === "with_item" ? ["call", ["member", value, "__enter__"]] : ["typed", value];
+          const bound: Term =
+            node.type === "with_item"
+              ? ["call", ["member", value, isAsyncWith ? "__aenter__" : "__enter__"]]
+              : ["typed", value];
           if (child.type === "as_pattern") assign(child.get("alias"), bound);
         }
+        return UNKNOWN;
+      case "case_clause":
+        frame.flow.branch(() => node.children.map((child) => visit(child)));
         return UNKNOWN;
       case "case_pattern":
         pattern(node);
@@ -398,8 +510,8 @@ export function collectPython(root: Node, facts: Builder): void {
         frame.returns.push(node.children[0] ? visit(node.children[0]) : NOTHING);
         return UNKNOWN;
       case "yield":
-        frame.returns.push(UNKNOWN);
-        break;
+        frame.yields.push(node.has("from") ? ["part", visit(node.children[0]), "item"] : visit(node.children[0]));
+        return UNKNOWN;
       case "global_statement":
       case "nonlocal_statement":
         for (const { text } of node.children) {
@@ -433,10 +545,12 @@ export function collectPython(root: Node, facts: Builder): void {
       case "set_comprehension":
       case "dictionary_comprehension":
       case "generator_expression":
-        comprehension(node);
-        return ["builtin", LITERALS[node.type] as string];
+        return comprehension(node);
     }
-    for (const child of node.children) visit(child);
+    const walk = () =>
+      node.children.map((child) => (BRANCHES.has(node.type) ? frame.flow.branch(() => visit(child)) : visit(child)));
+    if (node.type === "while_statement") frame.flow.sealed(walk);
+    else walk();
     const literal = LITERALS[node.type];
     return literal ? ["builtin", literal] : UNKNOWN;
   }

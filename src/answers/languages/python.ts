@@ -1,9 +1,9 @@
 // Python: how its modules are found, and what is known of its built-ins.
 import { basename } from "node:path";
 import { folderOf, foldersUp, joined, type Project, type SourceFile } from "../binding/project.ts";
-import { builtin, external, moduleValue, UNKNOWN_VALUE, type Value } from "../binding/values.ts";
+import { builtin, declared, external, moduleValue, UNKNOWN_VALUE, type Value } from "../binding/values.ts";
 import { isCapitalised, type Language, wordSet } from "./language.ts";
-import { collectPython } from "./python-facts.ts";
+import { collectPython, FIXTURE } from "./python-facts.ts";
 
 const BUILTINS = wordSet(`abs aiter all anext any ascii bin bool breakpoint bytearray bytes callable chr classmethod
   compile complex delattr dict dir divmod enumerate eval exec filter float format frozenset getattr globals hasattr hash
@@ -99,6 +99,19 @@ function absoluteModule(parts: string[], from: SourceFile, project: Project): Va
   return roots.length > 0 || isBeside ? UNKNOWN_VALUE : [external("module", parts.at(-1) ?? top, false)];
 }
 
+/** The file's own fixture of this name, or that of the nearest conftest.py. */
+function fixture(name: string, from: SourceFile, { files }: Project): Value[] {
+  const conftests = foldersUp(folderOf(from.path)).flatMap((folder) => files.get(joined(folder, "conftest.py")) ?? []);
+  for (const file of [from, ...conftests]) {
+    const found = file.entities.filter((entity) => entity.fixture && entity.name === name);
+    // One in a class is only for that class's tests, and an import may bring in another.
+    if (found.length > 0)
+      return [...found.map(declared), ...(found.some(({ scope }) => scope === 0) ? [] : UNKNOWN_VALUE)];
+    if (file.named(0, name).some(({ kind }) => kind === "import")) break;
+  }
+  return UNKNOWN_VALUE;
+}
+
 export const python: Language = {
   name: "python",
   family: "python",
@@ -112,6 +125,7 @@ export const python: Language = {
     startswith sub update values write`),
 
   module(specifier, from, { project }) {
+    if (specifier.startsWith(FIXTURE)) return fixture(specifier.slice(FIXTURE.length), from, project);
     const [, dots = "", rest = ""] = /^(\.*)(.*)$/s.exec(specifier) ?? [];
     const parts = rest.split(".").filter(Boolean);
     const folder = foldersUp(folderOf(from.path))[dots.length - 1];
@@ -141,7 +155,7 @@ export const python: Language = {
       ? external("name", name, true)
       : { is: "unknown", name, because: "undeclared" },
 
-  externalResult({ name, receiver, standard }, _) {
+  externalResult({ name, receiver, standard }) {
     if (!receiver) {
       const type = standard ? RETURNS.get(name) : undefined;
       if (type) return [builtin(type)];
@@ -149,6 +163,7 @@ export const python: Language = {
     }
     if (!standard) return undefined;
     const [first, second] = receiver.args ?? [];
+    if (receiver.name === "contextmanager") return first;
     if (name === "__enter__" && /IO$/.test(receiver.name)) return [receiver];
     if (receiver.name === "str" || receiver.name === "bytes") {
       if (STRING_METHODS.has(name)) return [builtin("str")];

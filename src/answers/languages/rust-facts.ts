@@ -1,17 +1,29 @@
 // The facts of a Rust file.
 import { type Builder, bounded, described, type Name } from "../facts/builder.ts";
-import { type Arguments, type Declaration, type Kind, type Role, type Term, UNKNOWN } from "../facts/facts.ts";
+import {
+  type Arguments,
+  type Declaration,
+  either,
+  type Kind,
+  NOTHING,
+  type Role,
+  type Term,
+  UNKNOWN,
+} from "../facts/facts.ts";
 import type { Node } from "../facts/tree.ts";
 import { isCapitalised, wordSet } from "./language.ts";
-import { collectTokens } from "./rust-macros.ts";
+import { collectAttribute, collectTokens } from "./rust-macros.ts";
 
-const SCOPED = wordSet("if_expression while_expression");
 /** Methods whose closure takes what the receiver holds or yields. */
 const TAKE_ITEM = wordSet("all and_then any filter filter_map find flat_map for_each is_some_and map position retain");
 const MACRO_RESULTS = new Map([
   ["vec", "Vec"],
   ["format", "String"],
 ]);
+
+const DIVERGING = /^(?:return|break|continue)\b|^(?:panic|todo|unimplemented|unreachable|bail)!/;
+
+const lastName = (type: Node | undefined) => /(\w+)\s*$/.exec(type?.text.split("<")[0] ?? "")?.[1] ?? type?.text ?? "";
 
 export function collectRust(root: Node, facts: Builder): void {
   // Every module starts from the prelude, and not from the module around it.
@@ -61,8 +73,9 @@ export function collectRust(root: Node, facts: Builder): void {
         return path(node.get("type"), role, prefix);
       case "bracketed_type": {
         const [inner] = node.children;
-        type(inner?.get("alias"));
-        return type(inner?.type === "qualified_type" ? inner.get("type") : inner);
+        if (inner?.type !== "qualified_type") return type(inner);
+        type(inner.get("alias"));
+        return ["as", type(inner.get("type")), lastName(inner.get("alias"))];
       }
       default:
         return segment(node, prefix, role, args);
@@ -186,7 +199,7 @@ export function collectRust(root: Node, facts: Builder): void {
     let last: Term = UNKNOWN;
     attributes = "";
     for (const child of body?.children ?? []) {
-      if (child.type !== "attribute_item") last = visit(child);
+      last = visit(child);
       attributes = child.type === "attribute_item" ? attributes + child.text : "";
     }
     items = outer;
@@ -220,6 +233,7 @@ export function collectRust(root: Node, facts: Builder): void {
   }
 
   function fields(body: Node | undefined, scope: number): void {
+    for (const child of body?.children ?? []) if (child.type === "attribute_item") visit(child);
     for (const [at, field] of (body?.all("type") ?? []).entries())
       facts.declare({ text: `${at}`, line: field.line }, "field", { scope, value: type(field) });
     for (const field of body?.children.filter((child) => child.type === "field_declaration") ?? []) {
@@ -256,7 +270,7 @@ export function collectRust(root: Node, facts: Builder): void {
 
   function traitOrImpl(node: Node): void {
     const subject = node.get("type");
-    const text = /(\w+)\s*(?:<.*)?$/s.exec(subject?.text.split("<")[0] ?? "")?.[1] ?? subject?.text ?? "";
+    const text = lastName(subject);
     const index = subject
       ? facts.declare({ text, line: node.line }, "extension", { test: /\btest\b/.test(attributes) || undefined })
       : declareItem(node, "interface");
@@ -356,10 +370,31 @@ export function collectRust(root: Node, facts: Builder): void {
     return result ? ["builtin", result] : UNKNOWN;
   }
 
+  /** The value of one arm of `if` or `match`. One that leaves has none. */
+  function arm(node: Node | undefined): Term {
+    const value = visit(node);
+    return node && DIVERGING.test(node.source.slice(node.start, node.start + 16)) ? NOTHING : value;
+  }
+
   function visit(node: Node | undefined, role: Role = "reference", args?: number): Term {
     if (!node) return UNKNOWN;
     switch (node.type) {
       case "attribute_item":
+        collectAttribute(node, segment);
+        return UNKNOWN;
+      case "expression_statement":
+      case "else_clause": {
+        const value = arm(node.children[0]);
+        return node.has(";") && value !== NOTHING ? UNKNOWN : value;
+      }
+      case "if_expression": {
+        // What `if let` binds is not visible in the `else`.
+        const chosen = facts.within(facts.scope, () => {
+          visit(node.get("condition"));
+          return visit(node.get("consequence"));
+        });
+        return either(chosen, visit(node.get("alternative")));
+      }
       case "inner_attribute_item":
       case "visibility_modifier":
       case "label":
@@ -434,13 +469,13 @@ export function collectRust(root: Node, facts: Builder): void {
       case "for_expression":
       case "match_expression": {
         const value = visit(node.get("value"));
-        for (const arm of node.type === "for_expression" ? [node] : (node.get("body")?.children ?? [])) {
+        const results = (node.type === "for_expression" ? [node] : (node.get("body")?.children ?? [])).map((each) =>
           facts.within(facts.open(), () => {
-            bindPattern(arm.get("pattern"), arm === node ? ["part", value, "item"] : value);
-            visit(arm.get(arm === node ? "body" : "value"));
-          });
-        }
-        return UNKNOWN;
+            bindPattern(each.get("pattern"), each === node ? ["part", value, "item"] : value);
+            return arm(each.get(each === node ? "body" : "value"));
+          }),
+        );
+        return bounded(either(...results), 40);
       }
       case "block":
         return facts.within(facts.open(), () => withItems(facts.scope, node));
@@ -495,12 +530,8 @@ export function collectRust(root: Node, facts: Builder): void {
         return type(node);
     }
     const outer = facts.scope;
-    for (const child of node.children) {
-      // What `if let` binds is not visible in the `else`.
-      if (child.field === "alternative") facts.scope = outer;
-      visit(child);
-    }
-    if (SCOPED.has(node.type)) facts.scope = outer;
+    for (const child of node.children) visit(child);
+    if (node.type === "while_expression") facts.scope = outer;
     return UNKNOWN;
   }
 

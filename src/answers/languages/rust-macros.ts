@@ -8,6 +8,7 @@ type Segment = (name: Name, qualifier: Term | undefined, role: Role | undefined)
 const NAMES = /^(?:identifier|self|super|crate|metavariable|primitive_type)$/;
 /** What stands just before a name that is being bound, and not used. */
 const BINDS = /(?:\blet|\bfor|\bref|(?:^|[(,=])\s*(?:move\s*)?\|)\s*$/;
+const NAMED_FUNCTION = /\b(?:default|getter|function|\w*with|\w+_if|\w+_fn)\s*=\s*"([\w:]+)"|=\s*([A-Za-z_][\w:]*)/g;
 
 function declareFunction(name: Node, parameters: Node | undefined, facts: Builder): void {
   const details = {
@@ -22,6 +23,18 @@ function declareFunction(name: Node, parameters: Node | undefined, facts: Builde
   facts.declare(name, "method", { scope, ...details });
 }
 
+/** A derive macro calls the functions that an attribute names, as in `#[serde(default = "usual")]`. */
+export function collectAttribute({ text, line }: Node, segment: Segment): void {
+  if (/^#\[(?:doc|cfg|path|deprecated|allow|expect|must_use|should_panic)/.test(text)) return;
+  for (const { 1: inString, 2: bare, index } of text.matchAll(NAMED_FUNCTION)) {
+    const names = (inString ?? bare ?? "").split("::");
+    const at = line + text.slice(0, index).split("\n").length - 1;
+    const named = (qualifier: Term | undefined, name: string, nth: number) =>
+      segment({ text: name, line: at }, qualifier, nth < names.length - 1 ? "type" : "reference");
+    names.reduce<Term | undefined>(named, undefined);
+  }
+}
+
 export function collectTokens(tree: Node | undefined, facts: Builder, segment: Segment): void {
   if (!tree) return;
   const { children, source } = tree;
@@ -31,8 +44,11 @@ export function collectTokens(tree: Node | undefined, facts: Builder, segment: S
     children[at]?.type === "token_tree" && source.slice(children[at].start, children[at].start + 1) === bracket;
   const outer = facts.scope;
   let chain: Term = UNKNOWN;
+  /** The type before `::<`, until its arguments have been read. */
+  let generic: Term = UNKNOWN;
   for (const [at, token] of children.entries()) {
     const before = gapBefore(at);
+    if (before.startsWith("::<")) generic = chain;
     if (!NAMES.test(token.type)) {
       collectTokens(token.type.startsWith("token_") ? token : undefined, facts, segment);
       chain =
@@ -49,7 +65,14 @@ export function collectTokens(tree: Node | undefined, facts: Builder, segment: S
     const isCall = (after === "" && opens(at + 1, "(")) || isTurbofish;
     const role: Role = isCall ? "call" : after === "::" ? "type" : after === "." ? "qualifier" : "reference";
     const receiver: Term =
-      before === "?." ? ["part", chain, "inner"] : before === "." || before === "::" ? chain : UNKNOWN;
+      before === "?."
+        ? ["part", chain, "inner"]
+        : before === "." || before === "::"
+          ? chain
+          : /^>+::$/.test(before)
+            ? generic
+            : UNKNOWN;
+    if (before.includes(">")) generic = UNKNOWN;
     chain = UNKNOWN;
     if (/\bfn$/.test(before) && token.type === "identifier")
       declareFunction(

@@ -106,6 +106,7 @@ export const rust: Language = {
   family: "rust",
   collect: collectRust,
   extensions: true,
+  traits: true,
   transparent: POINTERS,
 
   module(specifier, { path }, { project }) {

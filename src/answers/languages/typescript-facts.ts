@@ -1,6 +1,7 @@
 // The facts of a TypeScript or JavaScript file, with ES modules and CommonJS alike.
-import { type Builder, described, type Name } from "../facts/builder.ts";
+import { type Builder, bounded, described, type Name } from "../facts/builder.ts";
 import { type Declaration, either, type Kind, NOTHING, type Role, type Term, UNKNOWN } from "../facts/facts.ts";
+import { Flow, type Narrowing } from "../facts/flow.ts";
 import type { Node } from "../facts/tree.ts";
 import { isCapitalised, wordSet } from "./language.ts";
 import { typeReader } from "./typescript-types.ts";
@@ -21,6 +22,7 @@ const LITERALS = new Map(
 const FUNCTION_WRAPPERS = /^(?:React\.)?(?:useCallback|memo|forwardRef)$|^(?:_\.)?(?:debounce|throttle|memoize)$/;
 /** Methods of arrays and sets whose callback takes an item first. */
 const ITERATING = wordSet("every filter find findIndex findLast flatMap forEach map some sort");
+const LEAVING = wordSet("return_statement throw_statement continue_statement break_statement");
 
 interface Frame {
   self: Term;
@@ -76,6 +78,7 @@ export function collectTypeScript(root: Node, facts: Builder): void {
   let frame: Frame = { self: UNKNOWN, hoisted: 0, returns: [] };
   /** The top-level variable that is being initialised, whose name its anonymous functions take. */
   let initialising: number | undefined;
+  const flow = new Flow();
   const { type, typeArguments, typeParameters } = typeReader({
     facts,
     self: () => frame.self,
@@ -91,10 +94,33 @@ export function collectTypeScript(root: Node, facts: Builder): void {
     const [outer, outerVariable] = [frame, initialising];
     frame = { self: inner.self, holder: inner.holder, hoisted: scope, returns: [] };
     initialising = undefined;
-    facts.within(scope, walk);
+    flow.sealed(() => facts.within(scope, walk));
     const { returns } = frame;
     [frame, initialising] = [outer, outerVariable];
     return returns;
+  }
+
+  /** The classes that names are instances of if a condition has this outcome. */
+  function narrowed(given: Node | undefined, outcome: boolean): Narrowing[] {
+    const test = unwrapped(given);
+    if (test?.type === "unary_expression" && test.has("!")) return narrowed(test.children[0], !outcome);
+    if (test?.type !== "binary_expression") return [];
+    if (test.has(outcome ? "&&" : "||")) return test.children.flatMap((each) => narrowed(each, outcome));
+    const [subject, type] = test.children;
+    if (!outcome || !test.has("instanceof") || subject?.type !== "identifier" || !type) return [];
+    return [[subject.text, ["typed", facts.path(type.text)]]];
+  }
+
+  /** The values of the two arms of `if` or `?:`. */
+  function conditional(node: Node): Term[] {
+    const [test, consequence] = [node.get("condition"), node.get("consequence")];
+    visit(test);
+    const arms = [consequence, node.get("alternative")].map((arm, at) =>
+      flow.branch(() => visit(arm), narrowed(test, at === 0)),
+    );
+    const last = consequence?.type === "statement_block" ? consequence.children.at(-1) : consequence;
+    if (LEAVING.has(last?.type ?? "") && !node.get("alternative")) flow.narrow(narrowed(test, false));
+    return arms;
   }
 
   /** Declares the names of a pattern. With no `kind` it assigns to them. */
@@ -108,6 +134,7 @@ export function collectTypeScript(root: Node, facts: Builder): void {
     switch (node.type) {
       case "identifier":
       case "shorthand_property_identifier_pattern":
+        flow.set(node.text, undefined);
         if (kind) facts.declare(node, kind, { value, ...details });
         else facts.assign(node.text, value);
         return;
@@ -141,14 +168,17 @@ export function collectTypeScript(root: Node, facts: Builder): void {
     }
   }
 
-  /** Returns how many arguments a call needs, as far as types say. */
-  function parameters(node: Node, firstArgument: Term): number {
+  /** `given` has what a parameter holds that has no type of its own. */
+  function parameters(node: Node, given: (at: number) => Term): Pick<Declaration, "arity" | "callbacks"> {
     let fewest = 0;
+    const callbacks: Term[] = [];
     for (const [at, parameter] of (node.get("parameters")?.children ?? node.all("parameter")).entries()) {
       const pattern = parameter.get("pattern") ?? parameter;
       const annotation = parameter.get("type");
       const initial = visit(parameter.get("value"));
-      const value = annotation ? type(annotation) : at === 0 ? firstArgument : UNKNOWN;
+      const value = annotation ? type(annotation) : given(at);
+      const mayBeFunction = value && (value[0] !== "builtin" || value[1] === "function");
+      if (pattern.type !== "this") callbacks.push(annotation && mayBeFunction ? value : UNKNOWN);
       for (const decorator of parameter.all("decorator")) visit(decorator);
       if (pattern.type === "this") frame.self = value;
       else bindPattern(pattern.type === "rest_pattern" ? pattern.children[0] : pattern, value, "parameter");
@@ -163,14 +193,14 @@ export function collectTypeScript(root: Node, facts: Builder): void {
         parameter.type === "required_parameter" && !parameter.get("value") && pattern.type === "identifier";
       if (annotation && isRequired && !annotation.text.includes("void")) fewest = at + 1;
     }
-    return fewest;
+    return { ...(fewest > 0 && { arity: [fewest, -1] }), ...(callbacks.some(Boolean) && { callbacks }) };
   }
 
   function functionBody(
     node: Node,
     index: number | undefined,
     inner: Pick<Frame, "self" | "holder">,
-    firstArgument: Term = UNKNOWN,
+    given: (at: number) => Term = () => UNKNOWN,
   ): Term {
     const body = node.get("body");
     let annotated: Term = UNKNOWN;
@@ -181,9 +211,8 @@ export function collectTypeScript(root: Node, facts: Builder): void {
         const own = FUNCTIONS.has(node.type) ? node.get("name") : undefined;
         if (own && index !== undefined) facts.declare(own, "import", { value: ["declared", index] });
         typeParameters(node);
-        const fewest = parameters(node, firstArgument);
-        if (index !== undefined && fewest > 0 && facts.at(index).kind !== "property")
-          facts.at(index).arity = [fewest, -1];
+        const taken = parameters(node, given);
+        if (index !== undefined && facts.at(index).kind !== "property") Object.assign(facts.at(index), taken);
         annotated = type(node.get("return_type"));
         if (body?.type === "statement_block") for (const child of body.children) visit(child);
         else if (body) frame.returns.push(visit(body, "reference", true));
@@ -359,6 +388,7 @@ export function collectTypeScript(root: Node, facts: Builder): void {
       );
       return;
     }
+    if (pattern?.type === "identifier") flow.set(pattern.text, undefined);
     const annotated = type(node.get("type"));
     const details = { scope, ...(isTopLevel() ? described(node, initial) : {}) };
     if (pattern?.type !== "identifier") {
@@ -546,9 +576,13 @@ export function collectTypeScript(root: Node, facts: Builder): void {
       receiver &&
       (ITERATING.has(method) ? ["part", receiver, "item"] : method === "then" ? ["part", receiver, "inner"] : UNKNOWN);
     const isOfObject = receiver !== UNKNOWN && receiver[0] === "name" && receiver[1] === "Object";
+    const parameterOf =
+      (argument: number) =>
+      (at: number): Term =>
+        argument === 0 && at === 0 && item ? item : target && bounded(["parameter", target, argument, at], 20);
     const [first = UNKNOWN] = args.map((arg, at) =>
-      at === 0 && arg.type === "arrow_function"
-        ? functionBody(arg, undefined, { self: UNKNOWN }, item) && UNKNOWN
+      FUNCTIONS.has(arg.type) && !arg.get("name")
+        ? functionBody(arg, undefined, { self: UNKNOWN }, parameterOf(at)) && UNKNOWN
         : visit(arg, "reference", isOfObject && method === "freeze" && wanted),
     );
     const types = typeArguments(node);
@@ -573,8 +607,10 @@ export function collectTypeScript(root: Node, facts: Builder): void {
       case "string":
         return ["builtin", "string"];
       case "identifier":
-      case "shorthand_property_identifier":
-        return facts.use(node, role, undefined, args);
+      case "shorthand_property_identifier": {
+        const term = facts.use(node, role, undefined, args);
+        return (role === "qualifier" && flow.get(node.text)) || term;
+      }
       case "this":
         return frame.self;
       case "super":
@@ -623,11 +659,12 @@ export function collectTypeScript(root: Node, facts: Builder): void {
       }
       case "await_expression":
         return ["part", visit(node.children[0]), "inner"];
+      case "if_statement":
       case "ternary_expression":
-        visit(node.get("condition"));
-        return either(visit(node.get("consequence")), visit(node.get("alternative")));
+        return either(...conditional(node));
       case "binary_expression": {
-        const sides = [visit(node.get("left")), visit(node.get("right"))];
+        const narrowings = node.has("&&") || node.has("||") ? narrowed(node.get("left"), node.has("&&")) : [];
+        const sides = [visit(node.get("left")), flow.branch(() => visit(node.get("right")), narrowings)];
         return node.has("||") || node.has("??") ? either(...sides) : UNKNOWN;
       }
       case "array": {
@@ -697,7 +734,7 @@ export function collectTypeScript(root: Node, facts: Builder): void {
         for (const child of node.first("statement_block")?.children ?? node.children) visit(child);
         return UNKNOWN;
       case "import_alias":
-        facts.declare(node.children[0] ?? node, "import", { value: UNKNOWN });
+        facts.declare(node.children[0] ?? node, "import", { value: facts.path(node.children[1]?.text ?? "") });
         return UNKNOWN;
       case "lexical_declaration":
       case "variable_declaration":
@@ -726,8 +763,12 @@ export function collectTypeScript(root: Node, facts: Builder): void {
             items && node.has("of") ? ["part", items, "item"] : UNKNOWN,
             isDeclared ? "variable" : undefined,
           );
-          for (const child of node.children) if (!["left", "right", "parameter"].includes(child.field)) visit(child);
+          const rest = node.children.filter(({ field }) => !["left", "right", "parameter"].includes(field));
+          flow.branch(() => rest.map((child) => visit(child)));
         });
+        return UNKNOWN;
+      case "switch_case":
+        flow.branch(() => node.children.map((child) => visit(child)));
         return UNKNOWN;
       case "type_annotation":
       case "type_arguments":

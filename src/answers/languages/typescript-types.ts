@@ -31,6 +31,8 @@ export function typeReader({ facts, self, expression, members }: TypeContext) {
         return type(node.children[0], role, name);
       case "type_identifier":
       case "nested_type_identifier":
+        // The grammar takes this keyword for a name.
+        if (node.text === "bigint") return ["builtin", "bigint"];
         return ["typed", path(node, role)];
       case "generic_type":
         return ["typed", path(node.get("name"), role), ...typeArguments(node)];
@@ -56,8 +58,12 @@ export function typeReader({ facts, self, expression, members }: TypeContext) {
       case "function_type":
         return facts.within(facts.open(), () => {
           typeParameters(node);
-          for (const parameter of node.get("parameters")?.children ?? []) type(parameter.get("type"));
-          return ["builtin", "function", type(node.get("return_type"))];
+          const given = (node.get("parameters")?.children ?? []).flatMap((parameter) => {
+            const value = type(parameter.get("type"));
+            const pattern = parameter.get("pattern")?.type;
+            return pattern === "this" ? [] : [pattern === "rest_pattern" ? UNKNOWN : value];
+          });
+          return ["builtin", "function", type(node.get("return_type")), ...given];
         });
       case "intersection_type":
       case "object_type": {

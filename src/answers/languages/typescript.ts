@@ -22,6 +22,14 @@ export const typescript: Language = {
   name: "typescript",
   family: "javascript",
   collect: collectTypeScript,
+  simplified: (text) =>
+    text
+      // Variance, as in `<in out T>`.
+      .replace(/(?<=[<,]\s{0,40})(?:in |out ){1,2}(?=[A-Z])/g, "")
+      // A generic call signature after a member with no semicolon.
+      .replace(/(?<=[\w>\])}])((?:\s*\n\s*(?:\/\/.*|\/?\*.*))*\s*\n\s*<[A-Z]\w*\b.*>\()/g, ";$1")
+      .replace(/\bexport type \*/g, "export *")
+      .replace(/\btypeof import\([^)\n]*\)/g, "any"),
   dynamic: true,
   structural: true,
   extensions: true,

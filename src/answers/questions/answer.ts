@@ -1,10 +1,10 @@
 // Puts the answer to each of the five questions together.
 import type { Binder } from "../binding/binder.ts";
-import { type Entity, type Project, qualifiedName } from "../binding/project.ts";
+import { type Entity, isCallable, type Project, qualifiedName } from "../binding/project.ts";
 import type { BoundUse } from "../binding/verdict.ts";
 import { UNREADABLE } from "../facts/facts.ts";
 import { type Answer, DEFAULT_DEPTH, DEFAULT_LIMIT, type Question, type Use } from "../question.ts";
-import { definitionOf, findDefinitions, locationOf, partsOf } from "./definitions.ts";
+import { definitionOf, findDefinitions, inFile, locationOf, partsOf } from "./definitions.ts";
 import { callTexts } from "./details.ts";
 import { type Link, linksByName, linksFrom, linksTo, userOf } from "./links.ts";
 import { isInTest, reach, type Step } from "./reach.ts";
@@ -67,9 +67,15 @@ function unseenNotes(links: Link[], project: Project): string[] {
   ];
 }
 
-function unusedNote(symbol: string, targets: Entity[]): string {
-  const isImplicit = targets.some(({ name, kind }) => /^__\w+__$/.test(name) && kind !== "constructor");
-  return `${symbol} is defined, but no use of it was found.${isImplicit ? " Python calls it without naming it." : ""}`;
+function unusedNote(symbol: string, targets: Entity[], { hierarchy }: Binder): string {
+  const isSpecial = targets.some(({ name, kind }) => /^__\w+__$/.test(name) && kind !== "constructor");
+  const hasOutsideBase = targets.some((target) => {
+    const owner = hierarchy.ownerOf(target);
+    return owner && isCallable(target) && hierarchy.ancestors(owner).some(({ is }) => is !== "instance");
+  });
+  const unused = `${symbol} is defined, but no use of it was found.`;
+  if (isSpecial) return `${unused} Python calls it without naming it.`;
+  return hasOutsideBase ? `${unused} Its type has a base outside the project, which may call it.` : unused;
 }
 
 function callers(question: AboutOne, targets: Entity[], binder: Binder): Body {
@@ -82,7 +88,7 @@ function callers(question: AboutOne, targets: Entity[], binder: Binder): Body {
       3,
     );
   const notes = [
-    links.length + asType.length === 0 && unusedNote(question.symbol, targets),
+    links.length + asType.length === 0 && unusedNote(question.symbol, targets, binder),
     asType.length > 0 &&
       `Not listed: ${counted(asType.length, "use")} as a type or before a member, in ${filesOf(asType)}.`,
     unlikely.length > 0 &&
@@ -159,7 +165,7 @@ function impact(question: About<"impact">, targets: Entity[], binder: Binder): B
   const rowsOf = (tests: boolean) =>
     rows.filter(({ isTest }) => isTest === tests).map(({ step }) => ({ ...stepRow(step, targets), depth: step.depth }));
   const notes = [
-    steps.length === 0 && unusedNote(question.symbol, targets),
+    steps.length === 0 && unusedNote(question.symbol, targets, binder),
     isCut && CUT_NOTE,
     goesOn && `Callers were followed to depth ${depth}. A greater depth may find more.`,
   ];
@@ -204,9 +210,19 @@ function path(question: About<"path">, binder: Binder): Answer {
 }
 
 /** A name with no definition may still be used: it is a dependency's, was deleted, or is defined in unparsed source. */
-function undefinedName(question: AboutOne, notes: string[], binder: Binder): Answer {
-  const links = linksByName(partsOf(question.symbol).at(-1) ?? "", binder);
-  const mayBeDefined = links.some(({ use }) => use.role === "mention" && use.file.language.family !== "any");
+function undefinedName(question: AboutOne, notes: string[], isDefined: boolean, binder: Binder): Answer {
+  const { project } = binder;
+  const name = partsOf(question.symbol).at(-1) ?? "";
+  const hasNamesakes = isDefined || project.declared(name).length > 0;
+  const found = linksByName(name, binder);
+  const mentions = found
+    .map(({ use }) => use)
+    .filter(({ role, file }) => role === "mention" && file.language.family !== "any");
+  const mayBeDefined =
+    question.file === undefined
+      ? !hasNamesakes && mentions.length > 0
+      : inFile(mentions, question.file, project).length > 0;
+  const links = hasNamesakes && !mayBeDefined ? [] : found;
   const shown =
     question.question === "callers" || question.question === "impact"
       ? links
@@ -229,6 +245,14 @@ function undefinedName(question: AboutOne, notes: string[], binder: Binder): Ans
 
 export function answer(question: Question, binder: Binder): Answer {
   if (question.question === "path") return path(question, binder);
+  const found = aboutOne(question, binder);
+  const { offset = 0 } = question;
+  if (found.total > 0 && offset >= found.total)
+    found.notes.push(`There are only ${found.total}, so none from ${offset} on.`);
+  return found;
+}
+
+function aboutOne(question: AboutOne, binder: Binder): Answer {
   const { entities, notes, isDefined } = findDefinitions(question, binder);
   const head = {
     question: question.question,
@@ -236,10 +260,7 @@ export function answer(question: Question, binder: Binder): Answer {
     known: entities.length > 0,
     definitions: entities.map(definitionOf),
   };
-  if (!head.known)
-    return isDefined || binder.project.declared(partsOf(question.symbol).at(-1) ?? "").length > 0
-      ? { ...head, uses: [], total: 0, notes }
-      : undefinedName(question, notes, binder);
+  if (!head.known) return undefinedName(question, notes, isDefined, binder);
   switch (question.question) {
     case "symbol": {
       const { rows, counts } = page(head.definitions, question);

@@ -3,7 +3,15 @@ import { isAbsolute } from "node:path";
 import { distance } from "fastest-levenshtein";
 import { relativeTo } from "../../workspace/root.ts";
 import type { Binder } from "../binding/binder.ts";
-import { type Entity, holderOf, isType, joined, type Project, qualifiedName } from "../binding/project.ts";
+import {
+  type Entity,
+  holderOf,
+  isType,
+  joined,
+  type Project,
+  qualifiedName,
+  type SourceFile,
+} from "../binding/project.ts";
 import type { Definition, Location, Subject } from "../question.ts";
 
 const MOST_SUGGESTIONS = 5;
@@ -88,7 +96,11 @@ function named(symbol: string, hasLine: boolean, binder: Binder): Entity[] {
   return plain.length > 0 ? plain : found;
 }
 
-function inFile(entities: Entity[], given: string, { root, files }: Project): Entity[] {
+export function inFile<Thing extends { file: SourceFile }>(
+  entities: Thing[],
+  given: string,
+  { root, files }: Project,
+): Thing[] {
   const wanted = isAbsolute(given) ? relativeTo(root, given) : joined(given.replaceAll("\\", "/"));
   if (wanted === undefined) return [];
   const exact = entities.filter(({ file: { path } }) => wanted === "" || `${path}/`.startsWith(`${wanted}/`));

@@ -1,0 +1,79 @@
+// Small projects written as one text, in which a comment at the end of a line says what the answer has for it.
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, beforeAll, expect, test } from "@jest/globals";
+import { venvBin } from "../../scripts/tools.mjs";
+import type { AnswersOptions } from "../../src/answers/answers.ts";
+import { Engine } from "../../src/answers/engine.ts";
+import type { Answer, Question } from "../../src/answers/question.ts";
+import { venv, writeFiles } from "../support/sandbox.ts";
+
+/** Each file begins with a line `--- PATH`, and is indented as that line is. */
+function filesOf(text: string): Record<string, string> {
+  const indent = /^( *)--- /m.exec(text)?.[1] ?? "";
+  const [, ...parts] = text.replace(new RegExp(`^${indent}`, "gm"), "").split(/^--- (.*)\n/m);
+  return Object.fromEntries(parts.flatMap((path, at) => (at % 2 === 0 ? [[path, parts[at + 1]]] : [])));
+}
+
+export const rowsOf = (uses: Answer["uses"]) => uses.map(({ file, line, certainty }) => `${file}:${line} ${certainty}`);
+
+/** A scratch folder for all tests of a file, with one cache. */
+export function useProjects() {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), "cgc-test-")));
+  const engines: Engine[] = [];
+  let count = 0;
+  afterAll(() => {
+    for (const engine of engines) engine.close();
+    rmSync(folder, { recursive: true });
+  });
+
+  function open(root: string, given: Partial<AnswersOptions> = {}) {
+    const env = { ...process.env, XDG_CACHE_HOME: join(folder, "cache") };
+    const options = { root, env, python: join(venvBin(venv), "python"), ...given };
+    const engine = new Engine(options);
+    engines.push(engine);
+    const run = (task, signal = new AbortController().signal, onProgress = () => {}) =>
+      engine.run(task, { signal, onProgress });
+    const ask = (question: Question) => run(question) as Promise<Answer>;
+    const callers = async (symbol: string) => rowsOf((await ask({ question: "callers", symbol })).uses);
+    return { root, options, run, ask, callers, close: () => engine.close() };
+  }
+
+  function project(content: string | Record<string, string | Buffer>, options?: Partial<AnswersOptions>) {
+    const root = join(folder, "projects", `p${++count}`);
+    writeFiles(root, typeof content === "string" ? filesOf(content) : content);
+    return open(root, options);
+  }
+
+  return { folder, open, project };
+}
+
+function marked(files: Record<string, string>, mark: RegExp) {
+  return Object.entries(files).flatMap(([file, text]) =>
+    text.split("\n").flatMap((row, at) => {
+      const word = mark.exec(row)?.[1];
+      return word ? { file, line: at + 1, word } : [];
+    }),
+  );
+}
+
+/**
+ * One test for each example. `<- target NAME` marks the definition, and `<- sure` and `<- possible` mark its callers.
+ * No other line may be in the answer.
+ */
+export function testCallers(examples: Record<string, string>): void {
+  const { folder, open, project } = useProjects();
+  const cases = Object.entries(examples).map(([title, text]) => ({ title, files: filesOf(text), ...project(text) }));
+  // Facts are shared by content, so this is the only time that a parser starts.
+  beforeAll(() => open(join(folder, "projects")).run("prepare"), 120_000);
+
+  test.each(cases.map((each) => [each.title, each] as const))("%s", async (_, { files, ask, close }) => {
+    const [{ file, line, word: symbol }] = marked(files, /<- target (\S+)/);
+    const { definitions, uses } = await ask({ question: "callers", symbol, file, line });
+    close();
+    expect(definitions).toMatchObject([{ file, line }]);
+    const expected = marked(files, /<- (sure|possible)\b/).map((row) => `${row.file}:${row.line} ${row.word}`);
+    expect(rowsOf(uses).sort()).toEqual(expected.sort());
+  });
+}
