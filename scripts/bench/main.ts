@@ -1,4 +1,6 @@
 // `npm run bench [-- PART...]` prints the table of docs/performance.md. It wants a machine with nothing else to do.
+import { benchAccuracy } from "./answers/accuracy.ts";
+import { benchQuestions } from "./answers/speed.ts";
 import { benchHost } from "./host.ts";
 import { benchHud } from "./hud.ts";
 import type { Row } from "./measure.ts";
@@ -11,6 +13,8 @@ const PARTS: Record<string, () => Promise<void>> = {
   kuzudb: () => benchRich("kuzudb", report),
   ladybugdb: () => benchRich("ladybugdb", report),
   typescript: () => benchTypescript(report),
+  answers: () => benchAccuracy(report),
+  questions: () => benchQuestions(report),
   host: () => benchHost(report),
   hud: async () => (await benchHud()).forEach(report),
 };

@@ -1,0 +1,30 @@
+// An MCP server on stdio, asked one thing at a time.
+import { createInterface } from "node:readline";
+import { start } from "../../../test/support/run.ts";
+import type { Sandbox } from "../../../test/support/sandbox.ts";
+
+export async function connect(sandbox: Sandbox, root: string, [program, ...args]: string[], env = {}) {
+  const { child, output, ended } = start(program, args, { cwd: root, env: { ...sandbox.env, ...env } });
+  const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+  let id = 0;
+
+  async function request(method: string, params: object) {
+    child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", id: ++id, method, params })}\n`);
+    for (let line = await lines.next(); !line.done; line = await lines.next()) {
+      const reply = line.value.startsWith("{") ? JSON.parse(line.value) : {};
+      if (reply.error) throw new Error(line.value);
+      if (reply.id === id) return reply.result;
+    }
+    throw new Error(`${program} ended: ${output.stderr}`);
+  }
+
+  const clientInfo = { name: "bench", version: "1" };
+  await request("initialize", { protocolVersion: "2025-06-18", capabilities: {}, clientInfo });
+  return {
+    call: (name: string, given: object) => request("tools/call", { name, arguments: given }),
+    async close() {
+      child.stdin.end();
+      await ended;
+    },
+  };
+}

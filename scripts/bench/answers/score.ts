@@ -1,0 +1,69 @@
+// Scores a tool's callers against the truth. A row is one calling file of one definition.
+import { keyOf, type Site, type Target, type Truth } from "./truth.ts";
+
+export interface Row {
+  file: string;
+  isSure?: boolean;
+}
+
+export interface Case {
+  target: Target;
+  /** The files that call it. */
+  callers: Set<string>;
+  /** Whether the compiler sees the name in this file's code. */
+  isNamedIn(file: string): boolean;
+  /** True only if the compiler read the file, and neither binds a name in it to the target nor is unsure of one. */
+  isWrong(file: string): boolean;
+}
+
+export const NO_SCORE = { truths: 0, found: 0, foundSure: 0, rows: 0, wrong: 0, sureRows: 0, sureWrong: 0 };
+export type Score = typeof NO_SCORE;
+
+/** One for each definition that is called. */
+export function casesOf({ files, targets, sites }: Truth): Case[] {
+  const read = new Set(files);
+  const byName = Map.groupBy(sites, ({ name }) => name);
+  const meaning = new Map<string, Site[]>();
+  for (const site of sites) {
+    for (const key of [...(site.means ?? []), ...(site.holds ?? [])]) {
+      if (!meaning.has(key)) meaning.set(key, []);
+      meaning.get(key).push(site);
+    }
+  }
+  const filesOf = (some: Site[]) => new Set(some.map(({ file }) => file));
+  // pyright binds `Oven()` to the class alone, so it cannot judge the callers of `__init__`.
+  return targets
+    .filter(({ name }) => name !== "__init__")
+    .map((target): Case => {
+      const uses = meaning.get(keyOf(target)) ?? [];
+      const named = byName.get(target.name) ?? [];
+      const allowed = filesOf([...uses, ...named.filter(({ means }) => !means)]);
+      return {
+        target,
+        callers: filesOf(uses.filter(({ isCall, means }) => isCall && means?.includes(keyOf(target)))),
+        isNamedIn: (file) => named.some((site) => site.file === file),
+        isWrong: (file) => read.has(file) && !allowed.has(file),
+      };
+    })
+    .filter(({ callers }) => callers.size > 0);
+}
+
+export function scoreOf({ callers, isWrong }: Case, rows: Row[]): Score {
+  const all = new Set(rows.map(({ file }) => file));
+  const sure = new Set(rows.filter(({ isSure }) => isSure).map(({ file }) => file));
+  return {
+    truths: callers.size,
+    found: callers.intersection(all).size,
+    foundSure: callers.intersection(sure).size,
+    rows: all.size,
+    wrong: [...all].filter(isWrong).length,
+    sureRows: sure.size,
+    sureWrong: [...sure].filter(isWrong).length,
+  };
+}
+
+export function sum(scores: Score[]): Score {
+  const total = { ...NO_SCORE };
+  for (const score of scores) for (const key of Object.keys(total)) total[key] += score[key];
+  return total;
+}
