@@ -3,6 +3,7 @@
 import dataclasses
 import json
 import re
+import subprocess
 import sys
 import types
 from pathlib import Path
@@ -46,6 +47,11 @@ def fields_of(kind: type, without: frozenset[str] = frozenset()) -> str:
     return members({field.name: field.type for field in fields}, optional)
 
 
+def formatted(source: str) -> str:
+    command = ["node", "node_modules/@biomejs/biome/bin/biome", "format", f"--stdin-file-path={OUTPUT}"]
+    return subprocess.check_output(command, cwd=REPOSITORY, input=source, encoding="utf-8")
+
+
 def render() -> str:
     parts = ["// Generated from src/bridge/core/protocol.py by `npm run protocol`. The comments are there."]
     for name, kind in vars(protocol).items():
@@ -60,7 +66,7 @@ def render() -> str:
         for kind in kinds
         for result in get_args(kind.__orig_bases__[0])
     ]
-    return "\n\n".join([*parts, f"export interface Operations {{\n{''.join(operations)}}}\n"])
+    return formatted("\n\n".join([*parts, f"export interface Operations {{\n{''.join(operations)}}}\n"]))
 
 
 if __name__ == "__main__":

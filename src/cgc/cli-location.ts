@@ -7,9 +7,13 @@ import { WorkFailure } from "../../machines/report.ts";
 import { CONSTANTS } from "./constants.ts";
 
 const SERVERS: Record<string, string> = CONSTANTS.serverAddressKeys;
-/** Of the settings that a repository's own files may set, those that shape the graph. */
-const PROJECT_KEYS = [...CONSTANTS.graphSettings, "IGNORE_DIRS"];
-const SHAPING_KEYS = [...PROJECT_KEYS, "SCIP_INDEXER"];
+/** All that a repository's own files may set here. Without a bridge, they cannot name a server. */
+const PROJECT_KEYS = [...CONSTANTS.graphSettings, ...CONSTANTS.otherProjectSettings];
+/** Their order is part of the digest in a stored baseline. */
+const SHAPING_KEYS = [
+  ...CONSTANTS.graphSettings.filter((key) => key !== "ENABLE_VECTOR_RESOLVE"),
+  ...["IGNORE_DIRS", "ENABLE_VECTOR_RESOLVE", "SCIP_INDEXER"],
+];
 
 export interface CliLocation {
   context: string;
@@ -73,6 +77,13 @@ function projectSettings(files: string[]): Record<string, string | undefined> {
   return Object.fromEntries(entries.filter(([key]) => PROJECT_KEYS.includes(key)));
 }
 
+/** Without credentials. */
+function serverAddress(backend: string, settings: NodeJS.ProcessEnv): string {
+  const address = (settings[SERVERS[backend] ?? ""] ?? "").replace(/(?<=:\/\/)[^/]*@/, "");
+  if (backend === "falkordb-remote") return `${address}:${settings.FALKORDB_PORT || 6379}`;
+  return [address, settings[`${backend.toUpperCase()}_DATABASE`]].filter(Boolean).join("/");
+}
+
 export function locateForCli(home: string, root: string, env: NodeJS.ProcessEnv, contextName?: string): CliLocation {
   const config = join(home, ".codegraphcontext");
   const shared = readConfig(config);
@@ -115,7 +126,7 @@ export function locateForCli(home: string, root: string, env: NodeJS.ProcessEnv,
     context: local ? "per-repo" : name ? `named:${name}` : "global",
     backend: onStandIn ? "kuzudb" : asked,
     backendAsked: asked,
-    database: address ? (settings[address] ?? "").replace(/(?<=:\/\/)[^/]*@/, "") : onStandIn ? standIn : file,
+    database: address ? serverAddress(asked, settings) : onStandIn ? standIn : file,
     embedded: !address,
     folder,
     shaping: Object.fromEntries(SHAPING_KEYS.flatMap((key) => (settings[key] ? [[key, settings[key]]] : []))),

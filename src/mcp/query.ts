@@ -50,7 +50,7 @@ export async function answerCall(
   async function ask(): Promise<ToolAnswer> {
     const { call, notes } = await corrected(asked, { session, answers }, signal);
     const answer = await session.work.callTool(call, signal);
-    return answer.failed ? answer : { ...answer, notes: [...answer.notes, ...notes] };
+    return { ...answer, notes: [...answer.notes, ...notes] };
   }
   if (!isAboutWorkspace(asked, before)) {
     const answer = await ask();

@@ -54,6 +54,9 @@ const MAY_FIND_NOTHING: [tool: string, input: object][] = [
   ["simulate_architectural_change", { changes: [{ type: "remove_node", node_id: "greet" }] }],
 ];
 
+/** cgc's own queries for these are not valid there. */
+const BROKEN_ON_KUZU = /find_java_spring_beans|find_all_calle[re]s/;
+
 describe.each(["falkordb", "kuzudb"] as const)("beside another project on %s", (backend) => {
   let sandbox: Sandbox;
   let [root, neighbour] = ["", ""];
@@ -73,9 +76,8 @@ describe.each(["falkordb", "kuzudb"] as const)("beside another project on %s", (
 
   test("every tool answers about this project alone", async () => {
     for (const [tool, input] of [...BY_PROJECT, ...MAY_FIND_NOTHING]) {
-      // cgc's schema for Kuzu lacks what this tool reads.
-      if (backend === "kuzudb" && tool === "find_java_spring_beans") {
-        await expect(client.text(tool)).rejects.toThrow(/spring_stereotype/);
+      if (backend === "kuzudb" && BROKEN_ON_KUZU.test(JSON.stringify([tool, input]))) {
+        await expect(client.text(tool, input)).rejects.toThrow(/(Binder|Parser) exception/);
         continue;
       }
       let text = await client.text(tool, input);

@@ -1,6 +1,6 @@
 // The import rules live in the linters' settings, where a slip would silently allow everything.
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
@@ -58,4 +58,22 @@ test.each([
     return spawnSync(join(venv, "bin/ruff"), args, { cwd: repository, input }).stdout.includes("TID251");
   };
   expect([refusedIn("sync/project.py"), refusedIn("cgc/config.py")]).toEqual([true, false]);
+});
+
+test.each([
+  ["storage", "sync"],
+  ["storage", "analysis"],
+  ["analysis", "storage"],
+  ["core", "cgc"],
+])("import-linter refuses an import from bridge.%s of bridge.%s", (importer, imported) => {
+  const folder = mkdtempSync(join(tmpdir(), "cgc-imports-"));
+  try {
+    cpSync(join(repository, "src/bridge"), join(folder, "bridge"), { recursive: true });
+    writeFiles(folder, { [`bridge/${importer}/breach.py`]: `import bridge.${imported}\n` });
+    const args = ["--no-cache", "--config", join(repository, "pyproject.toml")];
+    const { stdout } = spawnSync(join(venv, "bin/lint-imports"), args, { cwd: folder, encoding: "utf8" });
+    expect(stdout).toContain(`bridge.${importer} is not allowed to import bridge.${imported}`);
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
 });

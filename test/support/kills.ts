@@ -1,6 +1,6 @@
 // Stops Pi or its bridge at a seeded point of the work, and checks what is left. Shared by CI and `npm run soak`.
 import assert from "node:assert/strict";
-import { globSync, readFileSync, rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { piFollowed } from "./agent.ts";
@@ -73,7 +73,7 @@ export async function killingGround(backend: Backend) {
   async function reach({ phase, percent }: KillPoint) {
     (phase === "index" ? unindexed : stale)();
     // With no baseline, the probe has to audit the graph.
-    if (phase === "probe") for (const file of globSync(join(sandbox.home, ".cache/*/*/*"))) rmSync(file);
+    if (phase === "probe") rmSync(join(sandbox.home, ".cache"), { recursive: true });
     const env = { CGC_LIFECYCLE_AUTO_CREATE: "true", CGC_LIFECYCLE_SYNC_ON_START: `${phase === "sync"}` };
     const pi = piFollowed(sandbox, root, { env, args: ["-e", join(aids, "reloader.mjs")] });
     if (phase === "rebuild") {

@@ -31,9 +31,13 @@ export function writeFiles(root: string, files: Record<string, string | Buffer |
 }
 
 /** With no `backend`, cgc is left to choose, as it is for a new user, and is expected to choose FalkorDB. */
-export function createSandbox(options: { backend?: Backend; env?: Env } = {}) {
+export function createSandbox(options: { backend?: Backend; env?: Env; folder?: string } = {}) {
+  if (options.folder) {
+    fs.rmSync(options.folder, { recursive: true, force: true });
+    fs.mkdirSync(options.folder);
+  }
   // A long socket path makes FalkorDB fall back to Kuzu.
-  const folder = fs.realpathSync(fs.mkdtempSync("/tmp/cgc-"));
+  const folder = fs.realpathSync(options.folder ?? fs.mkdtempSync("/tmp/cgc-"));
   const home = join(folder, "h");
   const agentDir = join(home, ".pi", "agent");
   fs.mkdirSync(agentDir, { recursive: true });

@@ -40,14 +40,15 @@ def _as_json(value: object) -> object:
 
 def _with_docstrings(callees: list[Row], driver: Driver) -> list[Row]:
     """The facts, which the rows come from, hold no docstrings."""
-    query = "MATCH (f:Function {name: $name, path: $path}) RETURN f.line_number AS line, f.docstring AS docstring"
+    query = (
+        "MATCH (f:Function {name: $name, path: $path}) "
+        "RETURN f.docstring AS docstring, abs(f.line_number - $line) AS distance ORDER BY distance LIMIT 1"
+    )
     with driver.session() as session:
         for row in callees:
-            found = session.run(query, name=row["called_function"], path=row["called_file_path"]).data()
-            nearest = min(
-                found, key=lambda f: abs(cast("int", f["line"]) - cast("int", row["called_line_number"])), default={}
-            )
-            row["called_docstring"] = nearest.get("docstring")
+            name, path, line = row["called_function"], row["called_file_path"], row["called_line_number"]
+            found = next(iter(session.run(query, name=name, path=path, line=line)), None)
+            row["called_docstring"] = found.data()["docstring"] if found else None
     return callees
 
 

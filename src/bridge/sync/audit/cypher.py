@@ -42,7 +42,7 @@ class _Compiler:
         self._tokens = [*TOKEN.findall(text), ""][::-1]
 
     def _next(self) -> str:
-        if not self._tokens:
+        if not self._tokens[-1]:
             raise Unsupported("the statement ends too early")
         return str(self._tokens.pop())
 

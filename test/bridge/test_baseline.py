@@ -1,0 +1,70 @@
+"""A baseline is read as it was written, or not at all."""
+
+import json
+import stat
+import tempfile
+from pathlib import Path
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bridge.core.entry import Entry
+from bridge.sync.baseline import Baseline, load, read_header
+
+RELEASED = Path(__file__).parents[1] / "release/baseline.jsonl"
+
+# Line breaks and the surrogates that stand for a name's undecodable bytes are among these.
+texts = st.text(st.characters() | st.sampled_from("\n\r\u2028\udcff"), max_size=8)
+baselines = st.builds(
+    Baseline,
+    root=texts,
+    database=texts,
+    settings_digest=st.just("digest"),
+    doubt=st.sampled_from([None, "interrupted"]),
+    files=st.dictionaries(texts, st.builds(Entry, texts, texts, problem=texts), max_size=4),
+    counts=st.dictionaries(texts, st.lists(st.integers(0, 9), min_size=3, max_size=3), max_size=3),
+    orphan_candidates=st.lists(st.lists(texts, max_size=2), max_size=2),
+)
+
+
+@given(baselines)
+def test_it_is_read_as_it_was_written(baseline):
+    with tempfile.TemporaryDirectory() as folder:
+        baseline.save(file := Path(folder, "project/baseline.jsonl"))
+        assert load(file) == baseline
+        assert read_header(file)["revision"] == baseline.revision
+
+
+@given(baselines, st.floats(0, 1))
+def test_one_that_is_cut_short_is_absent_or_in_doubt(baseline, share):
+    with tempfile.TemporaryDirectory() as folder:
+        baseline.save(file := Path(folder, "baseline.jsonl"))
+        whole = file.read_bytes()
+        file.write_bytes(whole[: int(share * (len(whole) - 2))])
+        found = load(file)
+        assert found is None or (found.doubt, found.files) == ("unverified", baseline.files)
+
+
+def test_each_save_is_a_new_revision_that_only_its_owner_can_read(tmp_path):
+    baseline, file = Baseline("/r", "db", "digest"), tmp_path / "baseline.jsonl"
+    baseline.save(file)
+    first = baseline.revision
+    baseline.save(file)
+    assert baseline.revision != first
+    assert stat.S_IMODE(file.stat().st_mode) == 0o600
+    assert list(tmp_path.iterdir()) == [file]
+
+
+def test_another_format_is_not_read(tmp_path):
+    file = tmp_path / "baseline.jsonl"
+    file.write_text(RELEASED.read_text().replace('"format": 1', '"format": 2'))
+    assert (load(file), read_header(file)) == (None, None)
+
+
+def test_the_released_baseline_is_written_back_whole(tmp_path):
+    def rows(file):
+        header, *rest = map(json.loads, file.read_text().splitlines())
+        return [{**header, "revision": ""}, *rest]
+
+    load(RELEASED).save(file := tmp_path / "baseline.jsonl")
+    assert rows(file) == rows(RELEASED)
