@@ -1,38 +1,11 @@
-// `npm run soak [-- COUNT [SEED [BACKEND]]]` stops Pi or its bridge at seeded points, and sums up what it found.
-import { killingGround, killPoints } from "../test/support/kills.ts";
-import { BACKENDS } from "../test/support/sandbox.ts";
-import { spread } from "./bench/measure.ts";
+// `npm run soak [-- [stops|neighbours] [COUNT [SEED [BACKEND]]]]` prints the tables of docs/testing.md.
+import { soakNeighbours } from "./soak/neighbours.ts";
+import { soakStops } from "./soak/stops.ts";
 
-const [count = "200", seed = "7", only] = process.argv.slice(2);
-const points = await killPoints(Number(seed), Number(count));
-const summary = [
-  "| Backend | Points | Failed | The next start found | Pi's end after quit or a signal |",
-  "|---|---|---|---|---|",
-];
+const PARTS = { stops: soakStops, neighbours: soakNeighbours };
 
-for (const [turn, backend] of BACKENDS.entries()) {
-  if (only && backend !== only) continue;
-  const share = points.filter((_, at) => at % BACKENDS.length === turn);
-  const [states, endings]: [string[], number[]] = [[], []];
-  let ground = await killingGround(backend);
-  for (const point of share) {
-    const name = `${backend}: ${point.stop} at ${point.percent}% of ${point.phase}`;
-    try {
-      const { found, endedAfter } = await ground.survive(point);
-      states.push(found);
-      if (endedAfter !== undefined) endings.push(endedAfter);
-      console.error(`${name}: ${found}`);
-    } catch (error) {
-      console.error(`${name} FAILED`, error);
-      process.exitCode = 1;
-      await ground.dispose();
-      ground = await killingGround(backend);
-    }
-  }
-  await ground.dispose();
-  const found = [...Map.groupBy(states, (state) => state)].map(([state, { length }]) => `${length} ${state}`).sort();
-  summary.push(
-    `| ${[backend, share.length, share.length - states.length, found.join(", "), spread(endings)].join(" | ")} |`,
-  );
-}
-console.log(summary.join("\n"));
+const words = process.argv.slice(2);
+const named = Object.entries(PARTS).filter(([name]) => name === words[0]);
+const [count = "200", seed = "7", only] = words.slice(named.length);
+if (!/^\d+$/.test(count + seed)) throw new Error("Usage: npm run soak -- [stops|neighbours] [COUNT [SEED [BACKEND]]]");
+for (const [, part] of named.length > 0 ? named : Object.entries(PARTS)) await part(Number(count), Number(seed), only);

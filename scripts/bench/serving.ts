@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as pause } from "node:timers/promises";
-import { BRIDGE_IDLE } from "../../machines/limits.ts";
+import { BRIDGE_TIMES } from "../../machines/limits.ts";
 import { start } from "../../test/support/run.ts";
 import { repository, type Sandbox, venv } from "../../test/support/sandbox.ts";
 import { type Row, ratio, repeated, spread, timed } from "./measure.ts";
@@ -41,7 +41,7 @@ export async function benchServing(sandbox: Sandbox, root: string, report: (row:
   await withServer(sandbox, root, ours, async (ask) => {
     const open = await repeated(21, ask);
     say("served, database open", `${spread(open)}: ${ratio(open, theirs)} times as long`);
-    say("served, after letting go", spread(await repeated(5, () => pause(BRIDGE_IDLE.release + 700).then(ask))));
-    say("served, after the bridge has exited", spread([await pause(BRIDGE_IDLE.exit + 5_000).then(ask)]));
+    say("served, after letting go", spread(await repeated(5, () => pause(BRIDGE_TIMES.release + 700).then(ask))));
+    say("served, after the bridge has exited", spread([await pause(BRIDGE_TIMES.exit + 5_000).then(ask)]));
   });
 }

@@ -1,5 +1,15 @@
 // Projects that share a database: no wait without an end, no query that cannot be stopped, no process left behind.
-import { cpSync, globSync, linkSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  globSync,
+  linkSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "@jest/globals";
 import { replaceIn, TINY } from "../../support/edits.ts";
@@ -128,8 +138,8 @@ test("where the bundled redis cannot run, the cause is named", async () => {
   mkdirSync(join(copy, "bin"), { recursive: true });
   for (const name of readdirSync(real)) if (name !== "bin") symlinkSync(join(real, name), join(copy, name));
   writeFileSync(join(copy, "bin/redis-server"), Buffer.from([0xcf, 0xfa, 0xed, 0xfe, 12, 0, 0, 1]), { mode: 0o755 });
-  const { code, stderr } = await sandbox.piCgc(["index"], root, { PYTHONPATH: dirname(copy) });
-  expect({ code, stderr }).toMatchObject({ code: 1, stderr: expect.stringMatching(/Exec format error/) });
+  const { code, stdout } = await sandbox.piCgc(["index"], root, { PYTHONPATH: dirname(copy) });
+  expect({ code, stdout }).toMatchObject({ code: 1, stdout: expect.stringMatching(/Exec format error/) });
 });
 
 test("a lock is looked at again when its holder cannot be named", async () => {
