@@ -66,7 +66,7 @@ test("a write that the server refuses for its memory fails the run, and the next
   expect(await sandbox.piCgc(["index"], root)).toMatchObject({ code: 0 });
   writeFiles(root, callers(3, 100, "g"));
   server.redis("GRAPH.CONFIG", "SET", "QUERY_MEM_CAPACITY", "150000");
-  expect(await sandbox.piCgc(["sync"], root)).toMatchObject({ code: 1, stderr: expect.stringMatching(/memory/) });
+  expect(await sandbox.piCgc(["sync"], root)).toMatchObject({ code: 1, stdout: expect.stringMatching(/memory/) });
 
   server.redis("GRAPH.CONFIG", "SET", "QUERY_MEM_CAPACITY", "0");
   expect(await sandbox.status(root)).toMatchObject({ state: "drift" });

@@ -64,7 +64,7 @@ class FalkorDatabase(Database):
         run = self._graph.query if self._prepared else self._graph.ro_query
         result = run(text, parameters, timeout=self._allowed_ms(OWN_READ_MS))
         rows = cast("list[list[object]]", result.result_set or [])
-        if len(rows) != self._server_limits.get("RESULTSET_SIZE") or "RETURN" not in text:
+        if len(rows) != self._server_limits.get("RESULTSET_SIZE"):
             return rows
         whole = _as_one_row(text, [name for _, name in result.header])
         return cast(
@@ -96,7 +96,8 @@ class FalkorDatabase(Database):
         return list(self._client.list_graphs())
 
     def labels(self) -> list[str]:
-        return [str(label) for (label,) in self.query("CALL db.labels()")] if self._name in self.graph_names() else []
+        exists = self._name in self.graph_names()
+        return [str(label) for (label,) in self.query("CALL db.labels() YIELD label RETURN label")] if exists else []
 
     def prepare_for_writes(self) -> None:
         if self._prepared:
@@ -104,10 +105,10 @@ class FalkorDatabase(Database):
         self._prepared = True
         create_schema(self.driver(), self.backend)
         # Once saved and loaded, this index matches nothing, and cgc's writes are silently lost (its issue 1721).
-        for label, properties in self.query("CALL db.indexes() YIELD label, properties"):
+        for label, properties in self.query("CALL db.indexes() YIELD label, properties RETURN label, properties"):
             if "occurrence_index" in cast("list[str]", properties):
                 self.query(f"DROP INDEX FOR (n:{quoted(str(label))}) ON (n.occurrence_index)")
-        while any(status != "OPERATIONAL" for (status,) in self.query("CALL db.indexes() YIELD status")):
+        while any(status != "OPERATIONAL" for (status,) in self.query("CALL db.indexes() YIELD status RETURN status")):
             time.sleep(POLL_INTERVAL)
 
     def save(self) -> None:
