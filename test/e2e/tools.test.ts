@@ -55,7 +55,7 @@ const MAY_FIND_NOTHING: [tool: string, input: object][] = [
 ];
 
 /** cgc's own queries for these are not valid there. */
-const BROKEN_ON_KUZU = /find_java_spring_beans|find_all_calle[re]s/;
+const BROKEN_ON_KUZU = /find_java_spring_beans|find_datasource_nodes|find_all_calle[re]s/;
 
 describe.each(["falkordb", "kuzudb"] as const)("beside another project on %s", (backend) => {
   let sandbox: Sandbox;

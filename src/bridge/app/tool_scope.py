@@ -19,6 +19,8 @@ from bridge.storage.query_limit import QueryLimit
 from bridge.sync.project import Project
 
 PATH_FILTER = re.compile(r"([\w\[\]]+\.path) (?:STARTS WITH|CONTAINS) \$repo_path\b")
+# Kuzu counts from 1, so there this is the last but one, and a call chain ends at the wrong function.
+LAST_OF_LIST = re.compile(r"\[size\(\w+\)-1\]")
 # The Java sections of generate_report have no filter at all.
 UNFILTERED = re.compile(
     r"MATCH \((fn|c|m):(?:Function|Class|MavenModule)\)\s+(?:WHERE (?=\1\.(?:http|spring)_)|(?=OPT))"
@@ -53,6 +55,7 @@ class Scope:
     def narrowed(self, query: str, parameters: Row) -> tuple[str, Row]:
         if self.prefix is None:
             return query, parameters
+        query = LAST_OF_LIST.sub("[-1]", query)
         if self.is_report and "$repo_path" not in query:
             query = UNFILTERED.sub(_with_filter, query, count=1)
         if not PATH_FILTER.search(query):

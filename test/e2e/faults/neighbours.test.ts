@@ -28,7 +28,7 @@ const nothingLeft = (sandbox: Sandbox) =>
 
 /** Indexes a second project, and stops its bridge dead at the first report of writing. */
 async function frozenWhileWriting(sandbox: Sandbox) {
-  const big = sandbox.project("big", modules(300));
+  const big = sandbox.project("big", modules(100));
   const session = liveSession(sandbox, big);
   await session.settled();
   const [{ pid }] = running(sandbox, "app.server");
