@@ -9,7 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bridge.core.entry import Entry
+from bridge.host.location import Location
 from bridge.sync.baseline import Baseline, load, read_header
+from bridge.sync.project import settings_digest_of
 
 RELEASED = Path(__file__).parents[1] / "release/baseline.jsonl"
 
@@ -68,3 +70,11 @@ def test_the_released_baseline_is_written_back_whole(tmp_path):
 
     load(RELEASED).save(file := tmp_path / "baseline.jsonl")
     assert rows(file) == rows(RELEASED)
+
+
+def test_the_embedding_model_is_part_of_the_settings_only_where_embeddings_are_made():
+    def digest(**settings):
+        return settings_digest_of(Location("global", "kuzudb", "kuzudb", "db", "", settings, (), None))
+
+    assert digest(CGC_EMBEDDING_MODEL="openai") == digest()
+    assert digest(ENABLE_VECTOR_RESOLVE="true", CGC_EMBEDDING_MODEL="openai") != digest(ENABLE_VECTOR_RESOLVE="true")

@@ -33,6 +33,10 @@ test("on Windows, a cgc.exe in the working directory is never found", () => {
   expect(() => findProgram("cgc", { Path: ".;;bin" }, platform)).toThrow("cgc is not on PATH");
 });
 
+test("on Windows, cgc's own children, such as git, are not looked for in the working directory", () => {
+  expect(cgcEnvironment({}, win32).NoDefaultCurrentDirectoryInExePath).toBe("1");
+});
+
 test("search paths lose their relative entries, under any spelling that the platform accepts", () => {
   const onWindows = cgcEnvironment({ Path: ".;C:\\Tools;bin", PythonPath: "." }, win32);
   expect(Object.entries(onWindows).filter(([name, value]) => /^(python)?path$/i.test(name) && value)).toEqual([
