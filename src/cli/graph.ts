@@ -5,7 +5,7 @@ import { agentToolsOf } from "../commands/configuration.ts";
 import { runChecks } from "../commands/doctor.ts";
 import { policyOf } from "../config/load.ts";
 import { doctorReport } from "../hud/doctor.ts";
-import { lookOf } from "../hud/look.ts";
+import { lookOf, UNPAINTED } from "../hud/look.ts";
 import { outcomeNotice } from "../hud/outcome.ts";
 import { removalQuestion } from "../hud/projects.ts";
 import { rebuildQuestion } from "../hud/rebuild-question.ts";
@@ -89,8 +89,9 @@ export function doctor(call: Call): Promise<number> {
       canServe: true,
       signal,
     });
+    const width = call.stdout.isTTY ? call.stdout.columns : 0;
     const json = { ...statusJson(withTools(call, found)), checks };
-    print(call.stdout, invocation.json ? printable(json) : doctorReport(checks));
+    print(call.stdout, invocation.json ? printable(json) : doctorReport(checks, UNPAINTED, width));
     return exitCodeOf(found);
   });
 }

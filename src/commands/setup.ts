@@ -68,7 +68,11 @@ export function planSetup(
 ): SetupPlan | string {
   const { settings, cwd, env } = configuration;
   const chosen = settings.sources["cgc.executable"] !== "default" || settings.sources["cgc.python"] !== "default";
-  const missing = status.reason === "missing" && !chosen;
+  const missing = status.reason === "missing";
+  if (missing && chosen) {
+    const found = status.state === "unavailable" && status.detail ? ` (${plain(status.detail)})` : "";
+    return `Your settings name a cgc or a Python that was not found${found}. Correct cgc.executable and cgc.python, or unset them so that setup can install cgc.`;
+  }
   const blocked = status.state === "corrupt" || (status.state === "unavailable" && !status.activity && !missing);
   if (blocked) return `Setup cannot go ahead. ${explain(status, caller)}`;
 
@@ -78,7 +82,8 @@ export function planSetup(
     return `cgc is not installed, and setup needs uv or pipx to install it. Get one of them and run ${caller} setup again, or run ${command}.`;
   }
   const root = missing ? projectRoot(cwd, env) : (status.root ?? cwd);
-  const index = status.state === "clean" ? undefined : root;
+  // A graph that only a rebuild can refresh is left to that command, which asks a question of its own.
+  const index = status.state === "clean" || (status.state === "drift" && status.syncBlocked) ? undefined : root;
   const plan = { installer, index, settings: settingsToSave(configuration, canServe) };
   return { ...plan, steps: stepsOf(plan, configuration, status) };
 }

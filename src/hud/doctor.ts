@@ -5,7 +5,8 @@ import { advise, adviseOnTools, adviseOnUserServer, type Caller } from "./explai
 import { type Paint, type Tone, UNPAINTED } from "./look.ts";
 import { graphSummary } from "./status-report.ts";
 import { count, joined, plain } from "./text.ts";
-import { type HostStatus, hasGraph, lacksCgc, unparsedWords } from "./words.ts";
+import { wrapAtSpaces } from "./width.ts";
+import { type HostStatus, hasGraph, lacksCgc } from "./words.ts";
 
 interface Examination {
   status: HostStatus;
@@ -53,13 +54,15 @@ function executable({ status, settings }: Examination): Result {
 function bridge({ status: { via, viaDetail }, settings }: Examination): Result {
   if (!via) return unknown();
   if (via === "bridge")
-    return ok(joined(["Our helper, which syncs file by file, runs", viaDetail && `in ${viaDetail}`], " "));
+    return ok(
+      joined(["The bridge, our Python helper that syncs file by file, runs", viaDetail && `in ${viaDetail}`], " "),
+    );
   const fix =
     settings.values["cgc.bridge"] === "off"
       ? "Set cgc.bridge to auto."
       : "Set cgc.python to the interpreter that cgc is installed in.";
   return warn(
-    `Our helper cannot run in cgc's Python${viaDetail ? ` (${viaDetail})` : ""}, so a stale graph can only be rebuilt.`,
+    `The bridge, our helper in cgc's Python, cannot run${viaDetail ? ` (${viaDetail})` : ""}, so a stale graph can only be rebuilt.`,
     fix,
   );
 }
@@ -109,9 +112,10 @@ function mcp({ status, caller, settings, userServer, canServe = true }: Examinat
 function graph({ status, caller }: Examination): Result {
   if (status.activity) return unknown(`cgc is ${status.activity} now.`);
   if (status.state !== "clean") return unknown();
-  const evidence = `Matches ${status.root ?? "the files"}: ${graphSummary(status) || "no files"}.`;
-  const unparsed = unparsedWords(status);
-  return unparsed ? warn(`${evidence} ${unparsed}.`, `Run ${caller} status to see which, and why.`) : ok(evidence);
+  const evidence = `The graph matches ${status.root ?? "the files"}: ${graphSummary(status) || "no files"}.`;
+  if (!status.unparsedCount) return ok(evidence);
+  const unparsed = `${count(status.unparsedCount, "file")} could not be parsed.`;
+  return warn(`${evidence} ${unparsed}`, `Run ${caller} status to see which, and why.`);
 }
 
 function watching({ status, caller }: Examination): Result {
@@ -157,7 +161,7 @@ function settings({ caller, settings: { sources, warnings, unused } }: Examinati
   const evidence = joined(
     [
       ...warnings,
-      set.length > 0 ? `Set: ${set.join(", ")}.` : "All are at their defaults.",
+      set.length > 0 ? `Changed from the default: ${set.join(", ")}.` : "All are at their defaults.",
       unused.length > 0 && `Unused: ${unused.map(({ key }) => key).join(", ")}.`,
     ],
     " ",
@@ -227,10 +231,20 @@ export function examine(examination: Examination): Check[] {
 
 const TONES: Record<Result["verdict"], Tone> = { ok: "success", warn: "warning", fail: "error", unknown: "dim" };
 
-export function doctorReport(checks: Check[], paint: Paint = UNPAINTED): string {
+const MARGIN = 20;
+/** With less room than this beside the margin, the terminal's own wrapping wastes less. */
+const NARROWEST_TEXT = 40;
+
+/** Given a terminal's `width`, long text goes on under itself, so that the verdicts stay a column of their own. */
+export function doctorReport(checks: Check[], paint: Paint = UNPAINTED, width = 0): string {
+  const room = width - MARGIN >= NARROWEST_TEXT ? width - MARGIN : Number.POSITIVE_INFINITY;
+  const column = (tone: Tone, text: string) =>
+    wrapAtSpaces(text, room)
+      .map((line) => paint(tone, line))
+      .join(`\n${" ".repeat(MARGIN)}`);
   const lines = checks.flatMap(({ name, verdict, evidence, fix }) => [
-    paint(TONES[verdict], verdict.padEnd(8)) + paint("text", name.padEnd(12)) + paint("muted", evidence),
-    fix && paint("accent", "fix: ".padStart(20)) + paint("text", fix),
+    paint(TONES[verdict], verdict.padEnd(8)) + paint("text", name.padEnd(MARGIN - 8)) + column("muted", evidence),
+    fix && paint("accent", "fix: ".padStart(MARGIN)) + column("text", fix),
   ]);
   return joined(lines, "\n");
 }

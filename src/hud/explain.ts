@@ -33,7 +33,7 @@ function unavailableAdvice(cgc: Caller): Record<UnavailableReason, [cause: strin
       `Install a supported one (pipx install --force ${CGC_PACKAGE}), ${again}`,
     ],
     grammars: [
-      "cgc cannot load its tree-sitter grammars, so an index would hold no symbols",
+      "cgc cannot load the grammars that it parses code with",
       `It downloads them on first use: connect to the internet, or install ${GRAMMARS_PACKAGE} beside it, ${again}`,
     ],
     "server-down": ["The database server does not answer", `Start it, or correct its address in cgc config, ${again}`],
@@ -101,7 +101,7 @@ function stepOutOfDrift({ blocker, activity, lastAction, policy }: Status, cgc: 
     : "Run /cgc sync, or turn on freshness.autoSync in /cgc config.";
   const steps: Record<Blocker, string> = {
     "no-bridge": `Run ${cgc} rebuild: a sync needs our helper in cgc's Python, which cannot run here. ${cgc} doctor says why.`,
-    scip: `Run ${cgc} rebuild: a graph that SCIP builds cannot be synced file by file.`,
+    scip: `Run ${cgc} rebuild: cgc is set to index with SCIP, and such a graph cannot be synced file by file.`,
     failed: sentence(`Run ${cgc} sync to try again; the last one failed`, failure?.detail),
     cancelled: `Run ${cgc} sync to go on.`,
     budget: `Run ${cgc} sync, or raise freshness.maxSyncsPerSession: this session has used up its automatic syncs.`,
@@ -122,7 +122,7 @@ function adviseOnHolder(status: Extract<Status, { state: "busy" }>, cgc: Caller)
   const { holder } = status;
   const stale = staleCount(status);
   const cause = `${lockedBy(status)}${stale ? `, and ${count(stale, "file")} cannot be synced` : ""}.`;
-  if (!holder && cgc === "/cgc") return { cause, next: "cgc tries again by itself; /cgc sync tries at once." };
+  if (!holder && cgc === "/cgc") return { cause, next: "Wait: cgc tries again by itself. /cgc sync tries at once." };
   if (!holder || !/\bmcp\s+start\b/.test(holder.command)) {
     return { cause, next: `Run ${cgc} sync when it has finished.` };
   }
@@ -139,13 +139,11 @@ function adviseOnNoGraph({ reason, lastAction, activity, agentTools }: HostStatu
     return { cause: `Indexing failed. ${failure.cause}`, next: `Run ${cgc} index to try again.` };
   }
   if (reason === "vanished") return { cause, next: `Run ${cgc} index.` };
-  if (cgc === "pi-cgc") {
-    return { cause, next: "Run pi-cgc index. To give an agent the graph's tools as well, run pi-cgc setup." };
-  }
+  if ((agentTools ?? "none") !== "none") return { cause, next: `Run ${cgc} index to build it.` };
   const next =
-    (agentTools ?? "none") === "none"
+    cgc === "/cgc"
       ? "Run /cgc setup to index it and give the agent its tools, or /cgc index for the graph alone."
-      : "Run /cgc index, or /cgc setup to check the rest as well.";
+      : "Run pi-cgc index. To give an agent the graph's tools as well, run pi-cgc setup.";
   return { cause, next };
 }
 

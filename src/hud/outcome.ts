@@ -33,7 +33,8 @@ function outcome(run: LastAction, status: Status, cgc: Caller): Notice {
   const rest = !clean && !status.activity && explain(status, cgc);
   switch (run.outcome) {
     case "done": {
-      const unparsed = status.unparsedCount && `${count(status.unparsedCount, "file")} could not be parsed.`;
+      const unparsed =
+        status.unparsedCount && `${count(status.unparsedCount, "file")} could not be parsed; ${cgc} status says why.`;
       return { text: joined([`cgc ${summary(run, status)}`, unparsed, rest], " "), level: rest ? "warning" : "info" };
     }
     case "skipped":

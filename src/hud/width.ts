@@ -81,3 +81,14 @@ export function wrap(text: string, width: number, most: number, ellipsis: string
   const line = space > 0 ? text.slice(0, space) : fits;
   return [line, ...wrap(text.slice(line.length).trimStart(), width, most - 1, ellipsis)];
 }
+
+/** Loses nothing: a word that is wider than `width`, such as a path, stays whole on a line of its own. */
+export function wrapAtSpaces(text: string, width: number): string[] {
+  const lines: string[] = [];
+  for (const word of text.split(" ")) {
+    const longer = `${lines.at(-1)} ${word}`;
+    if (lines.length > 0 && widthOf(longer) <= width) lines[lines.length - 1] = longer;
+    else lines.push(word);
+  }
+  return lines;
+}

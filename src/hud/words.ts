@@ -29,7 +29,7 @@ const REASONS: Record<NonNullable<Finding["reason"]>, string> = {
   grammars: "no grammars",
   "server-down": "server down",
   misconfigured: "misconfigured",
-  fallback: "wrong backend",
+  fallback: "wrong database",
   "root-refused": "not a project",
   "ignore-file": "bad ignore file",
   "too-large": "too large",
@@ -53,8 +53,8 @@ const REASONS: Record<NonNullable<Finding["reason"]>, string> = {
 };
 
 const BLOCKERS: Record<Blocker, string> = {
-  "no-bridge": "no bridge",
-  scip: "SCIP",
+  "no-bridge": "needs a rebuild",
+  scip: "SCIP needs a rebuild",
   failed: "sync failed",
   cancelled: "cancelled",
   budget: "sync limit reached",

@@ -35,7 +35,7 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
     about: "Compare the graph with the files",
     serve: async (call) => call.say(statusReport({ ...(await freshStatus(call)), agentTools: call.active.agentTools })),
   },
-  setup: { about: "Install cgc, index the project and give the agent the tools", serve: runSetup },
+  setup: { about: "Install cgc, index, and give the agent the tools", serve: runSetup },
   ...Object.fromEntries(questions),
   index: { about: "Build the graph, or sync it if there is one", serve: (call) => run(call, "index") },
   sync: { about: "Bring the graph up to date", serve: (call) => run(call, "sync") },

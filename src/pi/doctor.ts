@@ -19,5 +19,7 @@ export async function doctor(call: Call, withTrace: boolean): Promise<void> {
   const { ctx } = call;
   const coloured = modeOf(ctx) === "tui" && lookOf(configuration.settings.values, process.env).colour;
   const paint: Paint = coloured ? (tone, text) => ctx.ui.theme.fg(tone, text) : UNPAINTED;
-  call.say(`cgc doctor\n${doctorReport(checks, paint)}${trace}`);
+  // Pi keeps a column free on each side of a notice.
+  const width = modeOf(ctx) === "tui" ? process.stdout.columns - 2 : 0;
+  call.say(`cgc doctor\n${doctorReport(checks, paint, width)}${trace}`);
 }

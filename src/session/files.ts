@@ -45,13 +45,16 @@ export class Files {
     return () => watcher.close();
   }
 
-  /** While there is no graph: watches for the baseline that another window's index writes, or has written `since`. */
+  /**
+   * While there is no graph: watches for the baseline that another window's index writes, or has written `since`,
+   * and cgc's settings, which may come to name another database.
+   */
   awaitGraph(since: number): void {
-    const file = this.#workspace?.layout.baselineFile;
-    if (!file || !this.#watcher) return;
+    if (!this.#workspace || !this.#watcher) return;
+    const { baselineFile: file, rules } = this.#workspace.layout;
     this.#awaitingGraph = true;
     this.#watcher.reset();
-    this.#watcher.settle([dirname(file), file]);
+    this.#watcher.settle([dirname(file), file, ...rules.settingsFiles]);
     if (Number(statOf(file)?.mtimeMs) > since) this.#onHint?.({ type: "GRAPH_CHANGED" });
   }
 

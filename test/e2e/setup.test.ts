@@ -82,6 +82,13 @@ test("pi-cgc setup changes nothing unasked, and with --yes prints an entry that 
   expect(structuredContent).toMatchObject({ uses: [{ file: "app.py", line: 5, certainty: "sure" }] });
 });
 
+test("where the settings name a cgc that is not there, setup says so and installs no other", async () => {
+  const root = withoutCgc(LINKING_UV);
+  const ran = await sandbox.piCgc(["setup", "--yes"], root, { CGC_EXECUTABLE: "/nowhere/cgc" });
+  expect([ran.code, ran.stderr]).toEqual([1, expect.stringMatching(/\/nowhere\/cgc.*unset them/)]);
+  expect(existsSync(join(sandbox.home, ".local"))).toBe(false);
+});
+
 test.each([
   ["neither uv nor pipx, it prints the command", undefined, "pipx install codegraphcontext==0.6.13"],
   ["an installer that fails, it gives the cause", "#!/bin/sh\necho no route to the index >&2; exit 2", "no route"],

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "@jest/globals";
-import { examine } from "../../src/hud/doctor.ts";
+import { doctorReport, examine } from "../../src/hud/doctor.ts";
 import { advise, explain } from "../../src/hud/explain.ts";
 import { outcomeNotice } from "../../src/hud/outcome.ts";
 import { rebuildQuestion } from "../../src/hud/rebuild-question.ts";
@@ -158,6 +158,15 @@ describe("doctor", () => {
     const settings = { values: { ...values, "mcp.serve": false }, sources: {}, warnings: ["x"], unused: [] };
     const found = examine({ status: statusWith(finding), caller: "pi-cgc", settings, goneProjects: ["/gone"] });
     expect(JSON.stringify(found)).not.toContain("/cgc");
+  });
+
+  test("in a terminal, long text goes on under itself, and a path stays whole", () => {
+    const database = `/${"deep/".repeat(20)}db`;
+    const found = checks({ database, ...FINDINGS.busy });
+    const lines = doctorReport(found, undefined, 78).split("\n");
+    expect(lines.filter((line) => line.length > 78)).toEqual([expect.stringContaining(database)]);
+    expect(lines.filter((line) => /^\S/.test(line))).toHaveLength(12);
+    expect(lines.join(" ").split(/ +/)).toEqual(doctorReport(found).split(/\s+/));
   });
 
   test("unused keys are listed and pass; a bad value does not", () => {
