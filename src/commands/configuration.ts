@@ -3,7 +3,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isPerRepo } from "../cgc/cli-location.ts";
-import { homeOf, type LoadedSettings, loadSettings } from "../config/load.ts";
+import { readJsonFile } from "../config/json-file.ts";
+import { agentDirectory, homeOf, type LoadedSettings, loadSettings } from "../config/load.ts";
 import type { AgentTools } from "../hud/words.ts";
 import { findUserServer, type UserServer } from "../mcp/user-config.ts";
 
@@ -27,6 +28,18 @@ export interface Configuration {
   env: NodeJS.ProcessEnv;
 }
 
+/** A broken mcp.json would otherwise change the database, and show hidden tools, in silence. */
+function whyNotInherited(name: string, env: NodeJS.ProcessEnv): string[] {
+  try {
+    readJsonFile(join(agentDirectory(env), "mcp.json"));
+    return []; // The entry may be another project's.
+  } catch (error) {
+    return [
+      `${(error as Error).message}. Until you correct it, the database and hidden tools of its server ${name} do not apply.`,
+    ];
+  }
+}
+
 export function readConfiguration({ cwd, env, trusted, environmentWins }: Start): Configuration {
   const settings = loadSettings({ cwd, env });
   // An entry of the project's can be named without trust. Its variables could run code, so they need it.
@@ -34,6 +47,7 @@ export function readConfiguration({ cwd, env, trusted, environmentWins }: Start)
   const search = { cwd, env, trusted: trusted === true };
   const inherit = settings.values["mcp.inherit"];
   const inherited = findUserServer(search) ?? (inherit ? findUserServer(search, inherit) : undefined);
+  if (inherit && !inherited) settings.warnings.push(...whyNotInherited(inherit, env));
   for (const name of inherited?.computed.filter((each) => env[each] === undefined) ?? []) {
     settings.warnings.push(
       `${name} in ${inherited?.file} is a command, which only Pi runs. Set it in the environment or with cgc config set.`,

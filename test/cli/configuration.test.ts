@@ -47,3 +47,11 @@ test("a disabled entry counts only once mcp.inherit names it", () => {
   scratch.write({ user: { "mcp.inherit": "mine", "mcp.serve": true } });
   expect([read(entry).env.A, agentToolsOf(read(entry))]).toEqual(["entry", "hidden"]);
 });
+
+test("a broken mcp.json is named if an entry of it should apply", () => {
+  writeFiles(scratch.home, { ".pi/agent/mcp.json": "```json" });
+  const warnings = () => readConfiguration({ cwd: scratch.project, env: { HOME: scratch.home } }).settings.warnings;
+  expect(warnings()).toEqual([]);
+  scratch.write({ user: { "mcp.inherit": "mine" } });
+  expect(warnings()).toEqual([expect.stringMatching(/mcp\.json is not valid JSON.*server mine/)]);
+});
