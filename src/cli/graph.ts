@@ -106,7 +106,7 @@ export function run(call: Call, action: Action): Promise<number> {
     if (json)
       print(call.stdout, printable({ ...statusJson(withTools(call, found)), run: asked ? runJson(asked) : null }));
     else if (!quiet && !excused) print(call.stdout, text);
-    // The way back from a repair is never kept quiet.
+    // How to undo a repair is printed even with --quiet.
     else if (code !== EXIT.done || asked?.movedAside?.length) print(call.stderr, text);
     return code;
   });

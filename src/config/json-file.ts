@@ -37,8 +37,8 @@ export function parseJson(text: string, file: string): unknown {
   if (!first) return value;
   const lines = text.slice(0, first.offset).split(/\r\n?|\n/);
   const problem = printParseErrorCode(first.error).replace(/\B[A-Z]/g, " $&");
-  const place = `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
-  throw new Error(`${file} is not valid JSON (${problem.toLowerCase()} at ${place})`);
+  const position = `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
+  throw new Error(`${file} is not valid JSON (${problem.toLowerCase()} at ${position})`);
 }
 
 /** Undefined when the file is absent or empty. Throws, naming file and cause, when it cannot be read. */

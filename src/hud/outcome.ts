@@ -53,7 +53,7 @@ function outcome(run: LastAction, status: Status, cgc: Caller): Notice {
 export function outcomeNotice(run: LastAction, status: Status, cgc: Caller = "/cgc"): Notice {
   const { text, level } = outcome(run, status, cgc);
   const undo = undoLines(run);
-  // Pi lets the next info notice replace this one, and the way back must not vanish.
+  // Pi lets the next info notice replace this one, and the steps to undo must not vanish.
   return { text: [text, ...undo].join("\n"), level: undo.length > 0 ? "warning" : level };
 }
 

@@ -6,11 +6,11 @@ import { joined } from "../hud/text.ts";
 import type { Session } from "../session/session.ts";
 import type { Call } from "./call.ts";
 
-/** The run whose notice is still owed. A status holds only the last outcome, so there is one at a time. */
-const owed = new WeakMap<Session, Action>();
+/** The run that has not had its notice yet. A status holds only the last outcome, so there is one at a time. */
+const pendingRun = new WeakMap<Session, Action>();
 
 /** Work of commands that is not the machine's, such as installing cgc or answering a question. */
-const beside = new WeakMap<Session, AbortController[]>();
+const otherWork = new WeakMap<Session, AbortController[]>();
 
 /** Runs work that `/cgc cancel` and the session's end can stop. False if they did. */
 export async function cancellable(
@@ -19,15 +19,15 @@ export async function cancellable(
   work: (signal: AbortSignal) => Promise<void>,
 ): Promise<boolean> {
   const own = new AbortController();
-  const others = () => (beside.get(session) ?? []).filter((each) => each !== own);
+  const others = () => (otherWork.get(session) ?? []).filter((each) => each !== own);
   const signal = AbortSignal.any([own.signal, lifetime]);
-  beside.set(session, [...others(), own]);
+  otherWork.set(session, [...others(), own]);
   try {
     await work(signal);
   } catch (error) {
     if (!signal.aborted) throw error;
   } finally {
-    beside.set(session, others());
+    otherWork.set(session, others());
   }
   if (signal.aborted) say(`cgc ${name} cancelled.`);
   return !signal.aborted;
@@ -39,19 +39,19 @@ export async function outcomeOf(
   action: Action,
   roots?: string[],
 ): Promise<(Status & { lastAction: LastAction }) | undefined> {
-  const earlier = owed.get(session);
+  const earlier = pendingRun.get(session);
   if (earlier) {
     say(`/cgc ${earlier} is still running. Wait for it, or run /cgc cancel.`);
     return undefined;
   }
 
   const before = session.status().lastAction?.id;
-  owed.set(session, action);
+  pendingRun.set(session, action);
   session.send({ type: "COMMAND", command: action, ...(roots && { roots }) });
   const status = await session.until(
     ({ commandPending, lastAction }) => !commandPending || (lastAction?.id !== before && lastAction?.by === "command"),
   );
-  owed.delete(session);
+  pendingRun.delete(session);
 
   const { lastAction } = status;
   if (lastAction && lastAction.id !== before && lastAction.by === "command") return { ...status, lastAction };
@@ -69,7 +69,7 @@ export async function run(call: Call, action: Action, closing?: (status: Status)
 }
 
 export function cancel({ active: { session }, say }: Call): void {
-  const stopped = beside.get(session) ?? [];
+  const stopped = otherWork.get(session) ?? [];
   for (const work of stopped) work.abort();
   const { activity } = session.status();
   session.send({ type: "CANCEL" });
@@ -77,7 +77,7 @@ export function cancel({ active: { session }, say }: Call): void {
   if (stopped.length > 0) return;
   if (activity && after.activity === activity) {
     say("cgc is only checking the graph, which changes nothing and cannot be cancelled.");
-  } else if (!owed.has(session)) {
+  } else if (!pendingRun.has(session)) {
     say(activity ? `cgc has stopped ${activity}.` : "cgc is doing nothing that could be cancelled.");
   }
 }

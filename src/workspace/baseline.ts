@@ -18,6 +18,7 @@ export interface Header {
   revision: string;
   root: string;
   database: string;
+  /** A digest of the cgc version and settings that the graph was built with. The file format fixes its name. */
   tie: string;
   indexedAt: string | null;
   /** Why the graph may differ from the entries. */

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import ignore from "ignore";
 import { bytesOf, type GitRepository, gitRepositoryAt } from "./git-repository.ts";
 import { refuseIfTooLarge } from "./ignore-files.ts";
-import { clueTest } from "./patterns.ts";
+import { prefilter } from "./patterns.ts";
 import { foldersUpToGit, relativeTo } from "./root.ts";
 
 type Matcher = (pathFromTop: string) => boolean;
@@ -41,8 +41,8 @@ function rulesIn(file: string, folder: string): string {
 function matcherOf(rules: string, { ignoresCase }: GitRepository): Matcher {
   const library = ignore({ ignoreCase: ignoresCase, allowRelativePaths: true }).add(rules);
   const excluding = rules.split("\n").filter((line) => line !== "" && !line.startsWith("!"));
-  const anyClue = clueTest(excluding.map((line) => line.trimEnd()));
-  return (path) => anyClue.test(path) && library.ignores(path);
+  const mayMatch = prefilter(excluding.map((line) => line.trimEnd()));
+  return (path) => mayMatch.test(path) && library.ignores(path);
 }
 
 /** Reads each ignore file once, when it is first needed. Make a new one for each walk. */

@@ -37,15 +37,15 @@ function patternSource(pattern: string): string {
   return `${body.includes("/") ? "^" : "(?:^|/)"}${joined}${folderOnly ? "/" : "(?:/|$)"}`;
 }
 
-/** Text that every path which matches must hold. */
-function clueIn(glob: string): string {
+/** Text that every path which matches must contain. */
+function requiredText(glob: string): string {
   const [plain = ""] = glob.split(/[[\\]/);
   return plain.split(/[*?/]/).reduce((longest, piece) => (piece.length > longest.length ? piece : longest));
 }
 
 /** False for a path that none of the globs can match. That is most paths, and plain text finds it out much sooner. */
-export function clueTest(globs: string[]): RegExp {
-  return new RegExp([...new Set(globs.map((glob) => literal(clueIn(glob))))].join("|"), "i");
+export function prefilter(globs: string[]): RegExp {
+  return new RegExp([...new Set(globs.map((glob) => literal(requiredText(glob))))].join("|"), "i");
 }
 
 /** The paths of the `!` patterns that have no wildcard, with no slash at either end. */
@@ -65,16 +65,16 @@ export function ignoreTest(patterns: string[]): (path: string) => "ignored" | "k
     const negated = pattern.startsWith("!");
     const glob = negated ? pattern.slice(1) : pattern;
     try {
-      return [{ negated, clue: clueIn(glob), expression: new RegExp(patternSource(glob), "su") }];
+      return [{ negated, required: requiredText(glob), expression: new RegExp(patternSource(glob), "su") }];
     } catch {
       return []; // Such as a range that runs backwards; cgc drops the pattern too.
     }
   });
-  const anyClue = clueTest(patterns.map((pattern) => pattern.replace(/^!/, "")));
+  const anyClue = prefilter(patterns.map((pattern) => pattern.replace(/^!/, "")));
   return (given) => {
     const path = given.includes("\\") ? given.replaceAll("\\", "/").replace(/^\/+/, "") : given;
     if (!anyClue.test(path)) return undefined;
-    const last = rules.findLast(({ clue, expression }) => path.includes(clue) && expression.test(path));
+    const last = rules.findLast(({ required, expression }) => path.includes(required) && expression.test(path));
     return last && (last.negated ? "kept" : "ignored");
   };
 }

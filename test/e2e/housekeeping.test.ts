@@ -114,4 +114,8 @@ test("Pi follows an index and a removal in another terminal, and lists, prunes a
   await piCgc("remove", "--yes", root);
   await pi.waitFor("cgc ◌ unindexed");
   expect(await listed()).toEqual([]);
+
+  rmSync(root, { recursive: true });
+  await pi.submit("/cgc status");
+  await pi.waitFor("app no longer exists");
 });
