@@ -12,8 +12,10 @@ for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => e
 // A reader that has gone, as after `| head`, is no reason to stop half-way.
 for (const stream of [stdout, stderr]) stream.on("error", () => undefined);
 
-// A shell can stay in a folder that has been deleted.
-const cwd = isolated(() => process.cwd()) ?? env.PWD ?? "/";
+// A shell can stay in a folder that has been deleted. Node starts no thread from there.
+const existing = isolated(() => process.cwd());
+if (existing === undefined) process.chdir("/");
+const cwd = existing ?? env.PWD ?? "/";
 const host = { stdin, stdout, stderr, env, cwd, signal: ending.signal, makeWork: createWork };
 process.exitCode = await runCli(process.argv.slice(2), host);
 // After a signal, `mcp` is still reading it.

@@ -15,7 +15,7 @@ export function causeOf(error: unknown, caller: Caller): string {
   if (error instanceof Refusal) return causeOfRefusal(error, caller);
   const failure = describeFailure(error);
   if (error instanceof NoBridge) {
-    return `This needs our helper in cgc's Python, which cannot run (${excerpt(failure.detail)}). ${caller} doctor says what to do.`;
+    return `This needs the bridge, our helper in cgc's Python, and no bridge can run here (${excerpt(failure.detail)}). ${caller} doctor says what to do.`;
   }
   if (!(error instanceof WorkFailure)) return excerpt(failure.detail);
   const { cause, next } = adviseOnFailure(failure, caller);

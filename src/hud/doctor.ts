@@ -149,7 +149,7 @@ function folders({ skippedFolders, status }: Examination): Result {
 }
 
 function projects({ goneProjects, caller, status }: Examination): Result {
-  if (status.via === "cli") return unknown("Projects cannot be listed without our helper in cgc's Python.");
+  if (status.via === "cli") return unknown("Projects cannot be listed without the bridge.");
   if (!goneProjects) return unknown(status.activity ? `Not checked while cgc is ${status.activity}.` : undefined);
   if (goneProjects.length === 0) return ok("Every project's folder still exists.");
   const evidence = `The folder is gone for ${count(goneProjects.length, "project")}: ${some(goneProjects)}.`;

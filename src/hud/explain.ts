@@ -93,14 +93,17 @@ export function adviseOnFailure(failure: { reason: UnavailableReason; detail?: s
   return { cause: sentence(cause, failure.detail), next };
 }
 
-function stepOutOfDrift({ blocker, activity, lastAction, policy }: Status, cgc: Caller): string {
+function stepOutOfDrift({ blocker, activity, lastAction, policy, viaDetail }: Status, cgc: Caller): string {
   if (activity) return "";
   const failure = lastAction?.failure;
   const whenOff = policy.autoSync
     ? "Run /cgc sync, or turn on lifecycle.syncOnStart in /cgc config. The next edit syncs it too."
     : "Run /cgc sync, or turn on freshness.autoSync in /cgc config.";
   const steps: Record<Blocker, string> = {
-    "no-bridge": `Run ${cgc} rebuild: a sync needs our helper in cgc's Python, which cannot run here. ${cgc} doctor says why.`,
+    "no-bridge": sentence(
+      `Run ${cgc} rebuild. A sync needs the bridge, our helper in cgc's Python, and no bridge can run here`,
+      viaDetail,
+    ),
     scip: `Run ${cgc} rebuild: cgc is set to index with SCIP, and such a graph cannot be synced file by file.`,
     failed: sentence(`Run ${cgc} sync to try again; the last one failed`, failure?.detail),
     cancelled: `Run ${cgc} sync to go on.`,

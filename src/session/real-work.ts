@@ -1,5 +1,4 @@
 // The machine's work, done with real files and a real cgc. The machine says whether through the bridge or the CLI.
-import { existsSync } from "node:fs";
 import { setTimeout as pause } from "node:timers/promises";
 import { type Facts, NoBridge, type Report, type Via, WorkFailure } from "../../machines/report.ts";
 import { Bridge } from "../cgc/bridge.ts";
@@ -107,10 +106,7 @@ export function createWork({ cwd, env, settings, userServer, headStartMs = 0 }: 
       const scan = meaning.state === "busy" && (await files.workspace?.scan(control.signal).catch(() => undefined));
       return { ...(scan && files.report(scan, facts)), finding: meaning };
     });
-    if (report.finding.state === "unindexed") {
-      if (!existsSync(facts.root ?? cwd)) throw new WorkFailure("root-refused", `${facts.root} no longer exists`);
-      files.awaitGraph(began);
-    }
+    if (report.finding.state === "unindexed") files.awaitGraph(began);
     return { ...report, facts: { ...report.facts, ...facts } };
   }
 

@@ -77,9 +77,11 @@ test("the manual's hook syncs an indexed project, and never fails git in a workt
   expect(await sandbox.status(join(root, "../side"))).toMatchObject({ state: "unindexed" });
 });
 
-test("a project folder that has been removed is called that", async () => {
+test("a shell that is left in a removed project folder is told so, and can prune it", async () => {
   const root = repositoryOf(TINY);
   const cli = `${process.execPath} ${join(repository, "dist/cli.js")}`;
-  const { stdout, stderr } = await sandbox.exec("sh", ["-c", `rm -r ${root}; ${cli} status; ${cli} callers x`], root);
+  const script = `${cli} index; rm -r ${root}; ${cli} status; ${cli} callers x; ${cli} prune --yes`;
+  const { stdout, stderr } = await sandbox.exec("sh", ["-c", script], root);
   expect((stdout + stderr).match(/app no longer exists/g)).toHaveLength(2);
+  expect(stdout).toContain(`cgc removed the graph and cache of ${root}`);
 });

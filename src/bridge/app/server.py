@@ -13,8 +13,8 @@ from bridge.app.channel_task import ChannelTask
 from bridge.app.operations import Operations
 from bridge.cgc.version import checked_version
 from bridge.core import limits
-from bridge.core.failures import Cancelled, as_failure
-from bridge.core.protocol import AnyRequest, CallTool, ListTools, McpRequest, Refused, Reply
+from bridge.core.failures import Cancelled, Failure, as_failure
+from bridge.core.protocol import AnyRequest, CallTool, ListProjects, ListTools, McpRequest, Refused, Remove, Reply
 from bridge.core.task import POLL_INTERVAL, Task
 from bridge.host.location import locate
 
@@ -29,12 +29,16 @@ class Server:
         if self._operations and self._operations.has_jobs():
             return self._operations
         cwd = Path(request.cwd).resolve()
+        root = request.root or request.cwd
+        if not os.path.lexists(root) and not isinstance(request, ListProjects | Remove | ListTools):
+            raise Failure("root-refused", f"{root} no longer exists")
         # A query follows a scan, which would have noticed a change to cgc's settings.
         known = self._operations.location if self._operations and isinstance(request, McpRequest) else None
         location = known or locate(cwd, request.context)
         if self._operations is None or self._operations.location != location:
             self.close()
-            os.chdir(cwd)  # Only now: Python has made its search path absolute, so nothing is imported from here.
+            # Only now: Python has made its search path absolute, so nothing is imported from here.
+            os.chdir(next(folder for folder in (cwd, *cwd.parents) if folder.is_dir()))
             self._operations = Operations(cwd, location, Path(request.cache))
         self._operations.access.end_turn_if_due()
         return self._operations
