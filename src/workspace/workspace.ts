@@ -4,7 +4,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { crc32 } from "node:zlib";
 import type { Drift, Facts, Finding, StaleFile } from "../../machines/report.ts";
 import { type Baseline, type Known, readBaseline } from "./baseline.ts";
-import { statKeyOf, statOf } from "./fingerprint.ts";
+import { CONTENT_UNUSED, statKeyOf, statOf } from "./fingerprint.ts";
 import { GitIgnores } from "./git-ignores.ts";
 import { ignoreFilePaths } from "./ignore-files.ts";
 import { relativeTo } from "./root.ts";
@@ -41,6 +41,14 @@ function statKeysOf(files: string[]): string {
     .map(statOf)
     .map((stats) => stats && statKeyOf(stats))
     .join();
+}
+
+/** The stat key counts too: a file that was changed and changed back may be in the graph as it was in between. */
+function checksumOf(root: string, path: string, file: Known): number {
+  const tooFresh = file.statKey === "" && file.hash !== CONTENT_UNUSED;
+  if (tooFresh) return crc32(path + file.hash + statKeysOf([join(root, path)]) + file.hash.replace(/^[^@]*/, ""));
+  file.checksum ??= crc32(path + file.hash + file.statKey);
+  return file.checksum;
 }
 
 function findingOf(baseline: Baseline | undefined, outdated: boolean, stale: number): Finding {
@@ -128,9 +136,7 @@ export class Workspace {
         const same = entry === found || (entry?.hash === found.hash && entry.statKey === found.statKey);
         if (!same) hashed.set(path, found);
         if (found.hash === "") return;
-        const kept = same && entry ? entry : { ...found };
-        kept.checksum ??= crc32(path + found.hash);
-        diskSum += kept.checksum;
+        diskSum += checksumOf(root, path, same && entry ? entry : { ...found });
         if (found.hash.includes("@")) linkTargets.push(found.hash.slice(found.hash.indexOf("@") + 1));
         if (entry) seen.push(entry);
         if (!same) present.set(path, found);

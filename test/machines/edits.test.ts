@@ -63,7 +63,7 @@ test("a check sees for itself the edits made before it began", async () => {
   expect(session.status().state).toBe("clean");
 });
 
-test("an edit during a sync means another sync, even back to the same content", async () => {
+test("an edit during a sync means another scan, and another sync if that finds drift", async () => {
   const session = await after({}, "check: stale", "edit cart.py", "sync: clean", "after quiet", "scan: stale");
   expect(session.running()).toBe("sync");
 });
