@@ -27,6 +27,9 @@ export const PI_HEAD_START = 100;
 /** How long a served query waits for a sync before it is answered with a note, and for the database before it fails. */
 export const QUERY_WAIT = 10_000;
 
+/** The CPU time that cgc gets to parse one file, and again to resolve it. Past that, the file is listed as unparsed. */
+export const FILE_BUDGET = 20_000;
+
 /** The times that the resident bridge keeps by itself, so that an idle Pi has no timer. */
 export const BRIDGE_TIMES = {
   /** Unused for this long, it gives up the lease, and Kuzu's or Ladybug's lock. */

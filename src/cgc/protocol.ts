@@ -139,13 +139,18 @@ export type Common = {
 
 type LocateFields = Record<never, never>;
 
-type ProbeFields = Record<never, never>;
+type ProbeFields = {
+  largestFile: number;
+  fileBudgetMs: number;
+};
 
 type PrepareFields = Record<never, never>;
 
 type ReleaseFields = Record<never, never>;
 
 type AuditFields = {
+  largestFile: number;
+  fileBudgetMs: number;
   key: string;
   revision: string | null;
   present: Array<[string, string, string]>;
@@ -153,6 +158,8 @@ type AuditFields = {
 };
 
 type SyncFields = {
+  largestFile: number;
+  fileBudgetMs: number;
   key: string;
   revision: string | null;
   present: Array<[string, string, string]>;

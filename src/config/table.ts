@@ -62,6 +62,13 @@ const TABLE = {
     otherwise: "none",
     about: "The named cgc context (a separate database; see cgc context list) to use.",
   },
+  "index.maxFileMb": {
+    kind: "number",
+    min: 1,
+    max: 1_000,
+    default: 10,
+    about: "A source file of more megabytes than this is not parsed, and is listed as unparsed.",
+  },
   "lifecycle.autoCreate": {
     kind: "switch",
     default: false,

@@ -1,5 +1,5 @@
 // Work through the bridge: the scan says which files differ from the baseline, and the bridge does the rest.
-import { QUERY_WAIT } from "../../machines/limits.ts";
+import { FILE_BUDGET, QUERY_WAIT } from "../../machines/limits.ts";
 import type { RebuildPlan } from "../../machines/parts.ts";
 import type { Facts, Report } from "../../machines/report.ts";
 import type { Bridge, Fields, Op, Result } from "../cgc/bridge.ts";
@@ -30,6 +30,10 @@ export class BridgeIndexer implements Indexer {
     const waitMs = op === "callTool" ? QUERY_WAIT : timeoutMs;
     const common = { cwd, context: settings["cgc.context"], root: this.#project?.root, waitMs };
     return this.#bridge.ask(op, { ...common, ...fields }, { ...control, timeoutMs });
+  }
+
+  get #limits(): Fields<"probe"> {
+    return { largestFile: this.#options.settings["index.maxFileMb"] * 1_000_000, fileBudgetMs: FILE_BUDGET };
   }
 
   #adopt(project: ProjectInfo): ProjectInfo {
@@ -67,6 +71,7 @@ export class BridgeIndexer implements Indexer {
   async #scan(project: ProjectInfo, { signal }: Control): Promise<Fields<"audit">> {
     const { baseline, present, absent } = await this.#options.files.moveTo(project).scan(signal);
     return {
+      ...this.#limits,
       key: project.key,
       revision: baseline?.revision ?? null,
       present: [...present].map(([path, { hash, statKey }]) => [path, hash, statKey]),
@@ -76,7 +81,7 @@ export class BridgeIndexer implements Indexer {
 
   async check(control: Control): Promise<Report> {
     await this.#locate(control);
-    const { project, graph, serverTrouble } = await this.#ask("probe", {}, control);
+    const { project, graph, serverTrouble } = await this.#ask("probe", this.#limits, control);
     this.#adopt(project);
     this.#noteServer(serverTrouble);
     if (graph === "never-built" || graph === "vanished") return { finding: { state: "unindexed", reason: graph } };

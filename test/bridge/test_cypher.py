@@ -12,7 +12,7 @@ from falkordb import FalkorDB
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bridge.sync.audit.cypher import DryRun, Unsupported
+from bridge.storage.memory.cypher import DryRun, Unsupported
 
 STATEMENTS = [
     "MERGE (f:File {path: $path}) SET f.size = $number",

@@ -35,7 +35,9 @@ test("an unchanged workspace costs no write; a touch, an ignored file and a bare
   sandbox = createSandbox();
   const root = sandbox.project("app", { ...TINY, ".gitignore": "secret.py\n", "README.md": "a" });
   await sandbox.piCgc(["index"], root);
-  const stored = () => [listing(dirname(databaseOf(sandbox))), listing(join(sandbox.home, ".cache"))];
+  // Who holds the lease is noted by every run.
+  const cached = () => listing(join(sandbox.home, ".cache")).filter((file) => !file.includes("/holder "));
+  const stored = () => [listing(dirname(databaseOf(sandbox))), cached()];
   const before = stored();
 
   utimesSync(join(root, "lib.py"), 1, 1);

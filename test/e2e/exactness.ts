@@ -30,6 +30,9 @@ const STEPS: [string, (root: string) => void][] = [
       replaceIn(root, "cs/Invoice.cs", "namespace Billing", "\nnamespace Billing");
       replaceIn(root, "android/Clock.kt", "package ", "\npackage ");
       replaceIn(root, "dart/weather.dart", "part ", "\npart ");
+      replaceIn(root, "js/cart.js", "  put(item) {", "  put(item) {\n    discount(1);");
+      replaceIn(root, "rust/src/engine.rs", "pub trait", "\npub trait");
+      replaceIn(root, "php/Mailer.php", "namespace App;", "\nnamespace App;");
     },
   ],
   [
@@ -39,6 +42,9 @@ const STEPS: [string, (root: string) => void][] = [
       replaceIn(root, ["ts/store.ts", "ts/app.ts"], "normalise", "tidy");
       replaceIn(root, ["go/greet.go", "go/animal.go"], "Greet(", "Hail(");
       replaceIn(root, ["cpp/counter.h", "cpp/counter.cpp"], "add(", "raise(");
+      replaceIn(root, ["js/cart.js", "js/checkout.js"], "price", "cost");
+      replaceIn(root, ["rust/src/engine.rs", "rust/src/main.rs"], "ignite", "kindle");
+      replaceIn(root, ["php/Mailer.php", "php/Newsletter.php"], "escape_text", "quote_text");
     },
   ],
   [
@@ -62,6 +68,7 @@ const STEPS: [string, (root: string) => void][] = [
         "py/deep/er/square.py",
         "ruby/person.rb",
         "ts/plugin.ts",
+        "php/Mailer.php",
         "theme/build.gradle",
         "core/src/Order.java",
       ];
@@ -102,6 +109,7 @@ export function describeExactness(backend: Backend | ServerBackend): void {
     const served = onServer ? createServerSandbox(backend) : undefined;
     const sandbox = served ?? createSandbox({ env: { DEFAULT_DATABASE: backend } });
     const root = sandbox.project("app", "polyglot");
+    sandbox.project("app", "scripts-rust-php");
     // Plain `cgc index` fails on a Spring Data query where the schema is strict, so there is nothing to equal there.
     if (onServer || backend === "falkordb") sandbox.project("app", "spring-data");
     const other = sandbox.project("app2", OTHER);

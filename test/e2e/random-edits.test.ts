@@ -10,7 +10,7 @@ import { createSandbox, type Sandbox } from "../support/sandbox.ts";
 const LONG = process.env.RUNS !== undefined;
 const SEED = Number(process.env.SEED ?? 11);
 const CHECKS = Number(process.env.RUNS ?? 3);
-const SOURCE = /\.(py|ts|go|java|cpp|h|rb|cs|dart|kt)$/;
+const SOURCE = /\.(py|ts|go|java|cpp|h|rb|cs|dart|kt|js|rs|php)$/;
 const NAMES = ["helper", "normalise", "Greet", "Shape", "Greeting", "OrderService", "Counter", "describe", "Invoice"];
 
 const pick = <T>(items: T[], at: number) => items[at % items.length];
@@ -34,7 +34,7 @@ const source = (root: string, at: number, pattern = SOURCE) =>
     at,
   );
 
-/** These leave a file's outline alone, and so take the short way through resolution. */
+/** These change no definition, so other files at most have the lines of their callees corrected. */
 const BODY_CHANGES: Record<string, Change> = {
   shiftLines: (root, a, b) =>
     rewrite(
@@ -76,7 +76,7 @@ const batchOf = (changes: object) =>
     minLength: 1,
     maxLength: 4,
   });
-// A full resolution would hide a fault of the short way, so each check comes after a run of those.
+// Resolving a file again would hide a fault in correcting its lines, so each check comes after a run of those.
 const stretch = fc
   .tuple(
     fc.array(batchOf(CHANGES), { minLength: 1, maxLength: 3 }),
@@ -89,9 +89,11 @@ afterEach(() => sandbox.dispose());
 
 test("a change to every file never leaves the graph empty", async () => {
   sandbox = createSandbox();
-  const files = (name: string) =>
-    Object.fromEntries(Array.from({ length: 60 }, (_, at) => [`m${at}.py`, `def ${name}${at}():\n    pass\n`]));
-  const root = sandbox.project("app", files("old"));
+  // Enough nodes for several parts.
+  const text = (count: number) => Array.from({ length: count }, (_, at) => `def f${at}(a, b, c, d):\n    pass\n`);
+  const files = (count: number) =>
+    Object.fromEntries(Array.from({ length: 60 }, (_, at) => [`m${at}.py`, text(count).join("")]));
+  const root = sandbox.project("app", files(100));
   const session = liveSession(sandbox, root);
   await session.command("index");
   const count = {
@@ -99,16 +101,17 @@ test("a change to every file never leaves the graph empty", async () => {
     arguments: { cypher_query: "MATCH (f:Function) RETURN count(f) AS n" },
   };
   const ask = async () => JSON.stringify(await session.work.callTool(count, new AbortController().signal));
-  await ask();
+  const functions = async () => Number(/"n\W+(\d+)/.exec(await ask())?.[1]);
+  const before = await functions();
 
-  sandbox.project("app", files("new"));
+  sandbox.project("app", files(101));
   const synced = session.command("sync");
   const counts = [];
   // Queries are answered between the steps of a run.
-  while (session.status().commandPending) counts.push(Number(/"n\W+(\d+)/.exec(await ask())?.[1]));
+  while (session.status().commandPending) counts.push(await functions());
   expect(await synced).toMatchObject({ state: "clean", lastAction: { written: 60 } });
-  expect(Math.min(...counts)).toBeLessThan(Math.max(...counts));
-  expect(Math.min(...counts)).toBeGreaterThan(Math.max(...counts) / 2);
+  expect(counts.filter((count) => count > before && count < before + 60)).not.toEqual([]);
+  expect(Math.min(...counts)).toBeGreaterThan(before / 2);
 });
 
 test.each(["falkordb", "kuzudb", "ladybugdb"] as const)(
@@ -116,8 +119,7 @@ test.each(["falkordb", "kuzudb", "ladybugdb"] as const)(
   async (backend) => {
     sandbox = createSandbox({ backend });
     const root = sandbox.project("app", "polyglot");
-    // With Kotlin in a project there is no short way.
-    rmSync(join(root, "android"), { recursive: true });
+    sandbox.project("app", "scripts-rust-php");
     const session = liveSession(sandbox, root, { env: { CGC_LIFECYCLE_AUTO_CREATE: "true" } });
     expect(await session.settled()).toMatchObject({ state: "clean" });
 

@@ -13,6 +13,20 @@ from codegraphcontext.cli.config_manager import resolve_context
 from codegraphcontext.core import get_database_manager
 
 
+def keep_last_imported_name():
+    """`import { a, b }` is one edge. Which name FalkorDB leaves on it depends on what else is in the database."""
+    from codegraphcontext.core import database_falkordb
+
+    run = database_falkordb.FalkorDBSessionWrapper.run
+
+    def with_last_rows(self, query, **parameters):
+        if "IMPORTS {line_number: row.line_number}]" in query:
+            parameters["batch"] = list({(r["module_name"], r["line_number"]): r for r in parameters["batch"]}.values())
+        return run(self, query, **parameters)
+
+    database_falkordb.FalkorDBSessionWrapper.run = with_last_rows
+
+
 def index_plainly():
     from codegraphcontext.cli.main import app
     from codegraphcontext.core import cgcignore
@@ -69,5 +83,6 @@ def read(backend):
 
 if __name__ == "__main__":
     if "--index-first" in sys.argv:
+        keep_last_imported_name()
         index_plainly()
     Path(sys.argv[1]).write_text(json.dumps(read(sys.argv[2]), default=str))

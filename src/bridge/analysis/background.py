@@ -1,4 +1,4 @@
-"""The one thread that parses and resolves, at a priority that leaves the machine to the user."""
+"""A thread for looking at the disk while the database is asked, at a priority that leaves the machine to the user."""
 
 import contextlib
 import os

@@ -1,17 +1,19 @@
-"""What the graph should hold: every file parsed, and every edge resolved."""
+"""What the graph should contain: every file parsed, and every edge resolved. The details stay in the store."""
 
 import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 
-from bridge.analysis.resolver import Resolution
+from bridge.analysis.entries import number_of
+from bridge.analysis.resolving_jobs import NO_EDGES, name_key, target_key
 from bridge.analysis.sources import Source
+from bridge.analysis.store import Reader
 from bridge.cgc.build import Build
 from bridge.core.entry import Entry
-from bridge.core.shapes import NAMED_KEYS, ResolvedEdge, Row, digest, rows_of
-
-CPP_ENDINGS = (".cpp", ".cc", ".cxx", ".c++", ".C")
+from bridge.core.shapes import ResolvedEdge, Row, digest, rows_of
+from bridge.host.workers import Workers
 
 
 @dataclass
@@ -20,8 +22,10 @@ class Plan:
     # By path relative to the root, in cgc's order.
     sources: dict[str, Source]
     stat_keys: dict[str, str]
-    resolution: Resolution
+    store: Reader
+    workers: Workers
     build: Callable[[], Build]
+    has_mappers: Callable[[], bool]
     # Of the build files that the scan sees.
     build_key: str
 
@@ -29,60 +33,59 @@ class Plan:
     def by_graph_path(self) -> dict[str, Source]:
         return {source.graph_path: source for source in self.sources.values() if source.has_node}
 
+    @functools.cached_property
+    def digests(self) -> dict[str, str]:
+        """Of the edges that start in each file with symbols."""
+        return self.store.digests()
+
+    @functools.cached_property
     def folders(self) -> set[str]:
         root = self.root.as_posix()
-        found = {root}
+        found, prefix = {root}, f"{root}/"
         for graph_path in self.by_graph_path:
-            folder = graph_path.rpartition("/")[0] if graph_path.startswith(f"{root}/") else root
+            folder = graph_path.rpartition("/")[0] if graph_path.startswith(prefix) else root
             while folder not in found:
                 found.add(folder)
                 folder = folder.rpartition("/")[0]
         return found
 
     def graph_paths(self) -> set[str]:
-        return self.folders() | self.by_graph_path.keys()
+        return self.folders | self.by_graph_path.keys()
 
-    def edges(self, wanted: Callable[[ResolvedEdge], bool] = lambda _: True) -> Iterator[ResolvedEdge]:
+    def data(self, path: str) -> Row | None:
+        """cgc's parse result."""
+        return self.store.result(path)[0]
+
+    def edges_from(self, graph_path: str) -> Iterator[ResolvedEdge]:
         """Leaves out the calls and decorators that no file defines, which are most of them, and match nothing."""
+        return compress(*self.store.edges(graph_path))
 
-        @functools.cache
-        def names(graph_path: str) -> set[object]:
-            data = self.by_graph_path[graph_path].parsed or {} if graph_path in self.by_graph_path else {}
-            functions = rows_of(data, "functions")
-            return {
-                graph_path.rpartition("/")[2],
-                *(item["name"] for key in NAMED_KEYS for item in rows_of(data, key)),
-                *(
-                    argument
-                    for function in functions
-                    for argument in rows_of(function, "args")
-                    if isinstance(argument, str)
-                ),
-            }
-
-        for graph_path in sorted(self.resolution.edges):
-            for edge in filter(wanted, self.resolution.edges[graph_path]):
-                name = edge.row.get("called_name", edge.row.get("decorator_name"))
-                if name is None or name in names(edge.target or ""):
-                    yield edge
+    def pointing_at(self, graph_paths: Iterable[str], names: Iterable[object]) -> set[str]:
+        """The files with an edge into one of these, or an edge that finds its end by one of these names alone."""
+        return self.store.pointing_at({*map(number_of, (*map(target_key, graph_paths), *map(name_key, names)))})
 
     def has_cpp_methods(self) -> bool:
-        return any(
-            function.get("class_context")
-            for source in self.sources.values()
-            if source.graph_path.endswith(CPP_ENDINGS)
-            for function in rows_of(source.parsed or {}, "functions")
-        )
+        return any(source.summary and source.summary.has_cpp_methods for source in self.sources.values())
 
+    @functools.cached_property
     def table_mappings(self) -> list[Row]:
-        return [row for source in self.sources.values() for row in rows_of(source.parsed or {}, "orm_mappings")]
+        paths = (path for path, source in self.sources.items() if source.summary and source.summary.has_table_mappings)
+        return [row for path in paths for row in rows_of(self.data(path) or {}, "orm_mappings")]
 
     def passes(self) -> dict[str, str]:
         """Digests of what the steps that cover the whole project depend on."""
-        return {"build": self.build_key, "mappings": digest(self.table_mappings())}
+        return {"build": self.build_key, "mappings": digest(self.table_mappings)}
 
-    def entry(self, path: str) -> Entry:
-        source = self.sources[path]
-        target = "" if source.graph_path == f"{self.root.as_posix()}/{path}" else source.graph_path
-        edges = self.resolution.digests.get(source.graph_path, "none")
-        return Entry(source.hash, self.stat_keys.get(path, ""), source.key, edges, source.problem, target)
+    def entries(self) -> dict[str, Entry]:
+        prefix, digests = f"{self.root.as_posix()}/", self.digests
+        return {
+            path: Entry(
+                content,
+                self.stat_keys.get(path, ""),
+                key,
+                digests.get(graph_path, NO_EDGES),
+                problem,
+                "" if graph_path == prefix + path else graph_path,
+            )
+            for path, (graph_path, content, key, problem, _, _) in self.sources.items()
+        }

@@ -1,22 +1,27 @@
-"""Each file as cgc parses it, kept by content in memory and on disk."""
+"""Each file as cgc parses it. Parsing runs in a worker; the bridge itself keeps only a Source for each file."""
 
 import contextlib
+import functools
 import os
 import pickle
-import sqlite3
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
+from bridge.analysis import unparsed
 from bridge.analysis.build_files import is_build_file
+from bridge.analysis.entries import Packed, pack
 from bridge.analysis.fingerprint import fingerprint
-from bridge.cgc.parsing import file_rules, grammar_trouble, parse
+from bridge.cgc.file_resolution import declare, needs_member_types
+from bridge.cgc.parsing import file_rules, grammar_trouble, language_of, parse
 from bridge.core.constants import CONTENT_UNUSED, PARSER_INPUTS, UNREADABLE
-from bridge.core.failures import Failure
-from bridge.core.shapes import Definitions, Row, digest, texts_of
+from bridge.core.shapes import NAMED_KEYS, Definitions, Row, digest, rows_of, texts_of
 
 # Solidity and Lua imports are looked up on disk while a file is parsed.
 IMPORT_LOOKUPS = {".sol": (".sol", "foundry.toml", "remappings.txt"), ".lua": (".lua",)}
+CPP_ENDINGS = (".cpp", ".cc", ".cxx", ".c++", ".C")
+# Ends the key of a file that could not be parsed, so that the key changes once it can.
+FAILED = "?"
 
 
 def is_indexed(path: Path) -> bool:
@@ -26,109 +31,126 @@ def is_indexed(path: Path) -> bool:
     )
 
 
-def _content_counts(path: Path) -> bool:
+def content_counts(path: Path) -> bool:
     return path.suffix in texts_of(file_rules(), "parsed") or is_build_file(path.name) or path.name in PARSER_INPUTS
 
 
-@dataclass
-class Source:
+class Summary(NamedTuple):
+    """What a sync needs to know of every parse result, without loading it."""
+
+    functions: int
+    has_symbols: bool
+    modules: tuple[object, ...]
+    has_cpp_methods: bool
+    has_table_mappings: bool
+    is_kotlin: bool
+    needs_member_types: bool
+
+
+def _summary(graph_path: str, data: Row) -> Summary:
+    functions = rows_of(data, "functions")
+    return Summary(
+        sum(function["name"] != "<module>" for function in functions),
+        any(rows_of(data, key) for key in NAMED_KEYS),
+        tuple(module["name"] for module in rows_of(data, "modules")),
+        graph_path.endswith(CPP_ENDINGS) and any(function.get("class_context") for function in functions),
+        bool(rows_of(data, "orm_mappings")),
+        data.get("lang") == "kotlin",
+        needs_member_types(data),
+    )
+
+
+class Source(NamedTuple):
     # The path of its nodes, symlinks resolved.
     graph_path: str
     hash: str
+    # Digest of everything that the parse result depends on.
     key: str
-    # None for a file that has no node of its own.
-    data: Row | None
-    definitions: Definitions
-    problem: str = ""
-
-    @property
-    def parsed(self) -> Row | None:
-        return self.data if self.data and "error" not in self.data else None
-
-    @property
-    def has_node(self) -> bool:
-        return self.data is not None and not self.data.get("unsupported")
+    problem: str
+    has_node: bool
+    # None for a file without symbols of its own: one that cgc only lists, or one that failed.
+    summary: Summary | None
 
 
-class Sources:
-    def __init__(self, root: Path, folder: Path, settings_digest: str) -> None:
-        self._root = root
-        self._file = folder / "parses.sqlite"
+class Parsed(NamedTuple):
+    """A worker's result for one file, ready to be stored."""
+
+    source: Source
+    # cgc's parse result and definitions, pickled.
+    result: bytes
+    declared: Packed
+
+
+class Keys:
+    def __init__(self, settings_digest: str, hashes: dict[str, str]) -> None:
         self._settings_digest = settings_digest
-        self._known: dict[str, Source] = {}
-        self._lookup_digests: dict[str, str] = {}
-
-    def _key(self, path: str, content: str) -> str:
-        return digest((self._settings_digest, content, self._lookup_digests.get(path[path.rfind(".") :])))
-
-    def _parse(self, path: str) -> Source:
-        file = self._root / path
-        before = _stat_key(file), fingerprint(file, content_counts=_content_counts(file))
-        data, definitions = parse(self._root, file) if file.is_file() and is_indexed(file) else (None, {})
-        # A file that changed while it was read is in the graph as no known version, and stays stale.
-        content = before[1] if before[0] == _stat_key(file) or before[1] == CONTENT_UNUSED else ""
-        failed = data and (data.get("parse_failed") or data.get("unsupported"))
-        problem = str(data["error"])[:200] if data and failed else ""
-        if "\ufffd" in path and not file.exists():  # As the scan spells it.
-            content, problem = UNREADABLE, "its name is not UTF-8"
-        if data and data.get("unsupported") and (trouble := grammar_trouble()):
-            raise Failure("grammars", trouble)
-        key = self._key(path, content) if content else os.urandom(8).hex()
-        return Source(file.resolve().as_posix(), content, key + "?" * bool(problem), data, definitions, problem)
-
-    def missing(self, manifest: dict[str, str]) -> list[str]:
-        """Takes what it can from the caches, and names the files that are left to parse."""
-        self._lookup_digests = {
-            suffix: digest(
-                sorted((p, h if not p.endswith(suffix) else "") for p, h in manifest.items() if p.endswith(e))
-            )
+        self._lookups = {
+            suffix: digest(sorted((p, h if not p.endswith(suffix) else "") for p, h in hashes.items() if p.endswith(e)))
             for suffix, e in IMPORT_LOOKUPS.items()
         }
-        gone = self._known.keys() - manifest.keys()
-        keys = {path: self._key(path, content) for path, content in manifest.items()}
-        self._known = {p: s for p, s in self._known.items() if s.key.rstrip("?") == keys.get(p)}
-        with self._store() as store:
-            if store:
-                store.executemany("DELETE FROM parses WHERE path = ?", [(path,) for path in gone])
-                for path in manifest.keys() - self._known.keys():
-                    query = "SELECT source FROM parses WHERE path = ? AND key = ?"
-                    for (blob,) in store.execute(query, (path, keys[path])):
-                        self._known[path] = Source(*pickle.loads(blob))
-        return sorted(manifest.keys() - self._known.keys())
 
-    def parse(self, paths: list[str]) -> None:
-        found = {path: self._parse(path) for path in paths}
-        self._known.update(found)
-        rows = [(p, s.key, pickle.dumps(tuple(vars(s).values()))) for p, s in found.items() if not s.problem]
-        with self._store() as store:
-            if store:
-                store.executemany("INSERT OR REPLACE INTO parses VALUES (?, ?, ?)", rows)
+    def of(self, path: str, content: str) -> str:
+        return _digest((self._settings_digest, content, self._lookups.get(path[path.rfind(".") :])))
 
-    def all(self) -> dict[str, Source]:
-        return dict(sorted(self._known.items()))
 
-    @contextlib.contextmanager
-    def _store(self) -> Iterator[sqlite3.Connection | None]:
-        """Whatever goes wrong with this cache only costs parsing again."""
-        store = None
-        with contextlib.suppress(sqlite3.Error, OSError):
-            self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            store = sqlite3.connect(self._file)
-        try:
-            if store:
-                store.execute("CREATE TABLE IF NOT EXISTS parses (path TEXT PRIMARY KEY, key TEXT, source BLOB)")
-        except sqlite3.Error:
-            store = None
-            self._file.unlink(missing_ok=True)
-        try:
-            yield store
-            if store:
-                store.commit()
-        except (sqlite3.Error, pickle.UnpicklingError, EOFError):
-            self._file.unlink(missing_ok=True)
-        finally:
-            if store:
-                store.close()
+_digest = functools.lru_cache(16)(digest)  # Most files of some projects are only listed, and share one key.
+
+
+def packed(root: Path, path: str, source: Source, data: Row | None, definitions: Definitions) -> Parsed:
+    parsed = data if data and "error" not in data else None
+    source = source._replace(
+        has_node=data is not None and not data.get("unsupported"),
+        summary=(parsed and _summary(source.graph_path, parsed)) or None,
+    )
+    is_symlink = source.graph_path != f"{root.as_posix()}/{path}"
+    return Parsed(source, pickle.dumps((data, definitions)), pack(declare(path, is_symlink, parsed, definitions)))
+
+
+def without_symbols(root: Path, path: str, source: Source, problem: str, definitions: Definitions) -> Parsed:
+    """As cgc has a file that it failed on: a bare node, and no edge from it or through it."""
+    return packed(
+        root, path, source._replace(problem=problem), {"path": source.graph_path, "error": problem}, definitions
+    )
+
+
+class Parser:
+    """A worker's job. An item is a path, and whether the limits apply to it."""
+
+    def __init__(self, root: Path, keys: Keys, largest_file: int) -> None:
+        self._root, self._keys, self._largest_file = root, keys, largest_file
+        self._grammar_trouble = functools.cache(grammar_trouble)
+        self._resolved = functools.cache(Path.resolve)
+
+    def _read(self, file: Path, limited: bool) -> tuple[Row | None, Definitions, str]:
+        if not (file.is_file() and is_indexed(file)):
+            return None, {}, ""
+        language = language_of(file.name)
+        if language and (trouble := self._grammar_trouble(language)):
+            return {"unsupported": True, "error": trouble}, {}, unparsed.no_grammar(language, trouble)
+        if language and limited and (reason := unparsed.reason_to_skip(file, language, self._largest_file)):
+            return {"path": str(file), "error": reason}, {}, reason
+        data, definitions = parse(self._root, file)
+        return data, definitions, str(data["error"]) if data.get("parse_failed") or data.get("unsupported") else ""
+
+    def __call__(self, item: tuple[str, bool]) -> Parsed:
+        path, limited = item
+        file = self._root / path
+        before = _stat_key(file), fingerprint(file, content_counts=content_counts(file))
+        data, definitions, problem = self._read(file, limited)
+        # A file that changed while it was read is in the graph as no known version, and stays stale.
+        content = before[1] if before[0] == _stat_key(file) or before[1] == CONTENT_UNUSED else ""
+        if "\ufffd" in path and not file.exists():  # As the scan spells it.
+            content, problem = UNREADABLE, "its name is not UTF-8"
+        key = (self._keys.of(path, content) if content else os.urandom(8).hex()) + FAILED * bool(problem)
+        if data and "error" not in data and not any(_real_symbols(data)) and unparsed.is_binary(file):
+            problem = unparsed.BINARY
+        graph_path = file.resolve() if file.is_symlink() else self._resolved(file.parent) / file.name
+        source = Source(graph_path.as_posix(), content, key, problem[: unparsed.LONGEST_PROBLEM], False, None)
+        return packed(self._root, path, source, data, definitions)
+
+
+def _real_symbols(data: Row) -> Iterable[bool]:
+    return (not item.get("is_synthetic") for key in NAMED_KEYS for item in rows_of(data, key))
 
 
 def _stat_key(file: Path) -> tuple[int, int, int, int] | None:

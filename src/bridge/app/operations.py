@@ -31,11 +31,17 @@ class Operations:
     def _project_at(self, root: Path) -> Project:
         known = self._project
         if known is None or known.root != root or known.settings_digest != settings_digest_of(self.location):
+            self.close_project()
             known = self._project = Project(root, self.location, self.cache)
         return known
 
     def _project_of(self, request: AnyRequest) -> Project:
         return self._project_at(Path(request.root) if request.root else self._remembered_root())
+
+    def close_project(self) -> None:
+        if self._project:
+            self._project.close()
+        self._project = None
 
     def _candidates(self) -> list[Path]:
         return [self.location.fixed_root] if self.location.fixed_root else root_candidates(self.cwd)
@@ -59,14 +65,14 @@ class Operations:
                     return "lost-database"
         return None
 
-    def _probe(self, task: Task) -> Probed:
+    def _probe(self, request: protocol.Probe, task: Task) -> Probed:
         trouble = self._server_trouble()
         database = self.access.open_for_reading(task)
         indexed = repositories(database) if database else {}
         root = next((folder for folder in self._candidates() if folder.as_posix() in indexed), None)
         project = self._project_at(root or self._remembered_root())
         self.access.refuse_if_written_by_another(project.root)
-        graph = project.probe(database, self.access, task) if database and root else project.absence()
+        graph = project.probe(request, database, self.access, task) if database and root else project.absence()
         return {"project": project.describe(), "graph": graph, "serverTrouble": trouble or self._server_trouble()}
 
     def _repair(self, scope: RepairScope, task: Task) -> list[Move]:
@@ -92,7 +98,7 @@ class Operations:
             case protocol.Locate():
                 return request.reply(self._project_of(request).describe())
             case protocol.Probe():
-                return request.reply(self._probe(task))
+                return request.reply(self._probe(request, task))
             case protocol.Prepare():
                 create_local_context(self.location)
                 return request.reply({})
@@ -116,7 +122,7 @@ class Operations:
             case protocol.ListProjects():
                 return request.reply({"projects": list_projects(self.access, self.cache, task)})
             case protocol.Remove():
-                self._project = None
+                self.close_project()
                 remove_project(Path(request.target), self.access, self.cache, task)
                 return request.reply({})
             case protocol.ListTools():

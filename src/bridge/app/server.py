@@ -99,6 +99,7 @@ class Server:
     def close(self) -> None:
         operations, self._operations = self._operations, None
         if operations:
+            operations.close_project()
             operations.access.close()
 
 

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 from typing import cast
 
 from bridge.cgc.loading import load
+from bridge.cgc.patched import is_known
 from bridge.core.failures import Failure
 from bridge.core.shapes import Driver
 
@@ -29,6 +30,11 @@ def kuzu_buffer_pool() -> int:
 def kuzu_driver(database: object, connections: object, backend: str) -> Driver:
     wrapper = load("core.database_embedded_kuzu").EmbeddedDriverWrapper
     return cast("Driver", wrapper(database, connections, threading.RLock(), backend_id=backend))
+
+
+def knows_kuzu_keys() -> bool:
+    """Whether cgc's driver is the one whose primary keys `storage/kuzu_loader.py` reproduces."""
+    return is_known("core.database_embedded_kuzu")
 
 
 def create_kuzu_tables(connection: object) -> None:

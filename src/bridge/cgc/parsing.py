@@ -3,8 +3,10 @@
 import contextlib
 import functools
 import importlib
-from pathlib import Path
-from types import SimpleNamespace
+import sys
+from collections.abc import Callable
+from pathlib import Path, PurePath
+from types import ModuleType, SimpleNamespace
 from typing import cast
 
 from bridge.cgc.loading import load, patch
@@ -30,7 +32,6 @@ def file_rules() -> Row:
     }
 
 
-@functools.cache
 def _tune_queries() -> None:
     with contextlib.suppress(ImportError, AttributeError):
         tree_sitter = importlib.import_module("tree_sitter")
@@ -46,16 +47,46 @@ def _tune_queries() -> None:
         patch(tree_sitter, QueryCursor=lambda query: SimpleNamespace(captures=functools.partial(captures, query)))
 
 
-def parse(root: Path, path: Path) -> tuple[Row, Definitions]:
+def _defer_notebook_support() -> None:
+    """cgc's Python parser imports Jupyter's converter, which takes longer than the rest of cgc."""
+
+    def later(module: str, name: str) -> Callable[..., object]:  # type: ignore[explicit-any]
+        return lambda *arguments, **options: getattr(importlib.import_module(module), name)(*arguments, **options)
+
+    stand_ins = {"nbformat": "read", "nbconvert": "PythonExporter"}
+    if stand_ins.keys().isdisjoint(sys.modules):
+        try:
+            for module, name in stand_ins.items():
+                sys.modules[module] = cast("ModuleType", SimpleNamespace(**{name: later(module, name)}))
+            with contextlib.suppress(ImportError):
+                load("tools.languages.python")
+        finally:
+            for module in stand_ins:
+                del sys.modules[module]
+
+
+@functools.cache
+def prepare_parsers() -> None:
     _tune_queries()
+    _defer_notebook_support()
+
+
+def parse(root: Path, path: Path) -> tuple[Row, Definitions]:
+    prepare_parsers()
     data = builder().parse_file(root, path)
     has_parser = "error" not in data or data.get("parse_failed")
     return data, builder().pre_scan_imports([path]) if has_parser else {}
 
 
-def grammar_trouble() -> str | None:
+def language_of(path: str) -> str | None:
+    return cast("str | None", builder().parsers.get(PurePath(path).suffix))
+
+
+def grammar_trouble(language: str) -> str | None:
+    """Why the grammar does not load, if it does not. cgc downloads some at their first use."""
+    prepare_parsers()
     try:
-        load("tools.tree_sitter_parser").TreeSitterParser("python")
+        load("tools.tree_sitter_parser").TreeSitterParser(language)
     except Exception as error:
         return str(error)
     return None

@@ -1,12 +1,15 @@
 """cgc's writer, step by step."""
 
 import contextlib
+import functools
 from collections.abc import Iterator
 from pathlib import Path
 from types import SimpleNamespace
 
 from bridge.cgc.build import Build
-from bridge.cgc.loading import load
+from bridge.cgc.loading import load, patch
+from bridge.cgc.patched import is_known
+from bridge.cgc.resolution import known_paths
 from bridge.cgc.steps import CALL_KINDS, SIMPLE_EDGES
 from bridge.core.failures import is_about_the_data
 from bridge.core.shapes import Row, Statements
@@ -22,6 +25,24 @@ def _skipped_if_refused() -> Iterator[None]:
             raise
 
 
+def can_write_in_bulk() -> bool:
+    return is_known("tools.indexing.persistence.writer")
+
+
+@functools.cache
+def _skip_unused_scan() -> None:
+    """Unless it is to redact them, cgc scans every string for secrets only to log what it finds."""
+    with contextlib.suppress(ImportError, AttributeError):
+        scanner = load("utils.secret_scanner")
+        scan = scanner.scan_props_and_redact
+        patch(scanner, scan_props_and_redact=lambda row, redact=False: scan(row, True) if redact else (row, []))
+
+
+def remember_paths() -> None:
+    """For a process that is about to write many files: cgc resolves each of their folders several times."""
+    patch(load("tools.indexing.persistence.writer"), Path=known_paths())
+
+
 class Writer:
     """cgc's own writer, sending its statements wherever it is told to."""
 
@@ -30,6 +51,8 @@ class Writer:
         driver = SimpleNamespace(session=lambda: contextlib.nullcontext(statements), get_backend_type=lambda: backend)
         self._cgc = load("tools.indexing.persistence.writer").GraphWriter(driver, driver)
         self._root = root
+        if can_write_in_bulk():
+            _skip_unused_scan()
 
     def repository(self) -> None:
         self._cgc.add_repository_to_graph(self._root)

@@ -195,7 +195,17 @@ class Locate(Request[ProjectInfo]):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Probe(Request[Probed]):
+class Limited(Request[R]):
+    """A request whose outcome depends on which files are too much for the parser."""
+
+    # In bytes.
+    largest_file: int
+    # CPU time for parsing one file, and again for resolving it.
+    file_budget_ms: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Probe(Limited[Probed]):
     """Finds out whether there is a graph, and whether the baseline describes it."""
 
 
@@ -210,7 +220,7 @@ class Release(Request[Done]):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Scanned(Request[R]):
+class Scanned(Limited[R]):
     """A request that gives the files as changes to the baseline of this `revision`."""
 
     key: str

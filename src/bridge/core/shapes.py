@@ -20,7 +20,11 @@ def texts_of(data: Row, key: str) -> list[str]:
 
 
 def digest(value: object) -> str:
-    return hashlib.sha1(repr(value).encode(errors="replace")).hexdigest()[:20]
+    return digest_of_text(repr(value))
+
+
+def digest_of_text(text: str) -> str:
+    return hashlib.sha1(text.encode(errors="replace")).hexdigest()[:20]
 
 
 class Record(Protocol):

@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from typing import cast
 
 from bridge.core.shapes import Driver, Result, Row
+from bridge.core.task import Task
+from bridge.storage.loader import Loader
 from bridge.storage.query_limit import QueryLimit
 
 
@@ -38,7 +40,8 @@ class Database(ABC):
     def prepare_for_writes(self) -> None: ...
 
     @abstractmethod
-    def save(self) -> None: ...
+    def save(self, task: Task, *, urgent: bool) -> None:
+        """Makes the writes last. Unless `urgent`, a database for which that is slow may put it off."""
 
     @abstractmethod
     def close(self) -> None: ...
@@ -62,6 +65,10 @@ class Database(ABC):
         """A statement of cgc's writer."""
         with self.driver().session() as session:
             return session.run(query, **parameters)
+
+    def loader(self) -> Loader | None:
+        """Where there is none, cgc's writer writes everything."""
+        return None
 
     def delete(self, label: str, condition: str, **parameters: object) -> None:
         """The nodes `a` for which the condition holds, with their edges."""

@@ -10,9 +10,10 @@ from typing import cast
 from bridge.cgc.drivers import create_schema, falkor_driver
 from bridge.core.failures import Failure, is_lost_connection
 from bridge.core.shapes import Driver, Result, Row
-from bridge.core.task import POLL_INTERVAL
+from bridge.core.task import POLL_INTERVAL, Task
 from bridge.host.location import Location
 from bridge.storage.database import Database, quoted
+from bridge.storage.falkor_loader import FalkorLoader
 from bridge.storage.query_limit import QueryLimit
 
 CONNECT_SECONDS = 10
@@ -92,6 +93,10 @@ class FalkorDatabase(Database):
         session = falkor_driver(SimpleNamespace(ro_query=within_limit)).session(default_access_mode="READ")
         return session.run(query, **parameters)
 
+    def loader(self) -> FalkorLoader:
+        timeout = self._allowed_ms(OWN_READ_MS)
+        return FalkorLoader(lambda query, rows: self._graph.query(query, {"rows": rows}, timeout=timeout).result_set)
+
     def graph_names(self) -> list[str]:
         return list(self._client.list_graphs())
 
@@ -111,7 +116,7 @@ class FalkorDatabase(Database):
         while any(status != "OPERATIONAL" for (status,) in self.query("CALL db.indexes() YIELD status RETURN status")):
             time.sleep(POLL_INTERVAL)
 
-    def save(self) -> None:
+    def save(self, task: Task, *, urgent: bool) -> None:
         """A server saves by its own rules."""
 
     def is_current(self) -> bool:

@@ -10,6 +10,7 @@ import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from importlib.util import find_spec
 from pathlib import Path
+from typing import NamedTuple
 
 from bridge.cgc.drivers import falkor_port
 from bridge.core import limits
@@ -23,11 +24,20 @@ from bridge.storage.redis_keeper import MARK
 from bridge.storage.redis_keeper import NAME as KEEPER_NAME
 
 KEEPER_EXIT_SECONDS = 3
+# A database of up to this size is saved in about a tenth of a second.
+ALWAYS_SAVED_BYTES = 5_000_000
 DAMAGE = re.compile(
     r".*(Short read|Error loading data from RDB|Wrong signature|error in RDB reading|Wrong RDB checksum|RDB CRC).*"
 )
 
 _keepers: "list[subprocess.Popen[bytes]]" = []
+
+
+class _Saves(NamedTuple):
+    started: int | None
+    last_at: int
+    in_progress: bool
+    failed: bool
 
 
 class FalkorLite(FalkorDatabase):
@@ -39,8 +49,7 @@ class FalkorLite(FalkorDatabase):
         self._file = location.database
         self._socket = location.socket
         self._run = self._run_id()
-        self._inode = self._file_inode()
-        self._saved_at = self._redis.lastsave()
+        self._saves, self._inode = self._save_state(), self._file_inode()
 
     def _run_id(self) -> str:
         return str(self._redis.info("server")["run_id"])
@@ -54,23 +63,43 @@ class FalkorLite(FalkorDatabase):
     def is_current(self) -> bool:
         if not (os.path.exists(self._socket) and super().is_current() and self._run_id() == self._run):
             return False
-        saved_at, inode = self._redis.lastsave(), self._file_inode()
-        replaced = inode != self._inode and (inode is None or saved_at == self._saved_at)
-        self._saved_at, self._inode = saved_at, inode
+        saves, inode = self._save_state(), self._file_inode()
+        is_our_save = saves != self._saves or saves.in_progress
+        replaced = inode != self._inode and (inode is None or not is_our_save)
+        self._saves, self._inode = saves, inode
         return not replaced
 
-    def save(self) -> None:
-        while self._redis.info("persistence")["rdb_bgsave_in_progress"]:
-            time.sleep(POLL_INTERVAL)
+    def _save_state(self) -> _Saves:
+        info = self._redis.info("persistence")
+        failed = info["rdb_last_bgsave_status"] != "ok"
+        return _Saves(info.get("rdb_saves"), info["rdb_last_save_time"], bool(info["rdb_bgsave_in_progress"]), failed)
+
+    def _start_saving(self) -> bool:
         try:
-            self._redis.save()
+            return bool(self._redis.bgsave(schedule=False))
         except Exception as error:
-            if is_lost_connection(error):
-                raise
+            if "already in progress" in str(error) or "child process is active" in str(error):
+                return False
+            raise
+
+    def save(self, task: Task, *, urgent: bool) -> None:
+        """Redis writes all projects each time, so a small change to a large database is left to its own schedule.
+
+        It saves when it stops, too. If it is killed before, the older `indexed_at` shows that, and an audit follows.
+        """
+        is_large = os.path.exists(self._file) and os.path.getsize(self._file) > ALWAYS_SAVED_BYTES
+        if is_large and not urgent and not self._save_state().failed:
+            return
+        # SAVE would keep every other client waiting.
+        task.wait_until(self._start_saving, lambda: "FalkorDB to finish an earlier save")
+        while self._save_state().in_progress:
+            task.progress("saving")
+            time.sleep(POLL_INTERVAL / 5)
+        if self._save_state().failed:
             # Redis tells only its log why.
             reason: Reason = "disk-full" if os.access(os.path.dirname(self._file), os.W_OK) else "denied"
-            raise Failure(reason, f"FalkorDB could not save {self._file}") from error
-        self._saved_at, self._inode = self._redis.lastsave(), self._file_inode()
+            raise Failure(reason, f"FalkorDB could not save {self._file}")
+        self._saves, self._inode = self._save_state(), self._file_inode()
 
     def _clients(self) -> tuple[int | None, int]:
         """The pid of the keeper, if one is attached, and how many clients there are that are not ours."""

@@ -7,14 +7,16 @@ import os
 import queue
 from typing import cast
 
-from bridge.cgc.drivers import create_kuzu_tables, kuzu_buffer_pool, kuzu_driver
+from bridge.cgc.drivers import create_kuzu_tables, knows_kuzu_keys, kuzu_buffer_pool, kuzu_driver
 from bridge.core.constants import DAMAGE_SIGNS, EMBEDDED_BACKENDS, LOCK_SIGNS
 from bridge.core.failures import Failure, reason_in
 from bridge.core.shapes import Driver, Result, Row
+from bridge.core.task import Task
 from bridge.host.location import Location
 from bridge.host.processes import lock_holder
 from bridge.storage import kuzu_batches
 from bridge.storage.database import Database, quoted
+from bridge.storage.kuzu_loader import KuzuLoader
 from bridge.storage.query_limit import QueryLimit
 
 CONNECTIONS = 10
@@ -102,6 +104,10 @@ class KuzuDatabase(Database):
     def run(self, query: str, /, **parameters: object) -> object:
         return kuzu_batches.run(self._send, self.backend, query, parameters)
 
+    def loader(self) -> KuzuLoader | None:
+        # Ladybug can miss rows of a batch; see kuzu_batches.py.
+        return KuzuLoader(self) if self.backend == "kuzudb" and knows_kuzu_keys() else None
+
     def _send(self, query: str, parameters: Row) -> object:
         with self._writing_driver.session() as session:
             return session.run(query, **parameters)
@@ -123,7 +129,7 @@ class KuzuDatabase(Database):
             create_kuzu_tables(self._connections[0])
             _migrated.add((self._file, self._inode))
 
-    def save(self) -> None:
+    def save(self, task: Task, *, urgent: bool) -> None:
         """Each statement was committed to the WAL; closing makes the checkpoint."""
 
     def is_current(self) -> bool:

@@ -138,11 +138,11 @@ class ProjectGraph:
         ]
         return list(own.values()), edges
 
-    def contained(self, paths: Collection[str]) -> dict[str, int]:
+    def contained(self, paths: Collection[str], *, whole: bool) -> dict[str, int]:
         """How many symbols each of these files has an edge to."""
         counts: dict[str, int] = defaultdict(int)
         query = f"-[:`CONTAINS`]->(b) WHERE SCOPE RETURN a.path, {self.database.label_of('b')}, count(*)"
-        for _, (path, label, count) in self._each(["File"], query, paths):
+        for _, (path, label, count) in self._each(["File"], query, paths, whole=whole):
             counts[str(path)] += 0 if label in SHARED else int(str(count))
         return counts
 

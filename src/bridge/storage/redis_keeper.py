@@ -55,6 +55,8 @@ def start(programs: Path, database: Path, socket_path: str, port: str) -> "subpr
         "port": port,
         "bind": "127.0.0.1",
         "save": "900 1 300 100 60 200",
+        # A sync reports a failed save. Left to itself, redis would refuse even a PING after one.
+        "stop-writes-on-bgsave-error": "no",
         MARK[0]: MARK[1],
         "crash-memcheck-enabled": "no",
         "loadmodule": str(programs / "falkordb.so"),

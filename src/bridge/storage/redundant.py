@@ -3,11 +3,12 @@
 import functools
 import re
 
-from bridge.core.shapes import Statements
+from bridge.core.shapes import Statements, rows_of
 
 SYMBOLS = re.compile(r"MERGE \(n:(\w+) \{name: row\.name")
 MEMBERS = re.compile(r"MATCH \(c:(\w+) \{name: row\.class_name, path: \$file_path\}\)")
 FOLDER = "MERGE (d:Directory {path: $current_path})"
+SCRIPT_IMPORTS = "MERGE (f)-[r:IMPORTS {line_number: row.line_number}]"
 
 
 @functools.cache
@@ -31,6 +32,10 @@ class WithoutRedundant:
         folder = ("Directory", parameters["current_path"]) if FOLDER in query else None
         if folder in self._written:
             return None
+        if SCRIPT_IMPORTS in query:
+            # `import { a, b }` is one edge with one name. It is the last, but on FalkorDB it could be any.
+            last = {(row["module_name"], row["line_number"]): row for row in rows_of(parameters, "batch")}
+            parameters["batch"] = list(last.values())
         result = self._statements.run(query, **parameters)
         if folder:
             self._written.add(folder)

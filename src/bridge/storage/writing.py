@@ -58,20 +58,19 @@ def write_file(writer: Writer, data: Row | None) -> str:
     except Exception as error:
         if not is_about_the_data(error):
             raise
-        return f"{REFUSED}: {error}"[:200]
+        has_nul = "\\x00" in repr(data)
+        return f"{REFUSED}: {'it is binary or UTF-16, or has a NUL character' if has_nul else error}"[:200]
     return ""
 
 
-def write_edges(writer: Writer, edges: Iterable[ResolvedEdge], report: Callable[[int, int], None]) -> None:
+def write_edges(writer: Writer, edges: Iterable[ResolvedEdge], report: Callable[[], None] = lambda: None) -> None:
     by_kind = defaultdict(list)
     for edge in edges:
         by_kind[edge.kind].append(edge.row)
-    done, total = 0, sum(map(len, by_kind.values()))
     for kind in EDGE_KINDS:
         for batch in _batches(by_kind[kind]):
-            report(done, total)
+            report()
             writer.edges(kind, batch)
-            done += len(batch)
 
 
 def _batches(rows: list[Row]) -> Iterable[list[Row]]:

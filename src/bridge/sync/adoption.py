@@ -12,11 +12,11 @@ from bridge.sync.baseline import Baseline
 
 def _entries(plan: Plan, found: Differences, root: str) -> dict[str, Entry]:
     """A file that is wrong in the graph gets an entry without a hash, and one that is missing gets none."""
-    folders = plan.folders()
+    folders = plan.folders
     suspect = tuple(f"{folder}/" for folder in (found.wrong & folders) | (folders - found.present))
-    files = {}
+    files, entries = {}, plan.entries()
     for path, source in plan.sources.items():
-        entry = plan.entry(path)
+        entry = entries[path]
         if source.graph_path not in found.wrong and not source.graph_path.startswith(suspect):
             files[path] = entry._replace(edges="") if source.graph_path in found.wrong_edges else entry
         elif source.graph_path in found.present:
@@ -29,7 +29,7 @@ def _entries(plan: Plan, found: Differences, root: str) -> dict[str, Entry]:
 def adopt(blank: Baseline, plan: Plan, found: Differences, graph: ProjectGraph, doubt: str) -> Baseline:
     """`doubt` is what the baseline will say if the graph differs."""
     differs = bool(found.wrong or found.wrong_edges)
-    tables_in_doubt = differs and (plan.table_mappings() or graph.has_table_edges())
+    tables_in_doubt = differs and (plan.table_mappings or graph.has_table_edges())
     return replace(
         blank,
         indexed_at=graph.indexed_at,

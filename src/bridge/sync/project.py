@@ -1,24 +1,27 @@
 """One root in one database: the probe, the audit and the sync."""
 
+import functools
 import time
+from collections.abc import Iterable
+from concurrent import futures
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
 from bridge.analysis.background import in_background
-from bridge.analysis.build_files import build_fingerprints
 from bridge.analysis.plan import Plan
-from bridge.analysis.planner import Planner
-from bridge.cgc.config import first_run_patterns
+from bridge.analysis.planner import Limits, Planner
+from bridge.cgc.config import first_run_patterns, use_settings
 from bridge.cgc.parsing import file_rules
 from bridge.cgc.version import checked_version, installed_version
 from bridge.core.constants import BUILD_FILES, GRAPH_SETTINGS, PARSER_INPUTS
 from bridge.core.entry import REFUSED, Entry
 from bridge.core.failures import Failure
-from bridge.core.protocol import Absence, Audit, ProjectInfo, Rules, Sync
-from bridge.core.shapes import Row, digest, rows_of, texts_of
+from bridge.core.protocol import Absence, Audit, Probe, ProjectInfo, Rules, Sync
+from bridge.core.shapes import Row, digest, texts_of
 from bridge.core.task import Task
 from bridge.host.location import Location
+from bridge.host.workers import Workers
 from bridge.storage.access import Access
 from bridge.storage.database import Database
 from bridge.storage.project_graph import ProjectGraph, repositories
@@ -29,6 +32,8 @@ from bridge.sync.baseline import Baseline
 from bridge.sync.rewrite import Rewrite
 
 NAMED_PROBLEMS = 20
+# A grammar that does not load may be waiting for a network that does not answer.
+GRAMMAR_SECONDS = 5
 
 
 def folder_for(cache: Path, location: Location, root: Path) -> Path:
@@ -44,15 +49,28 @@ def settings_digest_of(location: Location) -> str:
     return digest((versions, [location.is_on(key) for key in GRAPH_SETTINGS], *([model] if model != "local" else [])))
 
 
+def _limits(request: Probe | Audit | Sync) -> Limits:
+    return Limits(request.largest_file, request.file_budget_ms / 1000)
+
+
+def _with_stale(baseline: Baseline, paths: Iterable[str]) -> Baseline:
+    """An entry without a hash differs from any file, so the next sync writes it."""
+    return replace(baseline, files=baseline.files | {p: Entry("", target=baseline.files[p].target) for p in paths})
+
+
 class Project:
     def __init__(self, root: Path, location: Location, cache: Path) -> None:
         self.root, self.location = root, location
         self.settings_digest = settings_digest_of(location)
         self.file = folder_for(cache, location, root) / "baseline.jsonl"
-        self._planner = Planner(root, self.file.parent, self.settings_digest)
+        self._workers = Workers(functools.partial(use_settings, location.settings))
+        self._planner = Planner(root, self.file.parent, self.settings_digest, self._workers)
         self._baseline: Baseline | None = None
         # The baseline's revision and the database's totals when they last agreed.
         self._agreed: tuple[object, ...] = ()
+
+    def close(self) -> None:
+        self._workers.close()
 
     def describe(self) -> ProjectInfo:
         location = self.location
@@ -100,11 +118,10 @@ class Project:
 
     def _summary(self, plan: Plan, baseline: Baseline) -> Row:
         problems = [{"path": path, "problem": entry.problem} for path, entry in baseline.files.items() if entry.problem]
-        functions = (f for source in plan.by_graph_path.values() for f in rows_of(source.parsed or {}, "functions"))
         return {
             "files": len(plan.by_graph_path.keys() & baseline.counts.keys()),
             "symbols": sum(counts[2] for counts in baseline.counts.values()),
-            "functions": sum(function["name"] != "<module>" for function in functions),
+            "functions": sum(source.summary.functions for source in plan.by_graph_path.values() if source.summary),
             "unparsed": problems[:NAMED_PROBLEMS],
             "unparsedCount": len(problems),
         }
@@ -135,23 +152,28 @@ class Project:
         never_built = header["indexedAt"] is None if header else not self.file.exists()
         return "never-built" if never_built else "vanished"
 
-    def probe(self, database: Database, access: Access, task: Task) -> Literal["known", "doubtful"]:
+    def probe(self, request: Probe, database: Database, access: Access, task: Task) -> Literal["known", "doubtful"]:
         """Returns "known" if the baseline and a scan tell the rest, else "doubtful", which takes an audit."""
-        build_files = in_background(build_fingerprints, self.root)
+        build_files = in_background(self._planner.build_files.fingerprints)
         baseline = self.load_baseline()
+        parsable = in_background(Planner.parsable_now, baseline.files if baseline else {}, _limits(request))
         doubt = self._doubt(baseline, ProjectGraph(database, self.root), thorough=True)
         if baseline is None or doubt not in (None, "interrupted"):
             return "doubtful"
         # An interrupted run, which may be another window's and still going, is followed by a sync anyway.
-        if doubt is None and baseline.passes.get("buried") != self._ignored_build_digest(
-            baseline, build_files.result()
-        ):
-            self._planner.forget_build()
-            with access.run_on(self.file.parent):
-                access.open(task, write=False)
-                if self.load_baseline() is not baseline:
-                    raise Failure("outdated", "another process has synced meanwhile")
-                self._record(replace(baseline, doubt=baseline.doubt or "files", passes={}))
+        if doubt is None:
+            marked = baseline
+            if baseline.passes.get("buried") != self._ignored_build_digest(baseline, build_files.result()):
+                self._planner.forget_build()
+                marked = replace(marked, doubt=baseline.doubt or "files", passes={})
+            if futures.wait([parsable], GRAMMAR_SECONDS).done and parsable.result():
+                marked = _with_stale(marked, parsable.result())
+            if marked is not baseline:
+                with access.run_on(self.file.parent):
+                    access.open(task, write=False)
+                    if self.load_baseline() is not baseline:
+                        raise Failure("outdated", "another process has synced meanwhile")
+                    self._record(marked)
         return "known"
 
     @staticmethod
@@ -169,8 +191,9 @@ class Project:
         absent = set(request.absent)
         scanned = {path: entry for path, entry in files.items() if path not in absent}
         scanned.update((path, Entry(content, stat_key)) for path, content, stat_key in request.present)
-        afresh = isinstance(request, Sync) and (request.mode == "rebuild" or request.retry_refused)
-        return self._planner.plan(scanned, {} if afresh else files, task)
+        rebuild = isinstance(request, Sync) and request.mode == "rebuild"
+        retry_refused = isinstance(request, Sync) and request.retry_refused
+        return self._planner.plan(scanned, {} if rebuild else files, retry_refused, _limits(request), task)
 
     def _still_current(self, request: Audit | Sync) -> Baseline | None:
         """Under the lease: a sibling may have synced while this process was parsing."""
@@ -187,13 +210,16 @@ class Project:
 
     def _completed(self, plan: Plan, baseline: Baseline, synced_at: object) -> Baseline:
         if "buried" not in baseline.passes:
-            baseline.passes["buried"] = self._ignored_build_digest(baseline, build_fingerprints(self.root))
+            baseline.passes["buried"] = self._ignored_build_digest(baseline, self._planner.build_files.fingerprints())
         baseline.summary = {**self._summary(plan, baseline), **({"syncedAt": synced_at} if synced_at else {})}
         return baseline
 
     def audit(self, request: Audit, access: Access, task: Task) -> None:
         access.release()  # Parsing needs no database.
-        plan = self._plan(request, task)
+        with self._planner.turn(task):
+            self._audit(self._plan(request, task), request, access, task)
+
+    def _audit(self, plan: Plan, request: Audit, access: Access, task: Task) -> None:
         database = access.open(task, write=False)
         known = self._still_current(request)
         if database is None or not (graph := ProjectGraph(database, self.root)).exists:
@@ -222,9 +248,12 @@ class Project:
 
     def sync(self, request: Sync, access: Access, task: Task) -> int:
         """Returns how many files were written."""
-        may_create = request.mode != "update"
         access.release()  # Parsing needs no database.
-        plan = self._plan(request, task)
+        with self._planner.turn(task, afresh=request.mode == "rebuild"):
+            return self._sync(self._plan(request, task), request, access, task)
+
+    def _sync(self, plan: Plan, request: Sync, access: Access, task: Task) -> int:
+        may_create = request.mode != "update"
         database = access.open(task, write=True, create=may_create)
         known = self._still_current(request)
         if database is None or not ((graph := ProjectGraph(database, self.root)).exists or may_create):
@@ -242,18 +271,17 @@ class Project:
             baseline = known
 
         if request.retry_refused:
-            refused = {
-                p: Entry("", target=e.target) for p, e in baseline.files.items() if e.problem.startswith(REFUSED)
-            }
-            baseline = replace(baseline, files={**baseline.files, **refused})
+            baseline = _with_stale(baseline, (p for p, e in baseline.files.items() if e.problem.startswith(REFUSED)))
         rewrite = Rewrite(plan, baseline, graph, self.location, task)
         if rewrite.is_needed() or baseline.orphan_candidates:
             if baseline.passes.get("build") != plan.build_key:
                 baseline.passes.pop("buried", None)
-            baseline = rewrite.run(self._record, lambda refused: self._planner.without(plan, refused, task))
-            baseline.indexed_at = repositories(database)[graph.root]
+            baseline = rewrite.run(
+                self._record, lambda refused: self._planner.without(plan, refused, _limits(request), task)
+            )
+            baseline.indexed_at = repositories(graph.database)[graph.root]
         elif known and known.doubt == "interrupted":
-            database.save()
+            database.save(task, urgent=True)
         self._record(self._completed(rewrite.plan, baseline, round(time.time() * 1000)))
         self._agreed = baseline.revision, graph.totals()
         return len(rewrite.stale)

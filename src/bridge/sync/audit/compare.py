@@ -10,13 +10,13 @@ from dataclasses import dataclass, field
 
 from bridge.analysis.plan import Plan
 from bridge.core.failures import Failure
-from bridge.core.shapes import Row
+from bridge.core.shapes import Row, rows_of
 from bridge.core.task import Task
 from bridge.storage.database import Database
+from bridge.storage.memory.cypher import DryRun, Unsupported
+from bridge.storage.memory.graph import MemoryGraph
 from bridge.storage.project_graph import BUILD_MODULES, NO_SYMBOLS, SHARED, Edge, Node, ProjectGraph
 from bridge.storage.writing import write_edges, write_file, writer_for
-from bridge.sync.audit.cypher import DryRun, Unsupported
-from bridge.sync.audit.memory_graph import MemoryGraph
 
 VOLATILE = ("indexed_at", "commit_hash")
 IDENTITY = ["path", "name", "line_number", "occurrence_index", "function_line_number"]
@@ -34,17 +34,17 @@ class Differences:
 def write_in_memory(plan: Plan, task: Task) -> MemoryGraph | None:
     dry_run = DryRun()
     writer = writer_for(dry_run, "memory", plan.root, task)
-    sources = plan.sources.values()
     try:
         writer.repository()
-        for done, source in enumerate(sources):
-            task.progress("comparing", done, len(sources))
-            write_file(writer, source.data)
-        write_edges(writer, plan.edges(), lambda *_: task.progress("comparing"))
+        for done, path in enumerate(plan.sources):
+            task.progress("comparing", done, len(plan.sources))
+            write_file(writer, plan.data(path))
+        for file in sorted(plan.digests):
+            write_edges(writer, plan.edges_from(file), lambda: task.progress("comparing"))
         if plan.has_cpp_methods():
             writer.cpp_methods()
         writer.build_modules(plan.build())
-        writer.tables(plan.table_mappings(), plan.build())
+        writer.tables(plan.table_mappings, plan.build())
     except Unsupported:
         return None
     return dry_run.graph
@@ -94,6 +94,27 @@ def _edge_keys(edges: Iterable[Edge]) -> Counter[tuple[str, str, object]]:
     )
 
 
+def _with_last_imported_name(edges: list[Edge], plan: Plan) -> list[Edge]:
+    """For `import { a, b }`, plain cgc on FalkorDB keeps either name on the one edge. Each of them is right."""
+    scripts = {_path(edge.source) for edge in edges if edge.kind == "IMPORTS" and _is_of_a_script(edge)}
+    names = defaultdict(list)
+    for file in scripts & plan.digests.keys():
+        for row in (row for data in plan.store.parses_at(file) for row in rows_of(data, "imports")):
+            name = {"imported_name": row.get("name", "*"), "alias": row.get("alias") or ""}
+            names[file, row.get("source"), row.get("line_number")].append(name)
+
+    def normalised(edge: Edge) -> Edge:
+        found = names.get((_path(edge.source), edge.target.properties.get("name"), edge.properties.get("line_number")))
+        is_one = found and any(name.items() <= edge.properties.items() for name in found)
+        return edge._replace(properties=edge.properties | found[-1]) if found and is_one else edge
+
+    return [normalised(edge) if edge.kind == "IMPORTS" else edge for edge in edges]
+
+
+def _is_of_a_script(edge: Edge) -> bool:
+    return edge.source.properties.get("language") in ("javascript", "typescript", "tsx")
+
+
 def _signs_of_damage(nodes: list[Node], edges: list[Edge]) -> Iterator[str]:
     contained = {_identity(edge.target) for edge in edges if edge.kind == "CONTAINS" and edge.source.label == "File"}
     for identity, count in Counter(_identity(node) for node in nodes if node.label not in BUILD_MODULES).items():
@@ -135,7 +156,7 @@ def compare(plan: Plan, graph: ProjectGraph, task: Task, *, damage_is_ours: bool
     task.progress("comparing")
     have, want = _node_keys(nodes), _node_keys(expected_nodes)
     found.wrong = {path for path, _, _ in (have - want) + (want - have)}
-    have_edges, want_edges = _edge_keys(edges), _edge_keys(expected_edges)
+    have_edges, want_edges = _edge_keys(_with_last_imported_name(edges, plan)), _edge_keys(expected_edges)
     targets = defaultdict(set)
     for owner, target, _ in (have_edges - want_edges) + (want_edges - have_edges):
         targets[owner].add(target)

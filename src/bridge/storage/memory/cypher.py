@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import cast
 
 from bridge.core.shapes import Row
-from bridge.sync.audit.memory_graph import Element, MemoryGraph
+from bridge.storage.memory.graph import Element, MemoryGraph
 
 Scope = dict[str, object]
 Expression = Callable[[Scope], object]

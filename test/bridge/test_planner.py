@@ -1,0 +1,76 @@
+"""Which files are parsed, which are listed as unparsed, and when one of those is tried again."""
+
+import json
+
+import pytest
+from planning import LIMITS, Project, RecordingTask, scan
+
+from bridge.analysis import unparsed
+from bridge.core.entry import REFUSED
+
+TINY = {"lib.py": "def greet(name):\n    return name\n", "app.py": "def main():\n    return greet(1)\n"}
+BUNDLE = "".join(f"function f{n}(a){{return f{n + 1}(a)}};" for n in range(2_000))
+
+
+def test_only_changed_files_are_parsed_again_even_by_a_new_process(tmp_path):
+    project = Project(tmp_path, TINY)
+    assert project.plan().totals["parsing"] == 2
+    project.restart()
+    assert project.plan().totals == {}
+    assert project.plan({"app.py": "x = 1\n"}).totals["parsing"] == 1
+
+
+def test_a_minified_file_is_listed_and_data_on_one_line_is_parsed(tmp_path):
+    data = json.dumps([{"name": "x" * 500, "id": n} for n in range(10_000)])
+    assert len(data) > 5_000_000
+    planned = Project(tmp_path, {"bundle.js": BUNDLE, "data.js": f"const DATA = {data};\n"}).plan()
+    assert planned.problems == {"bundle.js": unparsed.MINIFIED}
+
+
+def test_a_file_past_the_size_limit_is_listed_until_the_limit_is_raised(tmp_path):
+    project = Project(tmp_path, {**TINY, "big.py": "x = 1\n" * 100})
+    small = LIMITS._replace(largest_file=500)
+    before = project.plan(limits=small)
+    assert before.problems == {"big.py": "it is larger than 0.0005 MB (index.maxFileMb)"}
+    assert project.planner.parsable_now(before.entries, small) == []
+    assert project.planner.parsable_now(before.entries, LIMITS) == ["big.py"]
+    after = project.plan(before=before.entries)
+    assert after.problems == {}
+    assert after.entries["big.py"].key != before.entries["big.py"].key
+
+
+def test_the_limits_take_no_unchanged_file_out_of_the_graph(tmp_path):
+    in_graph = Project(tmp_path, TINY).plan().entries
+    (tmp_path / "cache" / "project" / "parses.sqlite").unlink()
+    assert Project(tmp_path).plan(before=in_graph, limits=LIMITS._replace(largest_file=1)).entries == in_graph
+
+
+def test_a_file_that_takes_too_long_is_named_once_and_the_rest_are_parsed(tmp_path):
+    project = Project(tmp_path, TINY)
+    project.plan()
+    hasty = LIMITS._replace(seconds_per_file=1)
+    planned = project.plan({"slow.py": "f(g(1))\n" * 1_000_000}, limits=hasty)
+    assert planned.problems == {"slow.py": "cgc gave up: parsing it took more than 1 s"}
+    assert planned.matching[f"{project.root}/app.py"]
+    project.restart()
+    assert "parsing" not in project.plan(limits=hasty).totals
+    assert project.plan({"slow.py": "f()\n"}).problems == {}
+
+
+@pytest.mark.parametrize("content", [bytes(range(256)) * 4, TINY["lib.py"].encode("utf-16")], ids=["binary", "utf-16"])
+def test_a_file_that_is_not_text_is_listed_with_that_cause(tmp_path, content):
+    assert Project(tmp_path, {**TINY, "odd.py": content}).plan().problems == {"odd.py": unparsed.BINARY}
+
+
+def test_a_refused_file_resolves_nothing_until_it_changes_or_is_retried(tmp_path):
+    project, task, problem = Project(tmp_path, TINY), RecordingTask(), f"{REFUSED}: no"
+    app = f"{project.root}/app.py"
+    with project.planner.turn(task):
+        plan = project.planner.plan(scan(project.root), {}, False, LIMITS, task)
+        before = project.planner.without(plan, {"lib.py": problem}, LIMITS, task).entries()
+
+    kept = project.plan(before=before)
+    assert (kept.problems, kept.matching[app]) == ({"lib.py": problem}, [])
+    retried = project.plan(before=before, retry_refused=True)
+    assert retried.problems == {} and retried.matching[app]
+    assert project.plan({"lib.py": "def greet():\n    pass\n"}, before=before).problems == {}
