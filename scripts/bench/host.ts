@@ -3,13 +3,13 @@ import { execFileSync } from "node:child_process";
 import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
-import { BRIDGE_IDLE } from "../../machines/limits.ts";
+import { BRIDGE_TIMES } from "../../machines/limits.ts";
 import { piFollowed } from "../../test/support/agent.ts";
 import { commitAll } from "../../test/support/edits.ts";
 import { liveSession } from "../../test/support/live.ts";
 import { piRpc } from "../../test/support/pi.ts";
 import { createSandbox, repository, type Sandbox, writeFiles } from "../../test/support/sandbox.ts";
-import { RICH, succeeding } from "./corpus.ts";
+import { copyPythonPackage, succeeding } from "./corpus.ts";
 import { median, type Row, ratio, repeated, spread, timed } from "./measure.ts";
 
 const MANY_FILES = 50_000;
@@ -76,7 +76,7 @@ async function benchEditAndIdle(sandbox: Sandbox, root: string, report: (row: Ro
   report({ measure: "from a write to leaving `ready`", result: spread(noticed) });
 
   await session.settled(({ state }) => state === "clean");
-  await pause(BRIDGE_IDLE.exit + 5_000);
+  await pause(BRIDGE_TIMES.exit + 5_000);
   const before = process.cpuUsage();
   await pause(10_000);
   const { user, system } = process.cpuUsage(before);
@@ -115,7 +115,7 @@ export async function benchHost(report: (row: Row) => void): Promise<void> {
   const sandbox = createSandbox();
   try {
     const root = join(sandbox.folder, "rich");
-    RICH.copyTo(root);
+    copyPythonPackage("rich", root);
     await succeeding(sandbox.piCgc(["index"], root));
     await benchStart(sandbox, root, report);
     await benchLoad(sandbox, root, report);

@@ -4,17 +4,24 @@ import { benchQuestions } from "./answers/speed.ts";
 import { benchHost } from "./host.ts";
 import { benchHud } from "./hud.ts";
 import type { Row } from "./measure.ts";
-import { benchRich, benchTypescript } from "./sync.ts";
+import { DJANGO, EFFECT, HOMEASSISTANT, HOMEASSISTANT_TENTH } from "./projects.ts";
+import { benchReplay } from "./replay.ts";
+import { benchServing } from "./serving.ts";
+import { benchProject } from "./sync.ts";
 
 const report = ({ measure, result }: Row) => console.log(`| ${measure} | ${result} |`);
 
 const PARTS: Record<string, () => Promise<void>> = {
-  falkordb: () => benchRich("falkordb", report),
-  kuzudb: () => benchRich("kuzudb", report),
-  ladybugdb: () => benchRich("ladybugdb", report),
-  typescript: () => benchTypescript(report),
   answers: () => benchAccuracy(report),
   questions: () => benchQuestions(report),
+  django: () => benchProject(DJANGO, "falkordb", report),
+  kuzudb: () => benchProject(DJANGO, "kuzudb", report),
+  ladybugdb: () => benchProject(DJANGO, "ladybugdb", report),
+  typescript: () => benchProject(EFFECT, "falkordb", report),
+  tenth: () => benchProject(HOMEASSISTANT_TENTH, "falkordb", report),
+  homeassistant: () => benchProject(HOMEASSISTANT, "falkordb", report),
+  replay: () => benchReplay("django==5.0.10", "django==5.1.4", report),
+  serving: () => benchServing(report),
   host: () => benchHost(report),
   hud: async () => (await benchHud()).forEach(report),
 };

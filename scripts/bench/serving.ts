@@ -6,9 +6,11 @@ import { setTimeout as pause } from "node:timers/promises";
 import { BRIDGE_TIMES } from "../../machines/limits.ts";
 import { start } from "../../test/support/run.ts";
 import { repository, type Sandbox, venv } from "../../test/support/sandbox.ts";
+import { crowdedSandbox, succeeding } from "./corpus.ts";
 import { type Row, ratio, repeated, spread, timed } from "./measure.ts";
+import { DJANGO } from "./projects.ts";
 
-const CALL = { name: "analyze_code_relationships", arguments: { query_type: "find_callers", target: "operate" } };
+const CALL = { name: "analyze_code_relationships", arguments: { query_type: "find_callers", target: "capfirst" } };
 
 async function withServer<T>(
   sandbox: Sandbox,
@@ -33,7 +35,7 @@ async function withServer<T>(
   return result;
 }
 
-export async function benchServing(sandbox: Sandbox, root: string, report: (row: Row) => void): Promise<void> {
+async function compareServers(sandbox: Sandbox, root: string, report: (row: Row) => void): Promise<void> {
   const theirs = await withServer(sandbox, root, [join(venv, "bin/cgc"), "mcp", "start"], (ask) => repeated(21, ask));
   const ours = [process.execPath, join(repository, "dist/cli.js"), "mcp"];
   const say = (what: string, result: string) => report({ measure: `a query on ${sandbox.backend}: ${what}`, result });
@@ -44,4 +46,16 @@ export async function benchServing(sandbox: Sandbox, root: string, report: (row:
     say("served, after letting go", spread(await repeated(5, () => pause(BRIDGE_TIMES.release + 700).then(ask))));
     say("served, after the bridge has exited", spread([await pause(BRIDGE_TIMES.exit + 5_000).then(ask)]));
   });
+}
+
+export async function benchServing(report: (row: Row) => void): Promise<void> {
+  const sandbox = await crowdedSandbox("falkordb");
+  try {
+    const root = join(sandbox.folder, "app");
+    await DJANGO.copyTo(root);
+    await succeeding(sandbox.piCgc(["index"], root));
+    await compareServers(sandbox, root, report);
+  } finally {
+    await sandbox.dispose();
+  }
 }
