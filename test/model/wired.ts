@@ -1,5 +1,6 @@
 // The real extension (settings, composition root, commands, HUD) on held work, in a Pi that only records.
 import { strict as assert } from "node:assert";
+import { fileURLToPath } from "node:url";
 import type { Policy } from "../../machines/context.ts";
 import { createExtension } from "../../src/pi/extension.ts";
 import { createBench } from "../../viewer/simulation/bench.ts";
@@ -8,6 +9,7 @@ import type { Sight } from "./rules.ts";
 import { watched } from "./watched.ts";
 
 const NOWHERE = "/nonexistent";
+const PROJECT = fileURLToPath(new URL("../..", import.meta.url));
 const STATE_WORDS = { clean: "ready", drift: "stale" };
 const WORK_WORDS = {
   awaitUserServer: "checking",
@@ -74,12 +76,15 @@ export function startWired(policy: Policy) {
   };
 
   // The extension turns a broken dialog into a no. The machine must cope with one too, so the failure is let through.
-  const begin = (options) =>
-    bench.start({
+  function begin(options) {
+    const started = bench.start({
       ...options,
       confirmRemoval: (roots, signal) => bench.hold("confirmRemoval", { signal }, roots),
       confirm: (plan, signal) => Promise.all([options.confirm(plan, signal), dialog]).then(([yes]) => yes),
     });
+    // The display warns of a missing graph only in a folder that is a project.
+    return { ...started, subscribe: (tell) => started.subscribe((status) => tell({ ...status, root: PROJECT })) };
+  }
   createExtension(() => bench.work, begin)(pi);
   withSettings(policy, () => hooks.session_start({}, ctx));
   const session = bench.session();
