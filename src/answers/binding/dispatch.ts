@@ -1,19 +1,34 @@
 // Whether a call that names one member may run another at run time.
 import type { Binder } from "./binder.ts";
-import { type Entity, holderOf, isCallable } from "./project.ts";
+import { type Entity, holderOf, isCallable, keyOf } from "./project.ts";
 import type { Declared, External, Instance } from "./values.ts";
 
-/** The types whose member of this name is the target: its owner, and the subtypes that do not override it. */
-function heirsOf(target: Entity, binder: Binder): Entity[] {
-  const { hierarchy, project } = binder;
-  return project.once(`heirs ${target.index} ${target.file.path}`, () => {
-    const owner = hierarchy.ownerOf(target);
-    const inherits = (type: Entity) =>
-      hierarchy
-        .member({ is: "instance", type, args: [] }, target.name, isCallable(target) ? "call" : "value", false)
-        .some((value) => value.is === "declared" && value.entity === target);
-    return owner ? hierarchy.family(owner).filter((type) => type === owner || inherits(type)) : [];
-  });
+function inherits(type: Entity, target: Entity, { hierarchy }: Binder): boolean {
+  return hierarchy
+    .member({ is: "instance", type, args: [] }, target.name, isCallable(target) ? "call" : "value", false)
+    .some((value) => value.is === "declared" && value.entity === target);
+}
+
+/** The subtypes of the target's owner that do not override it. */
+function heirsOf(target: Entity, owner: Entity, binder: Binder): Entity[] {
+  return binder.project.once(`heirs ${keyOf(target)}`, () =>
+    binder.hierarchy.family(owner).filter((type) => type !== owner && inherits(type, target, binder)),
+  );
+}
+
+/** With several bases, Python's `super()` goes on to whatever follows in the running object's class. */
+function nextInSubclasses(type: Entity, name: string, { hierarchy, project }: Binder): (Entity | undefined)[] {
+  return project.once(`super ${name} ${keyOf(type)}`, () =>
+    hierarchy
+      .family(type)
+      .slice(1)
+      .map((subclass) => {
+        const order = hierarchy.ancestors(subclass).flatMap((value) => (value.is === "instance" ? [value.type] : []));
+        return order
+          .slice(order.indexOf(type) + 1)
+          .find(({ file, members }) => file.named(members ?? -1, name).length > 0);
+      }),
+  );
 }
 
 function hasShapeOf(type: Entity, shape: Entity, { hierarchy }: Binder): boolean {
@@ -56,23 +71,16 @@ export function mayDispatch(receiver: Instance, found: Declared | undefined, tar
     const isPlainClass = receiver.type.kind === "class" && !language.embeds;
     const fits = (type: Entity) =>
       hasShapeOf(type, declaring, binder) && (!isShape(receiver.type) || hasShapeOf(type, receiver.type, binder));
-    if (!isPlainClass && owner.kind !== "interface" && (fits(owner) || heirsOf(target, binder).some(fits))) return true;
+    if (!isPlainClass && owner.kind !== "interface" && (fits(owner) || heirsOf(target, owner, binder).some(fits)))
+      return true;
   }
   if (language.embeds || (receiver.exact && found)) return false;
-  if (receiver.super) {
-    // With several bases, `super()` goes on to whatever follows in the running object's class.
-    if (language.name !== "python" || hierarchy.descendsFrom(owner, receiver.type)) return false;
-    return hierarchy.family(receiver.type).some((type) => {
-      const order = hierarchy.ancestors(type).flatMap((value) => (value.is === "instance" ? [value.type] : []));
-      const next = order
-        .slice(order.indexOf(receiver.type) + 1)
-        .find(({ file, members }) => file.named(members ?? -1, target.name).length > 0);
-      return type !== receiver.type && next === owner;
-    });
-  }
-  const statics = receiver.type.kind === "type parameter" ? [found?.holder?.type ?? receiver.type] : [receiver.type];
-  const isBelow = (type: Entity) => statics.some((each) => type !== each && hierarchy.descendsFrom(type, each));
-  return isBelow(owner) || (!hierarchy.descendsFrom(receiver.type, owner) && heirsOf(target, binder).some(isBelow));
+  if (receiver.super)
+    return language.name === "python" && nextInSubclasses(receiver.type, target.name, binder).includes(owner);
+  const base = (receiver.type.kind === "type parameter" && found?.holder?.type) || receiver.type;
+  if (hierarchy.descendsFrom(receiver.type, owner)) return false;
+  if (hierarchy.descendsFrom(owner, base)) return true;
+  return hierarchy.commonHeirs(owner, base).some((type) => inherits(type, target, binder));
 }
 
 /** Whether the target implements an external trait of this name. */

@@ -1,8 +1,8 @@
 // Types and their relations: ancestors, subtypes, and where a member is found.
-import { aliasedNames, type Term } from "../facts/facts.ts";
+import type { Term } from "../facts/facts.ts";
 import type { Binder } from "./binder.ts";
 import { substitute } from "./generics.ts";
-import { type Entity, holderOf, isCallable, isType, isVariable, qualifiedName } from "./project.ts";
+import { type Entity, holderOf, isCallable, isType, isVariable, qualifiedName, type SourceFile } from "./project.ts";
 import { type Declared, external, type Instance, type Space, type Value } from "./values.ts";
 
 function cached<Result>(cache: Map<Entity, Result>, key: Entity, meanwhile: Result, compute: () => Result): Result {
@@ -30,6 +30,7 @@ export class Hierarchy {
   readonly #parts = new Map<Entity, Entity[]>();
   readonly #ancestors = new Map<Entity, Value[]>();
   readonly #subtypes = new Map<Entity, Entity[]>();
+  readonly #breadths = new Map<Entity, number>();
   readonly #extended = new Map<Entity, Entity | undefined>();
 
   constructor(binder: Binder) {
@@ -127,23 +128,44 @@ export class Hierarchy {
     return this.ancestors(type).some(({ is }) => is === "unknown");
   }
 
-  #directSubtypes(type: Entity): Entity[] {
+  /** The types that a file gives bases, by each base. */
+  #subtypesIn(file: SourceFile): Map<Entity, { subtype: Entity }[]> {
+    return this.#binder.project.once(`subtypes ${file.path}`, () => {
+      const pairs = file.entities.flatMap((entity) => {
+        const subtype = entity.bases && entity.kind !== "type parameter" && this.typeOf(entity);
+        if (!subtype) return [];
+        return this.#basesOf(subtype).flatMap((base) => (base.is === "instance" ? { base: base.type, subtype } : []));
+      });
+      return Map.groupBy(pairs, ({ base }) => base);
+    });
+  }
+
+  #filesThatExtend({ name, file }: Entity): SourceFile[] {
     const { project } = this.#binder;
-    const renamed = project
-      .filesWith(type.name, "aliases")
-      .flatMap(({ entities, outline }) =>
-        entities.filter((each) => each.kind === "import" && aliasedNames(each, outline).includes(type.name)),
-      );
-    const names = new Set([type.name, ...renamed.map(({ name }) => name)]);
-    const files = new Set([...names].flatMap((name) => project.filesWith(name, "extends")));
-    return [...files].flatMap(({ entities, language }) =>
-      language !== type.file.language
-        ? []
-        : entities.flatMap((entity) => {
-            const subtype = entity.bases && entity.kind !== "type parameter" && this.typeOf(entity);
-            return subtype && subtype !== type && this.descendsFrom(subtype, type) ? [subtype] : [];
-          }),
+    const files = project.once(`extending ${name}`, () => {
+      const renamed = project
+        .filesWith(name, "isRenamed")
+        .flatMap((each) => each.aliasesOf(name).filter(({ kind }) => kind === "import"));
+      const names = new Set([name, ...renamed.map((each) => each.name)]);
+      return [...new Set([...names].flatMap((each) => project.filesWith(each, "extends")))];
+    });
+    return files.filter(({ language }) => language === file.language);
+  }
+
+  #directSubtypes(type: Entity): Entity[] {
+    return this.#filesThatExtend(type).flatMap(
+      (file) =>
+        this.#subtypesIn(file)
+          .get(type)
+          ?.map(({ subtype }) => subtype) ?? [],
     );
+  }
+
+  /** The types that descend from both. Only the smaller family is searched: a framework's base has thousands. */
+  commonHeirs(a: Entity, b: Entity): Entity[] {
+    const breadth = (type: Entity) => cached(this.#breadths, type, 0, () => this.#filesThatExtend(type).length);
+    const [narrow, wide] = breadth(a) <= breadth(b) ? [a, b] : [b, a];
+    return this.family(narrow).filter((type) => this.descendsFrom(type, wide));
   }
 
   /** The type and all that descend from it. */

@@ -1,7 +1,7 @@
 // A project's facts at one moment, read from the store as they are needed. Any change to a file makes a new Project.
 import { readFileSync } from "node:fs";
 import { join, posix } from "node:path";
-import type { Declaration, Kind, Occurrence, Outline } from "../facts/facts.ts";
+import { aliasedNames, type Declaration, type Kind, type Occurrence, type Outline } from "../facts/facts.ts";
 import { Flag, type Store, type StoredContent } from "../facts/store.ts";
 import type { Language } from "../languages/language.ts";
 
@@ -19,6 +19,9 @@ export const isVariable = ({ kind }: Declaration) => kind === "variable" || kind
 export const isType = ({ kind }: Declaration) =>
   kind === "class" || kind === "interface" || kind === "object" || kind === "alias" || kind === "type parameter";
 
+/** Tells an entity from every other, as text. */
+export const keyOf = ({ file, index }: Entity) => `${file.id}.${index}`;
+
 /** "" for what lies in the root. */
 export function folderOf(path: string): string {
   return path.slice(0, Math.max(0, path.lastIndexOf("/")));
@@ -34,13 +37,19 @@ export function joined(...parts: string[]): string {
   return path === "." ? "" : path;
 }
 
+let lastFileId = 0;
+
 export class SourceFile {
+  readonly id = ++lastFileId;
   readonly path: string;
   readonly language: Language;
   readonly content: number;
   readonly unparsed: string | null;
   readonly #store: Store;
-  #loaded: { outline: Outline; entities: Entity[]; scopes: Map<string, Entity[]>[] } | undefined;
+  #loaded: { outline: Outline; entities: Entity[] } | undefined;
+  #aliases: Map<string, Entity[]> | undefined;
+  #byScope: Map<number, Entity[]> | undefined;
+  readonly #byName: Map<string, Entity[]>[] = [];
 
   constructor(path: string, language: Language, { content, unparsed }: StoredContent, store: Store) {
     this.path = path;
@@ -53,19 +62,12 @@ export class SourceFile {
   #load() {
     if (this.#loaded) return this.#loaded;
     const outline = this.#store.outline(this.content);
-    const scopes: Map<string, Entity[]>[] = [];
-    const entities = outline.declarations.map((declaration, index) => {
-      const entity: Entity = Object.assign(declaration, { file: this, index });
-      const names = scopes[entity.scope] ?? new Map<string, Entity[]>();
-      scopes[entity.scope] = names;
-      // These two are found through what they belong to, never by their names.
-      if (entity.kind === "extension" || entity.kind === "object") return entity;
-      const namesakes = names.get(entity.name);
-      if (namesakes) namesakes.push(entity);
-      else names.set(entity.name, [entity]);
-      return entity;
-    });
-    this.#loaded = { outline, entities, scopes };
+    const entities = outline.declarations as Entity[];
+    for (const [index, entity] of entities.entries()) {
+      entity.file = this;
+      entity.index = index;
+    }
+    this.#loaded = { outline, entities };
     return this.#loaded;
   }
 
@@ -78,11 +80,31 @@ export class SourceFile {
   }
 
   named(scope: number, name: string): Entity[] {
-    return this.#load().scopes[scope]?.get(name) ?? NONE;
+    const all = this.inScope(scope);
+    if (all.length === 0) return NONE;
+    this.#byName[scope] ??= Map.groupBy(all, (entity) => entity.name);
+    return this.#byName[scope].get(name) ?? NONE;
   }
 
   inScope(scope: number): Entity[] {
-    return [...(this.#load().scopes[scope]?.values() ?? [])].flat();
+    // Extensions and objects are found through what they belong to, never by their names.
+    this.#byScope ??= Map.groupBy(
+      this.entities.filter(({ kind }) => kind !== "extension" && kind !== "object"),
+      (entity) => entity.scope,
+    );
+    return this.#byScope.get(scope) ?? NONE;
+  }
+
+  /** The declarations that may be another name for this one. */
+  aliasesOf(name: string): Entity[] {
+    if (!this.#aliases) {
+      this.#aliases = new Map();
+      for (const entity of this.entities) {
+        for (const each of aliasedNames(entity, this.outline))
+          if (!this.#aliases.get(each)?.push(entity)) this.#aliases.set(each, [entity]);
+      }
+    }
+    return this.#aliases.get(name) ?? NONE;
   }
 
   parentOf(scope: number): number {

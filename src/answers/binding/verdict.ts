@@ -2,7 +2,7 @@
 import { type Occurrence, SYNTAX_ERROR } from "../facts/facts.ts";
 import type { Binder } from "./binder.ts";
 import { implementsTrait, mayDispatch, mayImplement } from "./dispatch.ts";
-import { type Entity, holderOf, isCallable, isType, isVariable, type SourceFile } from "./project.ts";
+import { type Entity, holderOf, isCallable, isType, isVariable, keyOf, type SourceFile } from "./project.ts";
 import { type Declared, spaceOf, type Unknown, type Value } from "./values.ts";
 
 export const SURE = "sure";
@@ -25,11 +25,8 @@ export type Verdict = string | undefined;
 export interface BoundUse extends Occurrence {
   file: SourceFile;
   values: Value[];
-}
-
-export function bindUse(use: Occurrence, file: SourceFile, binder: Binder): BoundUse {
-  const isBound = use.role !== "mention" && !file.language.byName;
-  return { ...use, file, values: isBound ? binder.bindUse(use, file) : [] };
+  /** Uses that have the same get the same verdicts. */
+  likeness?: string;
 }
 
 function combined(verdicts: Verdict[]): Verdict {
@@ -47,7 +44,7 @@ function escapes(target: Entity, binder: Binder): boolean {
       .some((file) =>
         file.occurrences(name).some((use) => use.role === "reference" && binder.bindUse(use, file).some(isIt)),
       );
-  return project.once(`escapes ${target.index} ${target.file.path}`, () => {
+  return project.once(`escapes ${keyOf(target)}`, () => {
     const module = /([^/.]+)(?:\/(?:index|__init__))?\.[^/]+$/.exec(target.file.path)?.[1] ?? "";
     return (
       isPassed(target.name, (value) => value.is === "declared" && hierarchy.isSame(value.entity, target)) ||

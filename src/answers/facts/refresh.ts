@@ -49,6 +49,7 @@ export class Refresher {
   #interpreter: Promise<Interpreter> | undefined;
   #listing: Listing | undefined;
   #files = new Map<string, StoredFile>();
+  #loaded = new Map<string, SourceFile>();
   #storeVersion: number | undefined;
   #project: Project | undefined;
 
@@ -178,6 +179,18 @@ export class Refresher {
     return isIntact || (this.#files.size === 0 && this.#project !== undefined);
   }
 
+  /** An unchanged file keeps its object, and so what was loaded for it. */
+  #sourceFiles(): SourceFile[] {
+    const files = [...this.#files].map(([path, stored]) => {
+      const earlier = this.#loaded.get(path);
+      return earlier?.content === stored.content
+        ? earlier
+        : new SourceFile(path, typeOf(path).language, stored, this.#store);
+    });
+    this.#loaded = new Map(files.map((file) => [file.path, file]));
+    return files;
+  }
+
   async refresh(control: Control): Promise<Project> {
     const { root } = this.#options;
     if (!this.isIntact()) {
@@ -195,9 +208,7 @@ export class Refresher {
     if (changed.length + removed.length > 0) this.#store.tidy();
 
     const { manifests, unreadable } = this.#listing;
-    const files = () =>
-      [...this.#files].map(([path, stored]) => new SourceFile(path, typeOf(path).language, stored, this.#store));
-    this.#project ??= new Project(root, this.#store, files(), manifests, unreadable);
+    this.#project ??= new Project(root, this.#store, this.#sourceFiles(), manifests, unreadable);
     return this.#project;
   }
 }

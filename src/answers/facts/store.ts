@@ -20,7 +20,7 @@ const SCHEMA = `
   CREATE INDEX IF NOT EXISTS files_by_content ON files (content);`;
 
 /** What a content does with a name. */
-export const Flag = { declares: 1, aliases: 2, uses: 4, extends: 8, renames: 16 } as const;
+export const Flag = { declares: 1, aliases: 2, uses: 4, extends: 8, renames: 16, isRenamed: 32 } as const;
 
 export interface StoredContent {
   content: number;
@@ -59,7 +59,9 @@ function flagsByName({ outline, occurrences }: Facts): Map<string, number> {
     for (const name of aliasedNames(declaration, outline)) {
       if (name === declaration.name) continue;
       raise(name, Flag.aliases);
-      if (declaration.kind === "import") raise(declaration.name, Flag.renames);
+      if (declaration.kind !== "import") continue;
+      raise(declaration.name, Flag.renames);
+      raise(name, Flag.isRenamed);
     }
   }
   return flags;

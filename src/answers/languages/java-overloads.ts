@@ -1,6 +1,6 @@
 // Which of a Java method's overloads a call may run, as far as the types of its arguments are known.
 import type { Binder } from "../binding/binder.ts";
-import type { Entity } from "../binding/project.ts";
+import { type Entity, keyOf } from "../binding/project.ts";
 import type { Declared, Value } from "../binding/values.ts";
 
 /** How an argument fits a parameter. Java tries all overloads without boxing before it tries any with. */
@@ -106,7 +106,7 @@ function fitOf(arg: Value | undefined, parameter: Value | undefined, binder: Bin
 }
 
 function parametersOf(method: Entity, binder: Binder): (Value | undefined)[] {
-  return binder.project.once(`parameters ${method.index} ${method.file.path}`, () =>
+  return binder.project.once(`parameters ${keyOf(method)}`, () =>
     (method.parameters ?? []).map((term) => binder.evaluate(term, method.file)[0]),
   );
 }

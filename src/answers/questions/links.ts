@@ -1,9 +1,10 @@
 // A link is one use of a definition. These find them from either end: who uses this, and what does this use.
 import type { Binder } from "../binding/binder.ts";
+import { bindUse, type Judge, judgeFor } from "../binding/judge.ts";
 import { type Entity, holderOf, isCallable, isType, isVariable, type SourceFile } from "../binding/project.ts";
 import type { Value } from "../binding/values.ts";
-import { type BoundUse, bindUse, SURE, UNLIKELY, verdictOn } from "../binding/verdict.ts";
-import { aliasedNames, type Occurrence } from "../facts/facts.ts";
+import { type BoundUse, SURE, UNLIKELY } from "../binding/verdict.ts";
+import type { Occurrence } from "../facts/facts.ts";
 import { mentionsInLargeFiles } from "./large-files.ts";
 
 export interface Link {
@@ -34,18 +35,16 @@ function isListed({ role }: Occurrence, target: Entity): boolean {
   return target.kind !== "class" || (role !== "type" && role !== "qualifier");
 }
 
-function link(use: BoundUse, candidates: Entity[], binder: Binder, found: Links): void {
-  const verdicts = candidates.flatMap((target) => {
-    const verdict = verdictOn(use, target, binder);
-    return verdict ? { target, verdict } : [];
-  });
+function link(use: BoundUse, judge: Judge, found: Links): void {
+  const verdicts = judge(use);
+  if (verdicts.length === 0) return;
   const likely = verdicts.filter(({ verdict }) => verdict !== UNLIKELY);
   const listed = likely.filter(({ target }) => isListed(use, target));
   const sure = listed.find(({ verdict }) => verdict === SURE);
   if (sure) found.links.push({ use, targets: [sure.target] });
   else if (listed[0]) found.links.push({ use, targets: listed.map(({ target }) => target), reason: listed[0].verdict });
   else if (use.role !== "write" && likely.length > 0) found.asType.push(use);
-  else if (use.role === "call" && verdicts.length > 0) found.unlikely.push(use);
+  else if (use.role === "call") found.unlikely.push(use);
 }
 
 /** Whether other files can use a name that is declared here. */
@@ -81,10 +80,10 @@ function namesOf(targets: Entity[], binder: Binder): Map<string, Set<SourceFile>
   const queue = [...names];
   for (const [name, within] of queue) {
     for (const file of within ?? project.filesWith(name, "aliases")) {
-      for (const alias of file.entities) {
+      for (const alias of file.aliasesOf(name)) {
         const known = names.get(alias.name);
         const isKnown = names.has(alias.name) && (!known || (known.has(file) && !isVisibleElsewhere(alias)));
-        if (isKnown || !aliasedNames(alias, file.outline).includes(name) || !mayLeadThere(alias, name)) continue;
+        if (isKnown || !mayLeadThere(alias, name)) continue;
         const files = isVisibleElsewhere(alias) ? undefined : new Set([file]);
         names.set(alias.name, files && (known ?? new Set<SourceFile>()).add(file));
         queue.push([alias.name, files]);
@@ -111,9 +110,31 @@ function ordered(links: Link[]): Link[] {
     });
 }
 
-export function linksTo(targets: Entity[], binder: Binder): Links {
+/** Binds the uses of each name once, for a question that follows many functions of the same name. */
+export class Uses {
+  /** How many have been handed out, as a measure of the work done. */
+  count = 0;
+  readonly #binder: Binder;
+  readonly #byName = new Map<string, BoundUse[]>();
+
+  constructor(binder: Binder) {
+    this.#binder = binder;
+  }
+
+  of(name: string, within?: Set<SourceFile>): BoundUse[] {
+    const inFile = (file: SourceFile) => file.occurrences(name).map((use) => bindUse(use, file, this.#binder));
+    if (within) return [...within].flatMap(inFile);
+    const uses = this.#byName.get(name) ?? this.#binder.project.filesWith(name, "uses").flatMap(inFile);
+    this.#byName.set(name, uses);
+    this.count += uses.length;
+    return uses;
+  }
+}
+
+export function linksTo(targets: Entity[], binder: Binder, uses = new Uses(binder)): Links {
   const { project } = binder;
   const found: Links = { links: [], asType: [], unlikely: [] };
+  const judge = judgeFor(targets, binder);
   const ownNames = new Set(
     targets.flatMap((target) => [
       target.name,
@@ -122,14 +143,11 @@ export function linksTo(targets: Entity[], binder: Binder): Links {
   );
   for (const [name, within] of namesOf(targets, binder)) {
     const isOwn = ownNames.has(name);
-    for (const file of within ?? project.filesWith(name, "uses")) {
-      for (const use of file.occurrences(name)) {
-        // The word `default` in a text says nothing.
-        if (use.role !== "mention" || isOwn || name !== "default")
-          link(bindUse(use, file, binder), targets, binder, found);
-      }
+    for (const use of uses.of(name, within)) {
+      // The word `default` in a text says nothing.
+      if (use.role !== "mention" || isOwn || name !== "default") link(use, judge, found);
     }
-    if (isOwn) for (const use of mentionsInLargeFiles(name, project)) link(use, targets, binder, found);
+    if (isOwn) for (const use of mentionsInLargeFiles(name, project)) link(use, judge, found);
   }
   return { ...found, links: ordered(found.links) };
 }
@@ -137,10 +155,7 @@ export function linksTo(targets: Entity[], binder: Binder): Links {
 /** Every use of a name that has no definition, such as one of a dependency or one that was deleted. */
 export function linksByName(name: string, binder: Binder): Link[] {
   const { project } = binder;
-  const uses = project
-    .filesWith(name, "uses")
-    .flatMap((file) => file.occurrences(name).map((use) => bindUse(use, file, binder)));
-  const unbound = [...uses, ...mentionsInLargeFiles(name, project)].filter(
+  const unbound = [...new Uses(binder).of(name), ...mentionsInLargeFiles(name, project)].filter(
     ({ values, role }) => role !== "write" && !values.some(({ is }) => is === "declared"),
   );
   return ordered(
@@ -190,7 +205,7 @@ export function linksFrom(source: Entity, binder: Binder): { links: Link[]; outs
     for (const candidate of candidates.filter(
       ({ overload }) => !overload || candidates.every((other) => other.overload),
     ))
-      link(use, [candidate], binder, found);
+      link(use, judgeFor([candidate], binder), found);
     if (found.links.length === before && role === "call") outside.push(use);
   }
   return { links: ordered(found.links), outside };

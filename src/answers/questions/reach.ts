@@ -1,9 +1,10 @@
 // Follows callers outwards, for `impact` and `path`. A chain is as certain as its weakest link.
 import type { Binder } from "../binding/binder.ts";
 import type { Entity } from "../binding/project.ts";
-import { type Link, linksTo, userOf } from "./links.ts";
+import { type Link, linksTo, Uses, userOf } from "./links.ts";
 
-/** A search looks at no more links than this, which takes a few seconds. */
+/** A search stops at the first of these, which takes a few seconds. */
+const MOST_USES = 500_000;
 const MOST_LINKS = 40_000;
 const MOST_FUNCTIONS = 4_000;
 
@@ -43,7 +44,8 @@ export function reach(
   binder: Binder,
   isGoal: (step: Step) => boolean = () => false,
 ): Reach {
-  const known = new Map<Entity | undefined, Link[]>([[undefined, linksTo(start, binder).links]]);
+  const uses = new Uses(binder);
+  const known = new Map<Entity | undefined, Link[]>([[undefined, linksTo(start, binder, uses).links]]);
   const steps = new Map<Link, Step>();
   const result = { isCut: false, goesOn: false };
   let looked = 0;
@@ -51,8 +53,8 @@ export function reach(
   function linksOf(entity: Entity | undefined): Link[] {
     const cached = known.get(entity);
     if (cached || !entity) return cached ?? [];
-    result.isCut ||= looked > MOST_LINKS || known.size > MOST_FUNCTIONS;
-    const links = result.isCut ? [] : linksTo([entity], binder).links;
+    result.isCut ||= uses.count > MOST_USES || looked > MOST_LINKS || known.size > MOST_FUNCTIONS;
+    const links = result.isCut ? [] : linksTo([entity], binder, uses).links;
     looked += links.length;
     known.set(entity, links);
     return links;
