@@ -80,6 +80,15 @@ test("its env chooses the database, before and after setup, and what it hides st
   expect(existsSync(join(sandbox.home, ".codegraphcontext/global/db/falkordb"))).toBe(false);
 });
 
+test("a bad value in its env is named as the cause", async () => {
+  sandbox = createSandbox();
+  giveOwnServer(sandbox, { env: { FALKORDB_PORT: "not-a-port" } });
+  expect(await sandbox.status(sandbox.project("app", TINY))).toMatchObject({
+    reason: "misconfigured",
+    message: expect.stringContaining("FALKORDB_PORT is 'not-a-port'"),
+  });
+});
+
 test("/cgc setup changes nothing on a no, and after a yes the served tools take over", async () => {
   const root = await indexed("kuzudb");
   giveOwnServer(sandbox, { description: "mine" });
@@ -123,12 +132,13 @@ test("a redis of ours stays up for a foreign client, past our end, and is saved 
 });
 
 test.each([
-  ["has fallen back to Kuzu", { FALKORDB_PORT: "not-a-port" }],
+  // Not in the entry's env, which would apply to us too.
+  ["has fallen back to Kuzu", { command: "env", args: ["FALKORDB_PORT=not-a-port", "cgc", "mcp", "start"] }],
   ["has lost its redis", undefined],
-])("we say how to reconnect when it %s", async (_, env) => {
+])("we say how to reconnect when it %s", async (_, entry) => {
   const root = await indexed("falkordb");
-  const first = env ? undefined : await ownServer(sandbox, root);
-  giveOwnServer(sandbox, { env });
+  const first = entry ? undefined : await ownServer(sandbox, root);
+  giveOwnServer(sandbox, entry);
   const pi = piTerminal(sandbox, root, { columns: 200 });
   if (first) {
     await pi.waitFor(/cgc \S* ?ready/);

@@ -211,6 +211,10 @@ def locate(cwd: Path, context_name: str | None) -> Location:
     asked = (forced or _STARTING_ENVIRONMENT.get("DEFAULT_DATABASE") or backend).lower()
     backend, database = _choose_database(asked, chosen.get("CGC_RUNTIME_DB_PATH") or path, settings)
 
+    port = settings.get("FALKORDB_PORT", "").strip()
+    if backend.startswith("falkordb") and port and not port.isdecimal():
+        raise Failure("misconfigured", f"FALKORDB_PORT is {port!r}, and must be a number")
+
     files = [config_folder() / ".env", config_folder() / "config.yaml", *project_files, *inherited]
     files += [local / "config.yaml"] if fixed_root else []
     location = Location(context, backend, asked, database, ignore_file, settings, tuple(map(str, files)), fixed_root)
