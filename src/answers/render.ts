@@ -1,5 +1,6 @@
 // An answer as short text, grouped by file.
 import type { Answer, Definition, Location, Use } from "./question.ts";
+import { counted } from "./wording.ts";
 
 /** Where the text is read, which decides how it names an option. */
 export type Surface = "shell" | "mcp";
@@ -7,7 +8,6 @@ export type Surface = "shell" | "mcp";
 const MOST_DEFINITIONS = 10;
 
 const at = ({ file, line }: Location) => `${file}:${line}`;
-const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const option = (surface: Surface, name: string) => (surface === "shell" ? `--${name}` : name);
 
 /** Names and paths come from files, and must not steer a terminal. */

@@ -63,6 +63,16 @@ testCallers({
     def seven(rise=rise): pass  # <- sure
     dict(rise=1)`,
 
+  "a class body reads the outer name until it has its own": `
+    --- a.py
+    def rise(): pass  # <- target rise
+    class Tide:
+        rise = staticmethod(rise)  # <- sure
+    Tide.rise()  # <- sure
+    class Bread:
+        def rise(self): pass
+        prove = rise`,
+
   "comments and strings are no uses, but the code in an f-string is": `
     --- a.py
     def rise(): pass  # <- target rise
@@ -197,6 +207,9 @@ testCallers({
         def sail(self): pass  # <- target sail
         def __enter__(self: T) -> T: ...
         async def __aenter__(self): return self
+        @classmethod
+        def make(cls: type[T]) -> T: ...
+    Boat.make().sail()  # <- sure
     @contextmanager
     def hired():
         yield Boat()
@@ -226,6 +239,16 @@ testCallers({
         any.sail()  # <- possible
         Boat().sail()
         Yawl().sail()  # <- sure`,
+
+  "a proxy may hand a call on": `
+    --- a.py
+    class Boat:
+        def sail(self): pass  # <- target sail
+    class Proxy(dict):
+        def __getattr__(self, name): pass
+    class Plain(dict): pass
+    Proxy().sail()  # <- possible
+    Plain().sail()`,
 
   "a mixin may call what the class that takes it in defines": `
     --- a.py

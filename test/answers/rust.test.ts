@@ -196,6 +196,33 @@ testCallers({
         Arc::new(Boat).sail(); // <- sure
     }`,
 
+  "where an adapter changes the type, a use is possible and is not left out": `${CRATE}
+    --- src/lib.rs
+    struct Boat;
+    impl Boat { fn sail(&self) {} } // <- target sail
+    struct Kite;
+    impl Kite { fn sail(&self) {} }
+    fn go(result: Result<Kite, Boat>, map: std::collections::HashMap<Boat, Kite>, kites: Vec<Kite>) {
+        if let Err(boat) = result { boat.sail() } // <- possible
+        result.map_err(|boat| boat.sail()); // <- possible
+        for (boat, _) in &map { boat.sail() } // <- possible
+        kites.iter().map(|_| Boat).for_each(|boat| boat.sail()); // <- possible
+    }`,
+
+  "a wildcard keeps its place in a tuple": `${CRATE}
+    --- src/lib.rs
+    struct Boat;
+    impl Boat { fn sail(&self) {} } // <- target sail
+    struct Kite;
+    impl Kite { fn sail(&self) {} }
+    struct Pair(Boat, Kite);
+    fn go(both: (Kite, Boat), pair: Pair) {
+        let (_, second) = both;
+        second.sail(); // <- sure
+        let Pair(_, last) = pair;
+        last.sail();
+    }`,
+
   "the payload of an enum's variant": `${CRATE}
     --- src/lib.rs
     struct Boat;

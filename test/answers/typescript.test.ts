@@ -225,6 +225,17 @@ testCallers({
     const { load: get } = api; // <- sure
     get(); // <- sure`,
 
+  "a field that is bound, or filled out of sight": `
+    --- a.js
+    class Boat {
+      sail() {} // <- target sail
+      bound = this.sail.bind(this); // <- sure
+    }
+    new Boat().bound(); // <- sure
+    const remote = { sail: null, go() {} };
+    Object.assign(remote, methodsOf(new Boat()));
+    remote.sail(); // <- possible`,
+
   "namespaces and their aliases": `
     --- a.ts
     export namespace Sea.Tide {
@@ -249,6 +260,21 @@ testCallers({
     --- b.js
     rise(); // <- possible
     window.rise(); // <- possible`,
+
+  "a function in a block that is put on the window": `
+    --- a.js
+    {
+      function rise() {} // <- target rise
+      window.rise = rise; // <- sure
+    }
+    --- b.js
+    rise(); // <- possible`,
+
+  "a function that is written onto the window": `
+    --- a.js
+    window.rise = function () {}; // <- target rise
+    --- b.js
+    rise(); // <- possible`,
 
   "a component's script is parsed, and its template searched": `
     --- tide.ts

@@ -11,6 +11,8 @@ import {
   type External,
   external,
   type Instance,
+  instanceOf,
+  notImported,
   type Space,
   spaceOf,
   UNKNOWN_VALUE,
@@ -179,7 +181,7 @@ export class Binder {
       const { file } = wildcard;
       const sources = this.#guarded(wildcard, () => this.evaluate(wildcard.value, file, "type"));
       for (const source of sources) {
-        if (source.is === "unknown") unseen = [{ is: "unknown", name, because: "import" }];
+        if (source.is === "unknown") unseen = [notImported(name)];
         if (source.is === "unknown" || source.is === "external") continue;
         const found =
           source.is === "module"
@@ -266,11 +268,11 @@ export class Binder {
       case "unknown":
         // Where modules are no objects, a name that nothing declares may still be one.
         return of.because === "import" || (of.because === "undeclared" && !from.language.dynamic)
-          ? [{ is: "unknown", name, because: "import" }]
+          ? [notImported(name)]
           : unknown;
       case "module": {
         const found = from.language.moduleMember(of, name, space, this);
-        return found.length > 0 ? found : [{ is: "unknown", name, because: "import" }];
+        return found.length > 0 ? found : [notImported(name)];
       }
       case "external": {
         if (of.name === TUPLE && /^\d/.test(name)) return this.#part(of, Number(name), from);
@@ -286,7 +288,7 @@ export class Binder {
         const { entity } = of;
         if (entity.kind === "module") {
           const found = this.inScope(entity.file, entity.members ?? -1, name, space);
-          return found.length > 0 ? found : [{ is: "unknown", name, because: "import" }];
+          return found.length > 0 ? found : [notImported(name)];
         }
         const instance: Instance = {
           is: "instance",
@@ -389,7 +391,7 @@ export class Binder {
       .flatMap((value) => this.callable(value, file))
       .flatMap((value) =>
         value.is === "declared" && value.entity.kind === "class"
-          ? this.hierarchy.member({ is: "instance", type: value.entity, args: [] }, constructorName, "call", false)
+          ? this.hierarchy.member(instanceOf(value.entity), constructorName, "call", false)
           : [value],
       );
     const given = functions.flatMap((value) => {

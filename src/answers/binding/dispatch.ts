@@ -1,11 +1,11 @@
 // Whether a call that names one member may run another at run time.
 import type { Binder } from "./binder.ts";
 import { type Entity, holderOf, isCallable, keyOf } from "./project.ts";
-import type { Declared, External, Instance } from "./values.ts";
+import { type Declared, type External, type Instance, instanceOf } from "./values.ts";
 
 function inherits(type: Entity, target: Entity, { hierarchy }: Binder): boolean {
   return hierarchy
-    .member({ is: "instance", type, args: [] }, target.name, isCallable(target) ? "call" : "value", false)
+    .member(instanceOf(type), target.name, isCallable(target) ? "call" : "value", false)
     .some((value) => value.is === "declared" && value.entity === target);
 }
 
@@ -34,7 +34,7 @@ function nextInSubclasses(type: Entity, name: string, { hierarchy, project }: Bi
 function hasShapeOf(type: Entity, shape: Entity, { hierarchy }: Binder): boolean {
   const isOpen = hierarchy.ancestors(type).some(({ is }) => is !== "instance");
   const has = ({ name, arity }: Entity) =>
-    hierarchy.member({ is: "instance", type, args: [] }, name, "value", false).some((value) => {
+    hierarchy.member(instanceOf(type), name, "value", false).some((value) => {
       if (value.is !== "declared") return isOpen;
       return !type.file.language.embeds || value.entity.arity?.[1] === arity?.[1];
     });

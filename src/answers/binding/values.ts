@@ -71,6 +71,9 @@ export function spaceOf(role: Role): Space {
 export const UNKNOWN_VALUE: Value[] = [{ is: "unknown" }];
 
 export const declared = (entity: Entity): Declared => ({ is: "declared", entity });
+export const instanceOf = (type: Entity): Instance => ({ is: "instance", type, args: [] });
+export const notImported = (name: string): Unknown => ({ is: "unknown", name, because: "import" });
+export const notDeclared = (name: string): Unknown => ({ is: "unknown", name, because: "undeclared" });
 export const moduleValue = (id: string): Module => ({ is: "module", id });
 
 export function external(form: External["form"], name: string, standard: boolean): External {

@@ -56,6 +56,13 @@ function escapes(target: Entity, binder: Binder): boolean {
 const isTopLevel = ({ file, scope }: Entity) =>
   scope === 0 || scope === file.outline.exports || file.ownerOf(scope)?.kind === "module";
 
+/** Also by `window.f = f`, or by `window.f = function () {}`. */
+function mayBeGlobal(target: Entity, binder: Binder): boolean {
+  const holder = holderOf(target);
+  if (holder) return holder.kind === "extension" && /^(?:window|globalThis|global|self)$/.test(holder.name);
+  return isTopLevel(target) || (target.file.language.name === "typescript" && escapes(target, binder));
+}
+
 function takesArguments({ arity }: Entity, { args }: Occurrence): boolean {
   const count = Array.isArray(args) ? args.length : args;
   return !arity || count === undefined || (count >= arity[0] && (arity[1] < 0 || count <= arity[1]));
@@ -80,7 +87,7 @@ function weighUnknown(value: Unknown, use: BoundUse, target: Entity, binder: Bin
   // The error may have hidden the class around it, or its export.
   if (target.file.unparsed === SYNTAX_ERROR && !value.missingFrom) return BECAUSE[value.because ?? "receiver"];
   const isMember = holderOf(target) !== undefined;
-  if (value.because === "undeclared") return !isMember && isTopLevel(target) ? BECAUSE.undeclared : undefined;
+  if (value.because === "undeclared") return mayBeGlobal(target, binder) ? BECAUSE.undeclared : undefined;
   if (value.because === "import") {
     const isImportable = isMember ? use.receiver !== undefined || target.static : isTopLevel(target);
     return isImportable ? BECAUSE.import : undefined;
@@ -94,7 +101,8 @@ function weighUnknown(value: Unknown, use: BoundUse, target: Entity, binder: Bin
     const isOpen =
       !isType(type) ||
       hierarchy.hasUnknownBase(type) ||
-      (language.dynamic ? !inheritsIt && !missingFrom.super : language.mayHaveMore?.(type, target, binder));
+      (language.dynamic && !inheritsIt && !missingFrom.super) ||
+      language.mayHaveMore?.(type, target, binder);
     if (!isOpen) return undefined;
   }
   if (isMember) return BECAUSE.receiver;
@@ -133,6 +141,16 @@ function weighDeclared(value: Declared, use: BoundUse, target: Entity, binder: B
     // Later assignments are followed only in the dynamic languages, and there only for what is no field.
     const mayChange = value.virtual || (isVariable(entity) && !use.file.language.dynamic);
     if (verdict) return verdict === SURE && mayChange ? BECAUSE.stored : verdict;
+    // A field that is filled out of sight most likely holds the function that it is named after.
+    const isFilledElsewhere = entity.kind === "field" && held.every(({ is }) => is === "unknown");
+    if (
+      isFilledElsewhere &&
+      use.file.language.dynamic &&
+      entity.name === target.name &&
+      (holderOf(target) || escapes(target, binder)) &&
+      mayReach(use, target)
+    )
+      return BECAUSE.stored;
   }
   const mayBeOverridden = receiver && entity.name === target.name && !entity.private && mayReach(use, target);
   return mayBeOverridden && mayDispatch(receiver, value, target, binder) ? BECAUSE.dispatch : undefined;

@@ -34,7 +34,7 @@ function isMinified(bytes: Buffer): boolean {
   return bytes.length / lines > MINIFIED.bytesPerLine;
 }
 
-/** Every word inside an error. After one, a lost quote may have turned any later code into a string, so its calls too. */
+/** Adds every word inside an error. After one, a lost quote may have turned any later code into a string, so its calls too. */
 function withLostWords({ root, errors }: Tree, { outline, occurrences: all }: Facts): Facts {
   const outermost = errors.filter((error, at) => at === 0 || error.end > (errors[at - 1]?.end ?? 0));
   // Within an error of several lines the scopes are lost, so no name there can be bound.

@@ -2,7 +2,7 @@
 // They depend on the file's content alone. What a name means is decided when a question is asked.
 
 /** Part of the store's file name. Raise it with any change to these shapes or to what a language puts into them. */
-export const FORMAT = 3;
+export const FORMAT = 4;
 
 /** Which part of a container or wrapper: by iteration, by subscript, a map's key, what it wraps, or a tuple's nth. */
 export type Part = "item" | "index" | "key" | "inner" | number;

@@ -15,13 +15,20 @@ export type Narrowing = [name: string, value: Term];
 
 export class Flow {
   readonly #blocks: Block[] = [{ known: new Map(), isSealed: true }];
+  readonly #assigned = new Set<string>();
 
   get(name: string): Term | undefined {
     return this.#blocks.findLast(({ known, isSealed }) => isSealed || known.has(name))?.known.get(name);
   }
 
+  /** Whether the walk has passed an assignment to the name. */
+  has(name: string): boolean {
+    return this.#assigned.has(name);
+  }
+
   /** An assignment. The blocks around this one cannot tell whether it ran, so there the name has either value. */
   set(name: string, value: Term | undefined): void {
+    this.#assigned.add(name);
     for (const { known } of this.#blocks) {
       const earlier = known.get(name);
       if (earlier) known.set(name, (value && bounded(either(earlier, value), MOST_ASSIGNMENTS)) || undefined);

@@ -232,7 +232,8 @@ export class Store {
   }
 
   /** Drops the projects whose folders have gone, and the content that no file has any more. */
-  tidy(now = Date.now()): void {
+  tidy(): void {
+    const now = Date.now();
     this.write(() => {
       const next = (after: string) =>
         this.#rows<{ root: string | null }>("SELECT min(root) AS root FROM files WHERE root > ?", after)[0]?.root;

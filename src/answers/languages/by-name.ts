@@ -1,5 +1,5 @@
 // cgc's other languages. One walk fits all their grammars: it finds definitions, and takes every other name as a use.
-import { UNKNOWN_VALUE } from "../binding/values.ts";
+import { notDeclared, UNKNOWN_VALUE } from "../binding/values.ts";
 import { type Builder, described } from "../facts/builder.ts";
 import type { Kind } from "../facts/facts.ts";
 import type { Node } from "../facts/tree.ts";
@@ -90,6 +90,6 @@ export function byName(name: string, family = name): Language {
     byName: true,
     module: () => UNKNOWN_VALUE,
     moduleMember: () => [],
-    undeclared: (text) => ({ is: "unknown", name: text, because: "undeclared" }),
+    undeclared: notDeclared,
   };
 }

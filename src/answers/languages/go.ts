@@ -1,6 +1,6 @@
 // Go: packages are folders, and a type fits an interface by having its methods.
 import { type Entity, folderOf, holderOf, isType, joined, type Project } from "../binding/project.ts";
-import { type External, external, moduleValue, UNKNOWN_VALUE, type Value } from "../binding/values.ts";
+import { type External, external, moduleValue, notDeclared, UNKNOWN_VALUE, type Value } from "../binding/values.ts";
 import { SYNTAX_ERROR } from "../facts/facts.ts";
 import { collectGo, OWN_NAME } from "./go-facts.ts";
 import { isCapitalised, type Language, wordSet } from "./language.ts";
@@ -98,8 +98,7 @@ export const go: Language = {
       );
   },
 
-  undeclared: (name) =>
-    PREDECLARED.has(name) ? external("name", name, true) : { is: "unknown", name, because: "undeclared" },
+  undeclared: (name) => (PREDECLARED.has(name) ? external("name", name, true) : notDeclared(name)),
 
   // The standard library cannot name the project's types, unless it is handed one as a type argument.
   externalResult: ({ standard, receiver, of }) =>

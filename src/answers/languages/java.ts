@@ -1,7 +1,7 @@
 // Java: classes are found by their packages, and methods, fields and types have names of their own.
 import type { Binder } from "../binding/binder.ts";
 import { folderOf, foldersUp, isCallable, isType, type Project } from "../binding/project.ts";
-import { builtin, declared, external, moduleValue, UNKNOWN_VALUE, type Value } from "../binding/values.ts";
+import { builtin, declared, external, moduleValue, notImported, UNKNOWN_VALUE, type Value } from "../binding/values.ts";
 import { CONSTRUCTOR, collectJava, OPERATOR } from "./java-facts.ts";
 import { choose, overrides, promoted } from "./java-overloads.ts";
 import { isCapitalised, type Language, wordSet } from "./language.ts";
@@ -37,7 +37,7 @@ function classIn(name: string, inPackage: string, from: string, { project }: Bin
   const classes = project
     .declared(name)
     .filter(({ scope, file }) => scope === 0 && file.language === java && file.outline.package === inPackage);
-  if (classes.length === 0) return unseenClasses(project).has(name) ? [{ is: "unknown", name, because: "import" }] : [];
+  if (classes.length === 0) return unseenClasses(project).has(name) ? [notImported(name)] : [];
   const within = (folder: string) => classes.filter(({ file }) => folder === "" || file.path.startsWith(`${folder}/`));
   return (
     foldersUp(from)

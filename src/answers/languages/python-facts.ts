@@ -4,6 +4,7 @@ import { type Declaration, either, type Kind, NOTHING, type Role, type Term, UNK
 import { Flow, type Narrowing } from "../facts/flow.ts";
 import type { Node } from "../facts/tree.ts";
 import { wordSet } from "./language.ts";
+import { lastName, typeReader } from "./python-types.ts";
 
 /** Marks the specifier of a fixture, which pytest finds by the name of a parameter. */
 export const FIXTURE = "fixture ";
@@ -24,8 +25,6 @@ const LITERALS: Record<string, string> = {
   dictionary_comprehension: "dict",
   generator_expression: "Generator",
 };
-/** Annotations that stand for their first argument. */
-const TRANSPARENT = wordSet("Optional Final ClassVar Annotated Required NotRequired InitVar");
 const EMPTY_BASES = wordSet("object Generic Protocol ABC");
 /** Decorators that leave a function's parameters and result as they are. */
 const PLAIN = wordSet("staticmethod classmethod abstractmethod override overload final cache lru_cache wraps");
@@ -33,10 +32,13 @@ const LEAVING = wordSet("return_statement raise_statement continue_statement bre
 const BRANCHES = wordSet("try_statement while_statement");
 const PROPERTY = /property$|^(?:setter|getter|deleter|reify)$/;
 
-const lastName = (node: Node | undefined) =>
-  /(\w+)\s*(?:[[(][\s\S]*)?$/.exec(node?.text.slice(0, 200).split(/[[(]/)[0] ?? "")?.[1] ?? "";
-
 const wordsIn = (text: string, pattern: RegExp) => new Set(text.match(pattern)?.join(" ").match(/\w+/g));
+
+/** As in `def __enter__(self: T) -> T` and `def make(cls: type[T]) -> T`. */
+function givesOwnType(method: Node): boolean {
+  const own = method.get("parameters")?.children[0]?.get("type")?.text;
+  return own?.replace(/^(?:\w+\.)?[Tt]ype\[(.*)\]$/, "$1") === method.get("return_type")?.text;
+}
 
 interface Frame {
   /** The scope that an inner function closes over, which a class body is not. */
@@ -69,6 +71,12 @@ export function collectPython(root: Node, facts: Builder): void {
   /** Names that a call of another function may assign to. */
   const shared = wordsIn(source, /^\s*(?:global|nonlocal) .*/gm);
   const parametrized = wordsIn(source, /parametrize\(\s*(?:"[^"]*"|'[^']*'|[[(][^\])]*)/g);
+  const { annotation, dotted, narrowed } = typeReader({
+    facts,
+    self: () => (frame.holder === undefined ? UNKNOWN : ["this", frame.holder]),
+    selfName: () => frame.self,
+    expression: visit,
+  });
 
   function inFrame(scope: number, inner: Pick<Frame, "kind" | "closure" | "holder" | "self">, walk: () => void): Frame {
     const outer = frame;
@@ -77,20 +85,6 @@ export function collectPython(root: Node, facts: Builder): void {
     facts.within(scope, walk);
     frame = outer;
     return entered;
-  }
-
-  /** The classes that names are instances of if a condition has this outcome. */
-  function narrowed(test: Node | undefined, outcome: boolean): Narrowing[] {
-    if (test?.type === "parenthesized_expression") return narrowed(test.children[0], outcome);
-    if (test?.type === "not_operator") return narrowed(test.children[0], !outcome);
-    if (test?.type === "boolean_operator")
-      return test.has(outcome ? "and" : "or") ? test.children.flatMap((each) => narrowed(each, outcome)) : [];
-    const [subject, type] = (test?.type === "call" && test.get("arguments")?.children) || [];
-    if (!outcome || !type || subject?.type !== "identifier" || test?.get("function")?.text !== "isinstance") return [];
-    const types = (type.type === "tuple" ? type.children : [type]).map(
-      (each): Term => ["typed", facts.path(each.text)],
-    );
-    return subject.text === frame.self ? [] : [[subject.text, either(...types)]];
   }
 
   function ifStatement(node: Node): void {
@@ -104,75 +98,6 @@ export function collectPython(root: Node, facts: Builder): void {
       }
     });
     if (LEAVING.has(node.get("consequence")?.children.at(-1)?.type ?? "")) frame.flow.narrow(failed);
-  }
-
-  function dotted(names: Name[], role: Role): Term {
-    let term: Term | undefined;
-    for (const [at, name] of names.entries())
-      term = facts.use(name, at === names.length - 1 ? role : "qualifier", term);
-    return term ?? UNKNOWN;
-  }
-
-  function applied(base: Node | undefined, args: Node[], role: Role): Term {
-    const name = lastName(base);
-    if (name === "Literal") return ["builtin", "str"];
-    const type = visit(base, role);
-    const terms = args.filter((arg) => arg.text !== "...").map((arg) => annotation(arg));
-    if (TRANSPARENT.has(name)) return terms[0] ?? UNKNOWN;
-    if (name === "Union") return either(...terms);
-    if (name === "Callable") return ["builtin", "function", terms[1] ?? UNKNOWN];
-    if (name === "type" || name === "Type") return terms[0] && terms[0][0] === "typed" ? terms[0][1] : UNKNOWN;
-    if (name.toLowerCase() === "tuple") return ["builtin", terms.length < args.length ? "tuple[]" : "tuple", ...terms];
-    return ["typed", type, ...terms];
-  }
-
-  /** The term for a value of the annotated type. */
-  function annotation(node: Node | undefined, role: Role = "type"): Term {
-    if (!node) return UNKNOWN;
-    switch (node.type) {
-      case "type":
-      case "parenthesized_expression":
-        return annotation(node.children[0]);
-      case "none":
-        return NOTHING;
-      case "binary_operator":
-      case "union_type":
-        return either(...node.children.map((child) => annotation(child)));
-      case "generic_type":
-        return applied(node.children[0], node.children[1]?.children ?? [], role);
-      case "subscript":
-        return applied(node.get("value"), node.all("subscript"), role);
-      case "string":
-        return quotedAnnotation(node);
-      case "identifier":
-      case "attribute":
-        if (lastName(node) === "Any") return UNKNOWN;
-        if (lastName(node) === "Self" && frame.holder !== undefined) return ["this", frame.holder];
-        return ["typed", visit(node, role)];
-      default:
-        visit(node);
-        return UNKNOWN;
-    }
-  }
-
-  function quotedAnnotation(node: Node): Term {
-    const text = (node.first("string_content")?.text ?? "").replace(/^(?:\w+\.)?Optional\[(.*)\]$/, "$1");
-    const alternatives = text.includes("[") ? [text] : text.split("|");
-    return either(
-      ...alternatives.map((alternative): Term => {
-        const path = /^\s*([\w.]+)(?:\[[^|]*\])?\s*$/.exec(alternative)?.[1];
-        if (path === "None") return NOTHING;
-        if (path === "Self" && frame.holder !== undefined) return ["this", frame.holder];
-        if (!path || /\b(?:Any|Union|Type|type|Annotated|Final|ClassVar)$/.test(path)) return UNKNOWN;
-        return [
-          "typed",
-          dotted(
-            path.split(".").map((part) => ({ text: part, line: node.line })),
-            "type",
-          ),
-        ];
-      }),
-    );
   }
 
   function declareVariable(name: Node, value: Term, statement?: Node): void {
@@ -299,18 +224,19 @@ export function collectPython(root: Node, facts: Builder): void {
     });
 
     const isPlain = names.every((each) => PLAIN.has(each));
-    const isInferable = returns.length > 0 && yields.length === 0 && (isPlain || isProperty || isFixture);
-    const returnType = node.get("return_type")?.text;
-    // `def __enter__(self: T) -> T`
-    const givesSelf = first && returnType && returnType === node.get("parameters")?.children[0]?.get("type")?.text;
-    let result = givesSelf ? first : returnType ? annotated : isInferable ? either(...returns) : UNKNOWN;
+    const keepsResult = isPlain || isProperty || isFixture;
+    const declared =
+      node.get("return_type") &&
+      (first && holder !== undefined && givesOwnType(node) ? (["this", holder] satisfies Term) : annotated);
     if (yields.length > 0) {
-      const item = returnType ? (annotated && (annotated[2] as Term)) || UNKNOWN : either(...yields);
-      if (isFixture) result = item;
-      else if (names.some((each) => each.endsWith("contextmanager"))) result = ["builtin", "contextmanager", item];
-      else if (isPlain) result = ["builtin", "Generator", item];
-    }
-    facts.at(index).value = result;
+      const item = declared === undefined ? either(...yields) : (declared && (declared[2] as Term)) || UNKNOWN;
+      const wrapper = names.some((each) => each.endsWith("contextmanager")) ? "contextmanager" : "Generator";
+      facts.at(index).value = isFixture
+        ? item
+        : keepsResult || wrapper !== "Generator"
+          ? ["builtin", wrapper, item]
+          : declared;
+    } else facts.at(index).value = declared ?? (keepsResult && returns.length > 0 ? either(...returns) : UNKNOWN);
     if (isFixture) facts.at(index).fixture = true;
     if (isPlain && !names.includes("overload")) facts.at(index).arity = arity;
   }
@@ -370,6 +296,7 @@ export function collectPython(root: Node, facts: Builder): void {
     const [first] = args.map((arg) => visit(arg));
     const literal =
       args[1]?.type === "string" && args[1].children.length === 3 ? args[1].first("string_content") : undefined;
+    if (name === "staticmethod" && first) return first;
     if (name === "getattr" && literal) facts.use(literal, "reference", first ?? UNKNOWN);
     return target && ["call", target];
   }
@@ -419,7 +346,10 @@ export function collectPython(root: Node, facts: Builder): void {
       case "future_import_statement":
         return UNKNOWN;
       case "identifier": {
-        const term = facts.use(node, role, undefined, args);
+        // Until a class body has assigned to a name, it means what it does outside.
+        const isOuter = frame.kind === "class" && !frame.flow.has(node.text);
+        const scope = isOuter ? facts.open(facts.owner, frame.closure) : facts.scope;
+        const term = facts.within(scope, () => facts.use(node, role, undefined, args));
         return frame.flow.get(node.text) ?? term;
       }
       case "if_statement":

@@ -1,7 +1,17 @@
 // Python: how its modules are found, and what is known of its built-ins.
 import { basename } from "node:path";
 import { folderOf, foldersUp, joined, type Project, type SourceFile } from "../binding/project.ts";
-import { builtin, declared, external, moduleValue, UNKNOWN_VALUE, type Value } from "../binding/values.ts";
+import {
+  builtin,
+  declared,
+  external,
+  instanceOf,
+  moduleValue,
+  notDeclared,
+  notImported,
+  UNKNOWN_VALUE,
+  type Value,
+} from "../binding/values.ts";
 import { isCapitalised, type Language, wordSet } from "./language.ts";
 import { collectPython, FIXTURE } from "./python-facts.ts";
 
@@ -147,13 +157,11 @@ export const python: Language = {
     const found = file ? binder.inScope(file, 0, name, space) : [];
     if (found.some(({ is }) => is !== "unknown")) return found;
     if (submodule.length > 0) return submodule;
-    return file?.unparsed && found.length === 0 ? [{ is: "unknown", name, because: "import" }] : found;
+    return file?.unparsed && found.length === 0 ? [notImported(name)] : found;
   },
 
   undeclared: (name) =>
-    BUILTINS.has(name) || /(?:Error|Warning)$/.test(name)
-      ? external("name", name, true)
-      : { is: "unknown", name, because: "undeclared" },
+    BUILTINS.has(name) || /(?:Error|Warning)$/.test(name) ? external("name", name, true) : notDeclared(name),
 
   externalResult({ name, receiver, standard }) {
     if (!receiver) {
@@ -175,6 +183,9 @@ export const python: Language = {
     if (name === "items") return [builtin("list", [builtin("tuple", first, second)])];
     return name === "get" || name === "pop" || name === "setdefault" ? second : undefined;
   },
+
+  mayHaveMore: (type, _, { hierarchy }) =>
+    hierarchy.member(instanceOf(type), "__getattr__", "call", false).some(({ is }) => is === "declared"),
 
   // These are fulfilled by any class that has the methods.
   mayStandFor: ({ name, exact, standard }) =>

@@ -25,6 +25,19 @@ const DIVERGING = /^(?:return|break|continue)\b|^(?:panic|todo|unimplemented|unr
 
 const lastName = (type: Node | undefined) => /(\w+)\s*$/.exec(type?.text.split("<")[0] ?? "")?.[1] ?? type?.text ?? "";
 
+/** The parts of a tuple pattern with their places. A `_` is no node, so the commas are counted. */
+function positioned(pattern: Node, parts: Node[]): [number, Node][] {
+  let at = 0;
+  return parts.map((part, nth) => {
+    at +=
+      pattern.source
+        .slice(parts[nth - 1]?.end ?? pattern.start, part.start)
+        .replace(/\/\/.*|\/\*.*?\*\//g, "")
+        .split(",").length - 1;
+    return [at, part];
+  });
+}
+
 export function collectRust(root: Node, facts: Builder): void {
   // Every module starts from the prelude, and not from the module around it.
   const prelude = facts.open(-1, -1);
@@ -161,7 +174,7 @@ export function collectRust(root: Node, facts: Builder): void {
       case "struct_pattern": {
         const isWrapper = /^(?:Some|Ok)$/.test(node.get("type")?.text ?? "");
         const shape = path(node.get("type"), "reference");
-        for (const [at, child] of parts.entries()) {
+        for (const [at, child] of positioned(node, parts)) {
           const name = node.type === "struct_pattern" ? child.get("name")?.text : hasRest ? undefined : `${at}`;
           const part: Term = isWrapper ? ["part", value, "inner"] : name ? ["member", ["new", shape], name] : UNKNOWN;
           bindPattern(child.get("pattern") ?? child.get("name") ?? child, part, kind);
@@ -169,7 +182,7 @@ export function collectRust(root: Node, facts: Builder): void {
         return;
       }
       case "tuple_pattern":
-        for (const [at, child] of parts.entries())
+        for (const [at, child] of positioned(node, parts))
           bindPattern(child, hasRest || !value ? UNKNOWN : ["part", value, at], kind);
         return;
       case "macro_invocation":

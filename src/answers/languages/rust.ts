@@ -11,7 +11,7 @@ import {
   type Project,
   type SourceFile,
 } from "../binding/project.ts";
-import { builtin, declared, external, moduleValue, UNKNOWN_VALUE, type Value } from "../binding/values.ts";
+import { builtin, declared, external, moduleValue, notDeclared, UNKNOWN_VALUE, type Value } from "../binding/values.ts";
 import { type Language, wordSet } from "./language.ts";
 import { collectRust } from "./rust-facts.ts";
 
@@ -137,10 +137,7 @@ export const rust: Language = {
       : [];
   },
 
-  undeclared: (name) =>
-    PRELUDE.has(name) || name.endsWith("!")
-      ? external("name", name, true)
-      : { is: "unknown", name, because: "undeclared" },
+  undeclared: (name) => (PRELUDE.has(name) || name.endsWith("!") ? external("name", name, true) : notDeclared(name)),
 
   fits(entity, space) {
     if (entity.kind === "module") return space === "type";

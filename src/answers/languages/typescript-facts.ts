@@ -4,10 +4,10 @@ import { type Declaration, either, type Kind, NOTHING, type Role, type Term, UNK
 import { Flow, type Narrowing } from "../facts/flow.ts";
 import type { Node } from "../facts/tree.ts";
 import { isCapitalised, wordSet } from "./language.ts";
+import { exportReader, type Naming } from "./typescript-exports.ts";
+import { FUNCTIONS, functionIn, importedBy, keyName, stringIn, unwrapped } from "./typescript-syntax.ts";
 import { typeReader } from "./typescript-types.ts";
 
-const FUNCTIONS = wordSet("arrow_function function_expression function generator_function");
-const WRAPPING = wordSet("parenthesized_expression satisfies_expression non_null_expression as_expression");
 const LITERALS = new Map(
   Object.entries({
     string: "string",
@@ -18,8 +18,6 @@ const LITERALS = new Map(
     regex: "RegExp",
   }),
 );
-/** Calls that return the function they are given, or one that stands for it. */
-const FUNCTION_WRAPPERS = /^(?:React\.)?(?:useCallback|memo|forwardRef)$|^(?:_\.)?(?:debounce|throttle|memoize)$/;
 /** Methods of arrays and sets whose callback takes an item first. */
 const ITERATING = wordSet("every filter find findIndex findLast flatMap forEach map some sort");
 const LEAVING = wordSet("return_statement throw_statement continue_statement break_statement");
@@ -31,45 +29,6 @@ interface Frame {
   /** The scope of `var`. */
   hoisted: number;
   returns: Term[];
-}
-
-interface Naming {
-  name: Name;
-  kind?: Kind;
-  /** The node whose start is that of the signature. */
-  from?: Node;
-  self?: Term;
-  holder?: number;
-  details?: Partial<Declaration>;
-}
-
-function unwrapped(node: Node | undefined): Node | undefined {
-  return node && WRAPPING.has(node.type) ? unwrapped(node.children[0]) : node;
-}
-
-function functionIn(given: Node | undefined): Node | undefined {
-  const node = unwrapped(given);
-  if (node?.type !== "call_expression") return node && FUNCTIONS.has(node.type) ? node : undefined;
-  const callee = node.get("function");
-  return callee && callee.end - callee.start < 20 && FUNCTION_WRAPPERS.test(callee.text)
-    ? functionIn(node.get("arguments")?.children[0])
-    : undefined;
-}
-
-const stringIn = (node: Node | undefined) => (node?.type === "string" ? node.text.slice(1, -1) : undefined);
-
-function keyName(node: Node | undefined): Name | undefined {
-  return node && { text: stringIn(node) ?? node.text, line: node.line };
-}
-
-/** The specifier of `require("x")` or `await import("x")`. */
-function importedBy(given: Node | undefined): string | undefined {
-  const node = unwrapped(given);
-  const call = node?.type === "await_expression" ? node.children[0] : node;
-  const callee = call?.type === "call_expression" ? call.get("function") : undefined;
-  const isImport =
-    callee?.type === "import" ? call !== node : callee?.type === "identifier" && callee.text === "require";
-  return isImport ? stringIn(call?.get("arguments")?.children[0]) : undefined;
 }
 
 export function collectTypeScript(root: Node, facts: Builder): void {
@@ -85,10 +44,15 @@ export function collectTypeScript(root: Node, facts: Builder): void {
     expression: (node) => visit(node, "type"),
     members,
   });
+  const { exported, commonJsExports, importStatement, exportStatement } = exportReader({
+    facts,
+    exports,
+    visit,
+    defineNamed,
+    defineFunction,
+  });
 
   const isTopLevel = () => facts.scope === 0 || facts.outline.declarations[facts.owner]?.members === facts.scope;
-  const exportAs = (name: Name, value: Term, details?: Partial<Declaration>) =>
-    facts.declare(name, "import", { scope: exports, value, ...details });
 
   function inFrame(scope: number, inner: Pick<Frame, "self" | "holder">, walk: () => void): Term[] {
     const [outer, outerVariable] = [frame, initialising];
@@ -406,48 +370,6 @@ export function collectTypeScript(root: Node, facts: Builder): void {
     if (node.get("type")) facts.annotated.add(facts.at(index));
   }
 
-  /** The value of an export. Giving a name another name is no use of it. */
-  function exported(node: Node | undefined, name: Name, from: Node, details?: Partial<Declaration>): Term {
-    const inner = unwrapped(node);
-    const own = inner && (FUNCTIONS.has(inner.type) || inner.type === "class") ? inner.get("name") : undefined;
-    const defined = defineNamed(node, {
-      name: name.text === "default" ? (own ?? name) : name,
-      from,
-      details: { scope: facts.open(-1) },
-    });
-    if (defined !== undefined || inner?.type === "identifier") {
-      const value: Term = defined === undefined ? ["name", inner?.text ?? "", facts.scope] : ["declared", defined];
-      exportAs(name, value, details);
-      return value;
-    }
-    const value = visit(node, "reference", true);
-    const isAlias = value && (value[0] === "member" || value[0] === "import");
-    facts.declare(name, isAlias && value[0] === "member" ? "import" : "variable", {
-      scope: exports,
-      value,
-      ...(isAlias ? {} : described(from, node)),
-      ...details,
-    });
-    return value;
-  }
-
-  function commonJsExports(right: Node, statement: Node): Term {
-    const specifier = importedBy(right);
-    if (specifier !== undefined) exportAs({ text: "*", line: right.line }, ["import", specifier]);
-    if (right.type !== "object" || right.children.length === 0) {
-      // `static` marks a default export that is the module itself.
-      return exported(right, { text: "default", line: right.line }, statement, { static: true });
-    }
-    for (const member of right.children) {
-      const name = keyName(member.get("key") ?? member.get("name") ?? member) as Name;
-      if (member.type === "spread_element") exportAs({ text: "*", line: member.line }, visit(member.children[0]));
-      else if (member.type === "shorthand_property_identifier") exportAs(name, ["name", name.text, facts.scope]);
-      else if (member.type === "pair") exported(member.get("value"), name, member);
-      else defineFunction(member, { name, details: { scope: exports } });
-    }
-    return UNKNOWN;
-  }
-
   /** `Oven.prototype.bake = function () {}` and `app.use = function () {}` give members to what is declared elsewhere. */
   function extension(object: Node, name: Node, right: Node, statement: Node): boolean {
     const isPrototype = object.get("property")?.text === "prototype";
@@ -491,56 +413,6 @@ export function collectTypeScript(root: Node, facts: Builder): void {
       facts.declare({ text: "default", line: node.line }, "variable", { scope: exports, value, static: true });
     bindPattern(left, value, undefined);
     return value;
-  }
-
-  function importStatement(node: Node): void {
-    const required = node.first("import_require_clause");
-    const module: Term = ["import", stringIn((required ?? node).get("source")) ?? ""];
-    if (required?.children[0]) facts.declare(required.children[0], "variable", { value: module });
-    for (const clause of node.first("import_clause")?.children ?? []) {
-      if (clause.type === "identifier") facts.declare(clause, "import", { value: ["member", module, "default"] });
-      else if (clause.type === "namespace_import")
-        facts.declare(clause.children[0] ?? clause, "import", { value: module });
-      else {
-        for (const each of clause.children) {
-          facts.declare(each.get("alias") ?? each.get("name") ?? each, "import", {
-            value: ["member", module, keyName(each.get("name"))?.text ?? ""],
-          });
-        }
-      }
-    }
-  }
-
-  function exportStatement(node: Node): void {
-    const source = stringIn(node.get("source"));
-    const module: Term | undefined = source === undefined ? undefined : ["import", source];
-    const declaration = node.get("declaration");
-    const clause = node.first("export_clause");
-    const isOfFile = facts.scope === 0;
-    if (declaration) {
-      const first = facts.outline.declarations.length;
-      visit(declaration);
-      facts.within(facts.open(node.all("decorator").length > 0 ? first : facts.owner), () =>
-        node.all("decorator").map((each) => visit(each)),
-      );
-      for (const { name, line, scope } of isOfFile ? facts.outline.declarations.slice(first) : []) {
-        if (scope === 0 && name) exportAs({ text: node.has("default") ? "default" : name, line }, ["name", name, 0]);
-      }
-    } else if (clause) {
-      for (const each of isOfFile ? clause.children : []) {
-        const name = keyName(each.get("name")) as Name;
-        exportAs(keyName(each.get("alias")) ?? name, module ? ["member", module, name.text] : ["name", name.text, 0]);
-      }
-    } else if (module)
-      exportAs(keyName(node.first("namespace_export")?.children[0]) ?? { text: "*", line: node.line }, module);
-    else if (!node.has("namespace")) {
-      exported(
-        node.get("value") ?? node.children.at(-1),
-        { text: "default", line: node.line },
-        node,
-        node.has("=") ? { static: true } : {},
-      );
-    }
   }
 
   function namespace(node: Node): void {
@@ -587,6 +459,7 @@ export function collectTypeScript(root: Node, facts: Builder): void {
     );
     const types = typeArguments(node);
     if (isOfObject && method === "freeze") return first;
+    if (method === "bind" && args[0]?.type === "this") return receiver;
     if (isOfObject && method === "create" && typeof wanted === "object") {
       return ["new", ["declared", facts.declare(wanted, "object", { value: NOTHING, bases: [first] })]];
     }

@@ -1,6 +1,6 @@
 // TypeScript and JavaScript: exports, the two kinds of names, and what is known of the built-ins.
 import { folderOf, isType } from "../binding/project.ts";
-import { builtin, external, type Value } from "../binding/values.ts";
+import { builtin, external, notDeclared, notImported, type Value } from "../binding/values.ts";
 import { type Language, wordSet } from "./language.ts";
 import { collectTypeScript } from "./typescript-facts.ts";
 import { resolveModule } from "./typescript-modules.ts";
@@ -44,7 +44,7 @@ export const typescript: Language = {
   moduleMember(module, name, space, binder): Value[] {
     const file = binder.project.files.get(module.id);
     const scope = file?.outline.exports;
-    if (!file || scope === undefined) return [{ is: "unknown", name, because: "import" }];
+    if (!file || scope === undefined) return [notImported(name)];
     const whole = binder.own(file, scope, "default", space);
     // A CommonJS module is its own default export, and what it assigns to `module.exports` has its other exports.
     if (name === "default") return whole.length > 0 ? whole : [module];
@@ -57,8 +57,7 @@ export const typescript: Language = {
       );
   },
 
-  undeclared: (name) =>
-    GLOBALS.has(name) ? external("name", name, true) : { is: "unknown", name, because: "undeclared" },
+  undeclared: (name) => (GLOBALS.has(name) ? external("name", name, true) : notDeclared(name)),
 
   fits(entity, space) {
     const namesakes = entity.file.named(entity.scope, entity.name);

@@ -4,6 +4,7 @@ import { type Entity, isCallable, type Project, qualifiedName } from "../binding
 import type { BoundUse } from "../binding/verdict.ts";
 import { UNREADABLE } from "../facts/facts.ts";
 import { type Answer, DEFAULT_DEPTH, DEFAULT_LIMIT, type Question, type Use } from "../question.ts";
+import { counted, some } from "../wording.ts";
 import { definitionOf, findDefinitions, inFile, locationOf, partsOf } from "./definitions.ts";
 import { callTexts } from "./details.ts";
 import { type Link, linksByName, linksFrom, linksTo, userOf } from "./links.ts";
@@ -13,16 +14,8 @@ type About<Name> = Extract<Question, { question: Name }>;
 type AboutOne = Exclude<Question, About<"path">>;
 type Body = Omit<Answer, "question" | "symbol" | "known" | "definitions">;
 
-const MOST_NAMED = 5;
 /** A call of an unknown receiver's `get` may be any of hundreds. */
 const MOST_POSSIBLE_CALLEES = 3;
-
-const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
-
-function some(items: string[], most = MOST_NAMED): string {
-  const all = [...new Set(items)];
-  return all.slice(0, most).join(", ") + (all.length > most ? ` and ${all.length - most} more` : "");
-}
 
 function page<Row>(rows: Row[], { offset = 0, limit = DEFAULT_LIMIT }: AboutOne) {
   const end = offset + limit;

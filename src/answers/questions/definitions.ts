@@ -1,4 +1,5 @@
 // Which definitions a question is about.
+
 import { isAbsolute } from "node:path";
 import { distance } from "fastest-levenshtein";
 import { relativeTo } from "../../workspace/root.ts";
@@ -12,7 +13,9 @@ import {
   qualifiedName,
   type SourceFile,
 } from "../binding/project.ts";
+import { instanceOf } from "../binding/values.ts";
 import type { Definition, Location, Subject } from "../question.ts";
+import { some } from "../wording.ts";
 
 const MOST_SUGGESTIONS = 5;
 
@@ -56,9 +59,7 @@ function inherited(qualifiers: string[], name: string, binder: Binder): Entity[]
   const types = binder.project
     .declared(qualifiers.at(-1) ?? "")
     .filter((type) => isType(type) && isWithin(qualifiers.slice(0, -1), type));
-  const members = types.flatMap((type) =>
-    binder.hierarchy.member({ is: "instance", type, args: [] }, name, "call", false),
-  );
+  const members = types.flatMap((type) => binder.hierarchy.member(instanceOf(type), name, "call", false));
   return members.flatMap((value) => (value.is === "declared" && value.entity.signature ? value.entity : []));
 }
 
@@ -144,12 +145,8 @@ function nearNames(name: string, project: Project): string[] {
     .map(({ other }) => other);
 }
 
-function listed(entities: Entity[]): string {
-  const shown = entities
-    .slice(0, MOST_SUGGESTIONS)
-    .map((entity) => `${qualifiedName(entity)} (${entity.file.path}:${entity.line})`);
-  return shown.join(", ") + (entities.length > shown.length ? `, and ${entities.length - shown.length} more` : "");
-}
+const listed = (entities: Entity[]) =>
+  some(entities.map((entity) => `${qualifiedName(entity)} (${entity.file.path}:${entity.line})`));
 
 function whyNone({ symbol, file, line }: Subject, elsewhere: Entity[], project: Project): string {
   const where = [file, line === undefined ? undefined : `line ${line}`].filter(Boolean).join(", ");
