@@ -2,6 +2,8 @@
 import { existsSync } from "node:fs";
 import { Worker } from "node:worker_threads";
 import { type UnavailableReason, WorkFailure } from "../../machines/report.ts";
+import { cacheFolder } from "../workspace/cache-folder.ts";
+import { factsFolder } from "./facts/folder.ts";
 import type { Answer, Question } from "./question.ts";
 
 export interface AnswersOptions {
@@ -26,6 +28,8 @@ export interface Answers {
   ask(question: Question, options?: AskOptions): Promise<Answer>;
   /** Only brings the facts up to date, so that a later question need not wait. */
   prepare(options?: AskOptions): Promise<void>;
+  /** Removes the facts of deleted files, as a question does, and parses nothing. */
+  dropDeleted(): Promise<void>;
   /** Removes the project's facts, except those that another worktree shares. The root need not exist. */
   forget(): Promise<void>;
   /** Every project that has facts, whichever root this was opened for. */
@@ -38,7 +42,7 @@ export interface KnownRoot {
   files: number;
 }
 
-export type Task = Question | "prepare" | "forget" | "roots";
+export type Task = Question | "prepare" | "drop deleted" | "forget" | "roots";
 export type Result = Answer | KnownRoot[] | undefined;
 export type Request = { id: number; task: Task } | { id: number; cancel: true };
 export type Reply =
@@ -110,6 +114,9 @@ export function openAnswers(options: AnswersOptions): Answers {
   return {
     ask: async (question, askOptions) => (await run(question, askOptions)) as Answer,
     prepare: async (askOptions) => void (await run("prepare", askOptions)),
+    async dropDeleted() {
+      if (existsSync(factsFolder(cacheFolder(options.env)))) await run("drop deleted");
+    },
     forget: async () => void (await run("forget")),
     roots: async () => (await run("roots")) as KnownRoot[],
     async close() {

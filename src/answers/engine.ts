@@ -26,10 +26,11 @@ export class Engine {
 
   async #attempt(task: Task, control: Control): Promise<Result> {
     control.signal.throwIfAborted();
-    const isLooking = task === "roots" || task === "forget";
+    const isLooking = task === "roots" || task === "forget" || task === "drop deleted";
     if (isLooking && !Store.exists(cacheFolder(this.#options.env))) return [];
     const { store, refresher } = this.#opened();
     if (task === "roots") return store.roots();
+    if (task === "drop deleted") return void store.dropDeleted(this.#options.root);
     if (task === "forget") {
       store.forget(this.#options.root);
       this.close();

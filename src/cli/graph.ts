@@ -3,6 +3,7 @@ import type { Action, LastAction, Policy } from "../../machines/context.ts";
 import type { Status } from "../../machines/status.ts";
 import { agentToolsOf } from "../commands/configuration.ts";
 import { runChecks } from "../commands/doctor.ts";
+import { answersFor } from "../commands/question.ts";
 import { policyOf } from "../config/load.ts";
 import { doctorReport } from "../hud/doctor.ts";
 import { lookOf, UNPAINTED } from "../hud/look.ts";
@@ -96,9 +97,18 @@ export function doctor(call: Call): Promise<number> {
   });
 }
 
+/** A sync takes a deleted file's text out of the parse cache, so the questions' facts must not keep it either. */
+async function dropDeletedFacts({ configuration }: Call, root: string): Promise<void> {
+  const answers = answersFor(configuration, root);
+  // The graph does not depend on them, and the next question reports what is wrong.
+  await answers.dropDeleted().catch(() => undefined);
+  await answers.close();
+}
+
 export function run(call: Call, action: Action): Promise<number> {
   const { json, quiet, "if-indexed": ifIndexed } = call.invocation;
-  return whenSettled(call, action, ({ status: found, asked }) => {
+  return whenSettled(call, action, async ({ status: found, asked }) => {
+    if (found.root) await dropDeletedFacts(call, found.root);
     if (asked?.outcome === "declined" && !canAsk(call)) return refuseUnasked(call);
     const excused = ifIndexed && (found.state === "unindexed" || found.reason === "root-refused");
     const code = excused ? EXIT.done : exitCodeOf(found);

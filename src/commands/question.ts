@@ -32,5 +32,6 @@ export function questionOf(question: QuestionName, operands: string[], options: 
 
 /** Throws a `WorkFailure` outside a project. */
 export function answersFor({ cwd, env, settings: { values } }: Configuration, root = projectRoot(cwd, env)): Answers {
-  return openAnswers({ root, env, executable: values["cgc.executable"], python: values["cgc.python"] });
+  const maxFileBytes = values["index.maxFileMb"] * 1_000_000;
+  return openAnswers({ root, env, executable: values["cgc.executable"], python: values["cgc.python"], maxFileBytes });
 }

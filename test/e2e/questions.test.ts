@@ -66,3 +66,15 @@ test("an edit is answered while the database is locked, and in the middle of a s
   for (const pid of frozen) process.kill(pid, "SIGCONT");
   await sync.ended;
 });
+
+test("after a sync, no cache has a deleted file's text", async () => {
+  sandbox = createSandbox();
+  const root = sandbox.project("app", { ...FILES, "key.py": "def unlock(key='old_password'): pass\n" });
+  const caches = async () => (await sandbox.exec("grep", ["-rl", "old_password", ".cache"], sandbox.home)).stdout;
+  await sandbox.piCgc(["index"], root);
+  await total(root);
+  expect(await caches()).toContain("facts");
+  writeFiles(root, { "key.py": null });
+  await sandbox.piCgc(["sync"], root);
+  expect(await caches()).toBe("");
+});

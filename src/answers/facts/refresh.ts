@@ -16,7 +16,7 @@ import { isCurrent, type Listing, listSources } from "./listing.ts";
 import { Parser } from "./parser.ts";
 import type { Store, StoredFile } from "./store.ts";
 
-const DEFAULT_MAX_FILE_BYTES = 10 * 1024 * 1024;
+const DEFAULT_MAX_FILE_BYTES = 10_000_000;
 const FIND_INTERPRETER_MS = 30_000;
 const MOST_PARSERS = 4;
 const FILES_PER_PARSER = 20;

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
 import { aliasedNames, type Facts, FORMAT, type Occurrence, type Outline } from "./facts.ts";
+import { factsFolder } from "./folder.ts";
 
 /** The content of a project whose folder has gone is kept this long, since it may only have moved. */
 const KEPT_MS = 60 * 60 * 1000;
@@ -77,15 +78,15 @@ export class Store {
 
   /** Removes the facts of every project, and of every format. */
   static discard(cache: string): void {
-    rmSync(join(cache, "facts"), { recursive: true, force: true });
+    rmSync(factsFolder(cache), { recursive: true, force: true });
   }
 
   static exists(cache: string): boolean {
-    return existsSync(join(cache, "facts", `${FORMAT}.sqlite`));
+    return existsSync(join(factsFolder(cache), `${FORMAT}.sqlite`));
   }
 
   constructor(cache: string) {
-    const folder = join(cache, "facts");
+    const folder = factsFolder(cache);
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     for (const name of readdirSync(folder)) {
       if (Number.parseInt(name, 10) < FORMAT) rmSync(join(folder, name), { force: true });
@@ -241,6 +242,15 @@ export class Store {
       this.#dropUnused(now - KEPT_MS);
     });
     this.#emptyLog();
+  }
+
+  dropDeleted(root: string): void {
+    const deleted = [...this.files(root).keys()].filter((path) => !existsSync(join(root, path)));
+    if (deleted.length === 0) return;
+    this.write(() => {
+      for (const path of deleted) this.setFile(root, path, undefined);
+    });
+    this.tidy();
   }
 
   /** Drops a project, and at once all content that no project has. */
