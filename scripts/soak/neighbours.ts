@@ -5,10 +5,7 @@ import { spread } from "../bench/measure.ts";
 
 export async function soakNeighbours(count: number, seed: number, only?: string): Promise<void> {
   const backends = BACKENDS.filter((backend) => (only ? backend === only : backend !== "ladybugdb"));
-  const summary = [
-    "| Backend | Rounds | Failed | Answers: right, labelled, refused | Time of a call |",
-    "|---|---|---|---|---|",
-  ];
+  console.log("| Backend | Rounds | Failed | Answers: right, labelled, refused | Time of a call |\n|---|---|---|---|---|");
   for (const backend of backends) {
     const rounds = await troubles(seed, Math.ceil(count / backends.length));
     const ground = await crowd(backend);
@@ -21,11 +18,10 @@ export async function soakNeighbours(count: number, seed: number, only?: string)
       const { right, labelled, refused, waits } = await ground.finish();
       failed += waits.filter((wait) => wait > LONGEST_CALL_MS).length;
       const row = [backend, rounds.length, failed, [right, labelled, refused].join(", "), spread(waits)];
-      summary.push(`| ${row.join(" | ")} |`);
+      console.log(`| ${row.join(" | ")} |`);
     } finally {
       if (failed > 0) process.exitCode = 1;
       await ground.dispose();
     }
   }
-  console.log(summary.join("\n"));
 }

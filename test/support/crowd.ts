@@ -5,7 +5,7 @@ import { cpSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import * as fc from "fast-check";
-import { QUERY_WAIT } from "../../machines/limits.ts";
+import { BRIDGE_TIMES, QUERY_WAIT } from "../../machines/limits.ts";
 import { TINY } from "./edits.ts";
 import { graphLines } from "./graph.ts";
 import { databaseOf } from "./holders.ts";
@@ -56,16 +56,24 @@ export async function crowd(backend: Backend) {
   }
 
   let querying = true;
+  let gapMs = 100;
   const queried = (async () => {
     while (querying) {
       await judge(neighbour, other, (names) => names.join() === "greet,main");
-      await pause(100);
+      await pause(gapMs);
     }
   })();
 
   const bundle = `${Array.from({ length: 40_000 }, (_, at) => `function b${at}(e){return b${at + 1}(e)}`).join(";")}\n`;
   let version = 0;
   const endless = (signal?: AbortSignal) => app.parts("execute_cypher_query", { cypher_query: ENDLESS_QUERY }, signal);
+  /** Runs a program while none of ours has the database open. It cannot queue, so the neighbour leaves it a gap. */
+  async function underLease(argv: string[], env = {}): Promise<void> {
+    gapMs = 2 * BRIDGE_TIMES.release;
+    const ran = await sandbox.exec("flock", [dirname(database), ...argv], root, env);
+    gapMs = 100;
+    assert.equal(ran.code, 0, ran.stdout + ran.stderr);
+  }
   const PLAYS: Record<Trouble, () => unknown> = {
     "edit of every file": () => undefined,
     rebuild: () => sandbox.piCgc(["rebuild", "--yes"], root),
@@ -77,15 +85,8 @@ export async function crowd(backend: Backend) {
     },
     "minified bundle": () => writeFiles(root, { "vendor.js": bundle }),
     "huge file": () => writeFiles(root, { "huge.py": `x = 1\n`.repeat(9_000_000) }),
-    // Kuzu lets cgc in only while nobody has the database open, which the lease ensures.
-    "cgc delete": () =>
-      sandbox.exec("flock", [dirname(database), "cgc", "delete", root, "--yes"], root, { ALLOW_DB_DELETION: "true" }),
-    "restored database": () =>
-      sandbox.exec(
-        "flock",
-        [dirname(database), "sh", "-c", 'rm -f "$1" "$1.wal" && cp "$0" "$1"', older, database],
-        root,
-      ),
+    "cgc delete": () => underLease(["cgc", "delete", root, "--yes"], { ALLOW_DB_DELETION: "true" }),
+    "restored database": () => underLease(["sh", "-c", 'rm -f "$1" "$1.wal" && cp "$0" "$1"', older, database]),
     "unknown repo_path": () => assert.rejects(app.text("find_code", { query: "f0", repo_path: sandbox.agentDir })),
   };
 

@@ -26,6 +26,8 @@ export async function expectMainJob(sandbox: Sandbox, options: PiOptions): Promi
   const root = await staleProject(sandbox);
   const pi = piTerminal(sandbox, root, options);
   await pi.waitFor(READY);
+  await pi.submit("/cgc callers hail");
+  await pi.waitFor("5 main");
   expect(await pi.quit()).toBe(0);
   await expectExact(sandbox, root);
 }

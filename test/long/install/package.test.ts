@@ -20,17 +20,18 @@ async function expectPiInstalls(source: string): Promise<void> {
   await expectMainJob(sandbox, { extension: false });
 }
 
-async function expectCommandSyncs(command: string): Promise<void> {
+async function expectCommandWorks(command: string): Promise<void> {
   const root = await staleProject(sandbox);
   const { version } = JSON.parse(readFileSync(join(repository, "package.json"), "utf8"));
   expect((await sandbox.exec(command, ["--version"], root)).stdout).toContain(version);
+  expect((await sandbox.exec(command, ["callers", "hail"], root)).stdout).toBe("hail lib.py:1\nsure:\napp.py\n  5 main\n");
   expect(await sandbox.exec(command, ["sync"], root)).toMatchObject({ code: 0 });
   await expectExact(sandbox, root);
 }
 
 test("the tarball holds the bundles, the whole bridge and the schema, and nothing else", async () => {
   const bridge = git(repository, "ls-files", "src/bridge").trim().split("\n");
-  const bundles = ["dist/cli.js", "dist/extension.js", "dist/relay.js"];
+  const bundles = ["dist/answers-thread.js", "dist/cli.js", "dist/extension.js", "dist/relay.js"];
   // npm adds these by itself.
   const always = git(repository, "ls-files", "LICENSE", "README.md", "package.json").trim().split("\n");
   expect((await tarball(sandbox)).paths).toEqual([...always, "cgc.schema.json", ...bundles, ...bridge].sort());
@@ -56,7 +57,7 @@ test("pi install of a local folder, with a space in its path", async () => {
 test("npm install --global of the tarball", async () => {
   const prefix = join(sandbox.folder, "global");
   await install(sandbox, ["npm", "install", "--global", "--prefix", prefix, (await tarball(sandbox)).file]);
-  await expectCommandSyncs(join(prefix, "bin/pi-cgc"));
+  await expectCommandWorks(join(prefix, "bin/pi-cgc"));
 });
 
 test("npm install of a git URL into a project", async () => {
@@ -64,5 +65,5 @@ test("npm install of a git URL into a project", async () => {
   const user = sandbox.project("user", { "package.json": "{}" });
   await install(sandbox, ["npm", "install", "--save-dev", `git+file://${clone}`], user);
   rmSync(clone, { recursive: true });
-  await expectCommandSyncs(join(user, "node_modules/.bin/pi-cgc"));
+  await expectCommandWorks(join(user, "node_modules/.bin/pi-cgc"));
 });
