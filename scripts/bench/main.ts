@@ -4,6 +4,7 @@ import { benchQuestions } from "./answers/speed.ts";
 import { benchHost } from "./host.ts";
 import { benchHud } from "./hud.ts";
 import type { Row } from "./measure.ts";
+import { benchNeighbour } from "./neighbour.ts";
 import { DJANGO, EFFECT, HOMEASSISTANT, HOMEASSISTANT_TENTH } from "./projects.ts";
 import { benchReplay } from "./replay.ts";
 import { benchServing } from "./serving.ts";
@@ -22,6 +23,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   homeassistant: () => benchProject(HOMEASSISTANT, "falkordb", report),
   replay: () => benchReplay("django==5.0.10", "django==5.1.4", report),
   serving: () => benchServing(report),
+  neighbour: () => benchNeighbour(report),
   host: () => benchHost(report),
   hud: async () => (await benchHud()).forEach(report),
 };

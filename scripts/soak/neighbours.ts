@@ -5,7 +5,9 @@ import { spread } from "../bench/measure.ts";
 
 export async function soakNeighbours(count: number, seed: number, only?: string): Promise<void> {
   const backends = BACKENDS.filter((backend) => (only ? backend === only : backend !== "ladybugdb"));
-  console.log("| Backend | Rounds | Failed | Answers: right, labelled, refused | Time of a call |\n|---|---|---|---|---|");
+  console.log(
+    "| Backend | Rounds | Failed | Answers: right, labelled, refused | Time of a call |\n|---|---|---|---|---|",
+  );
   for (const backend of backends) {
     const rounds = await troubles(seed, Math.ceil(count / backends.length));
     const ground = await crowd(backend);

@@ -4,6 +4,7 @@ import { closeSync, constants, mkdirSync, openSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { cgcEnvironment } from "./environment.ts";
+import { Refusal } from "./refusal.ts";
 
 const POLL_MS = 100;
 const BSD_EXCLUSIVE_LOCK = 0x20;
@@ -34,13 +35,16 @@ function tryLock(folder: string, { platform, open }: typeof HERE): number | unde
 /** `use` should hand the descriptor to its processes, so that the lease lasts as long as they do. */
 export async function withLease<T>(
   folder: string,
-  signal: AbortSignal,
+  { signal, waitMs }: { signal: AbortSignal; waitMs: number },
   use: (descriptor: number) => Promise<T>,
   system = HERE,
 ): Promise<T> {
   mkdirSync(folder, { recursive: true });
+  const deadline = Date.now() + waitMs;
   let descriptor = tryLock(folder, system);
   while (descriptor === undefined) {
+    if (Date.now() >= deadline)
+      throw new Refusal({ reason: "locked", detail: `waited ${waitMs / 1000} s for another window` });
     await pause(POLL_MS, undefined, { signal });
     descriptor = tryLock(folder, system);
   }

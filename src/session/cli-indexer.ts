@@ -109,10 +109,15 @@ export class CliIndexer implements Indexer {
     };
   }
 
-  #withCommands<T>({ location }: Project, signal: AbortSignal, use: (commands: CliCommands) => Promise<T>): Promise<T> {
+  #withCommands<T>(
+    { location }: Project,
+    signal: AbortSignal,
+    waitMs: number,
+    use: (commands: CliCommands) => Promise<T>,
+  ): Promise<T> {
     const { runner, settings } = this.#options;
     const folder = dirname(location.database);
-    return withLease(location.embedded && existsSync(folder) ? folder : this.#cache, signal, (holding) =>
+    return withLease(location.embedded && existsSync(folder) ? folder : this.#cache, { signal, waitMs }, (holding) =>
       use(
         new CliCommands({
           ...this.#program,
@@ -158,14 +163,16 @@ export class CliIndexer implements Indexer {
 
   async check({ signal }: Control): Promise<Report> {
     const project = await this.#locate(signal);
-    return this.#withCommands(project, signal, (commands) => this.#judge(commands, project, signal));
+    const waitMs = this.#options.settings["cgc.timeoutMs"];
+    return this.#withCommands(project, signal, waitMs, (commands) => this.#judge(commands, project, signal));
   }
 
   async #build({ signal, onProgress }: Control, plan?: RebuildPlan): Promise<Report> {
     createLocalContext((await this.#locate(signal, this.#options.facts.root)).location);
     const project = await this.#locate(signal, this.#options.facts.root);
     const { root } = project.workspace.layout;
-    return this.#withCommands(project, signal, async (commands) => {
+    const waitMs = this.#options.settings["cgc.maintenanceTimeoutMs"];
+    return this.#withCommands(project, signal, waitMs, async (commands) => {
       const scan = await project.workspace.scan(signal);
       const files = filesOf(scan);
       const movedAside = plan && plan.repair.scope !== "project" ? await this.#repair(commands, plan, root) : undefined;

@@ -6,14 +6,19 @@ import { useFolder } from "../support/scratch-folder.ts";
 import { until } from "../support/until.ts";
 
 const at = useFolder();
-const { signal } = new AbortController();
+const patient = { signal: new AbortController().signal, waitMs: 300_000 };
 
-test("a second holder waits for the first, and can be cancelled meanwhile", async () => {
+test("a second holder waits for the first, until it is cancelled or its time is up", async () => {
   const first = Promise.withResolvers();
-  const holding = withLease(at("db"), signal, () => first.promise);
+  const holding = withLease(at("db"), patient, () => first.promise);
   const use = jest.fn(async () => "my turn");
-  const waiting = withLease(at("db"), signal, use);
-  await expect(withLease(at("db"), AbortSignal.abort(), use)).rejects.toMatchObject({ name: "AbortError" });
+  const waiting = withLease(at("db"), patient, use);
+  await expect(withLease(at("db"), { ...patient, signal: AbortSignal.abort() }, use)).rejects.toMatchObject({
+    name: "AbortError",
+  });
+  await expect(withLease(at("db"), { ...patient, waitMs: 1 }, use)).rejects.toMatchObject({
+    refused: { reason: "locked" },
+  });
   expect(use).not.toHaveBeenCalled();
   first.resolve(undefined);
   expect(await Promise.all([holding, waiting])).toEqual([undefined, "my turn"]);
@@ -23,7 +28,7 @@ test("a repository's own flock is not run, even with its folder on PATH as a dot
   writeFileSync(at("flock"), `#!/bin/sh\n: > ${at("ran")}\n`, { mode: 0o755 });
   const code = `
     const { withLease } = await import(${JSON.stringify(new URL("../../src/cgc/lease.ts", import.meta.url))});
-    await withLease("db", new AbortController().signal, async () => console.log("held"));`;
+    await withLease("db", { waitMs: 1 }, async () => console.log("held"));`;
   const options = { cwd: at(), env: { PATH: ".:/usr/bin:/bin" }, encoding: "utf8" } as const;
   const { stdout } = spawnSync(process.execPath, ["--input-type=module", "-e", code], options);
   expect([stdout, existsSync(at("ran"))]).toEqual(["held\n", false]);
@@ -40,7 +45,7 @@ test.each([
       if (held) throw Object.assign(new Error(), { code });
       return openSync(at(), "r");
     });
-    const turn = withLease(at("db"), signal, async () => held, { platform, open });
+    const turn = withLease(at("db"), patient, async () => held, { platform, open });
     await until(() => open.mock.calls.length > 1);
     held = false;
     expect(await turn).toBe(false);

@@ -24,7 +24,9 @@ async function expectCommandWorks(command: string): Promise<void> {
   const root = await staleProject(sandbox);
   const { version } = JSON.parse(readFileSync(join(repository, "package.json"), "utf8"));
   expect((await sandbox.exec(command, ["--version"], root)).stdout).toContain(version);
-  expect((await sandbox.exec(command, ["callers", "hail"], root)).stdout).toBe("hail lib.py:1\nsure:\napp.py\n  5 main\n");
+  expect((await sandbox.exec(command, ["callers", "hail"], root)).stdout).toBe(
+    "hail lib.py:1\nsure:\napp.py\n  5 main\n",
+  );
   expect(await sandbox.exec(command, ["sync"], root)).toMatchObject({ code: 0 });
   await expectExact(sandbox, root);
 }
