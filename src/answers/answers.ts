@@ -75,8 +75,8 @@ export function openAnswers(options: AnswersOptions): Answers {
       workerData: { ...options, env: { ...options.env } },
       // Node 22 warns about node:sqlite.
       execArgv: ["--no-warnings"],
-      // Syntax trees are walked by recursion.
-      resourceLimits: { stackSizeMb: 16 },
+      // Syntax trees are walked by recursion. The facts that a question loads stay, so collecting often gains nothing.
+      resourceLimits: { stackSizeMb: 16, maxYoungGenerationSizeMb: 96 },
     });
     started.on("message", (reply: Reply) => {
       const asker = waiting.get(reply.id);
