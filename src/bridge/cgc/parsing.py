@@ -65,17 +65,41 @@ def _defer_notebook_support() -> None:
                 del sys.modules[module]
 
 
+def _reuse_trees() -> None:
+    """cgc parses each text twice: for its symbols, and again for the names that it defines."""
+    with contextlib.suppress(ImportError, AttributeError):
+        manager = load("utils.tree_sitter_manager").TreeSitterManager
+        create = manager.create_parser
+
+        def create_parser(self: object, language: str) -> SimpleNamespace:
+            return SimpleNamespace(parse=functools.lru_cache(1)(create(self, language).parse))
+
+        patch(manager, create_parser=create_parser)
+
+
 @functools.cache
 def prepare_parsers() -> None:
     _tune_queries()
     _defer_notebook_support()
+    _reuse_trees()
+
+
+class _ResolvedOnce(type(Path())):  # type: ignore[misc]
+    """cgc resolves the path again for each name that the file defines."""
+
+    @functools.cached_property
+    def _target(self) -> Path:
+        return Path(self).resolve()
+
+    def resolve(self) -> Path:
+        return self._target
 
 
 def parse(root: Path, path: Path) -> tuple[Row, Definitions]:
     prepare_parsers()
     data = builder().parse_file(root, path)
     has_parser = "error" not in data or data.get("parse_failed")
-    return data, builder().pre_scan_imports([path]) if has_parser else {}
+    return data, builder().pre_scan_imports([_ResolvedOnce(path)]) if has_parser else {}
 
 
 def language_of(path: str) -> str | None:

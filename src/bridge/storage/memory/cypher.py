@@ -33,8 +33,12 @@ def _values(properties: dict[str, Expression], scope: Scope) -> Row:
     return {key: value(scope) for key, value in properties.items()}
 
 
-def _member(owner: object, key: str) -> object:
-    return (owner.properties if isinstance(owner, Element) else cast("Row", owner)).get(key)
+def _member(variable: str, key: str) -> Expression:
+    def value(scope: Scope) -> object:
+        owner = scope[variable]
+        return owner.properties.get(key) if type(owner) is Element else owner.get(key)  # type: ignore[attr-defined]
+
+    return value
 
 
 class _Compiler:
@@ -100,8 +104,7 @@ class _Compiler:
             self._expect(")")
             return lambda scope: next((v for choice in choices if (v := choice(scope)) is not None), None)
         if self._accept("."):
-            key = self._next()
-            return lambda scope: _member(scope[token], key)
+            return _member(token, self._next())
         return lambda scope: scope[token]
 
     def _pattern(self, opening: str, closing: str) -> Pattern:

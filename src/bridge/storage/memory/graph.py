@@ -1,7 +1,6 @@
 """A property graph in memory, with just the lookups that cgc's writer makes."""
 
 from collections import defaultdict
-from itertools import combinations
 
 from bridge.core.shapes import Row
 
@@ -21,7 +20,8 @@ class Element:
         self.edges: dict[tuple[str, Element], list[Element]] = {}
 
     def has(self, wanted: Row) -> bool:
-        return all(value is not None and self.properties.get(key) == value for key, value in wanted.items())
+        """Never for a null, since none is stored."""
+        return wanted.items() <= self.properties.items()
 
     def update(self, values: Row) -> None:
         for key, value in values.items():
@@ -31,23 +31,37 @@ class Element:
                 self.properties[key] = list(value) if isinstance(value, tuple) else value
 
 
+Index = dict[tuple[object, ...], list[Element]]
+
+
+def _add(index: Index, keys: tuple[str, ...], node: Element) -> None:
+    index.setdefault(tuple(map(node.properties.get, keys)), []).append(node)
+
+
 class MemoryGraph:
     def __init__(self) -> None:
         self.nodes: list[Element] = []
+        self._by_label: dict[str, list[Element]] = defaultdict(list)
+        # By label and indexed keys, made at the first search for those keys.
+        self._indexes: dict[str, dict[tuple[str, ...], Index]] = defaultdict(dict)
         # Only what a node was created with is indexed: that never changes.
         self._identity: dict[str, list[str]] = {}
-        self._index: dict[tuple[object, ...], list[Element]] = defaultdict(list)
 
     def find(self, label: str, wanted: Row) -> list[Element]:
-        known = [(key, wanted[key]) for key in self._identity.get(label, []) if key in wanted]
-        return [node for node in self._index.get((label, *known), []) if node.has(wanted)]
+        keys = tuple(key for key in self._identity.get(label, ()) if key in wanted)
+        if (index := self._indexes[label].get(keys)) is None:
+            index = self._indexes[label][keys] = {}
+            for node in self._by_label[label]:
+                _add(index, keys, node)
+        return [node for node in index.get(tuple(map(wanted.get, keys)), ()) if node.has(wanted)]
 
     def create(self, label: str, properties: Row) -> Element:
         node = Element(label, properties)
-        keys = self._identity.setdefault(label, [key for key in INDEXED_KEYS if key in properties])
-        for size in range(len(keys) + 1):
-            for chosen in combinations(keys, size):
-                self._index[(label, *((key, properties[key]) for key in chosen))].append(node)
+        if label not in self._identity:
+            self._identity[label] = [key for key in INDEXED_KEYS if key in properties]
+        for keys, index in self._indexes[label].items():
+            _add(index, keys, node)
+        self._by_label[label].append(node)
         self.nodes.append(node)
         return node
 
