@@ -11,7 +11,8 @@ export async function residentSession(sandbox: Sandbox, root: string) {
     /** From the start of the scan to `clean`. */
     sync: () =>
       timed(async () => {
-        const status = await session.command("sync");
+        session.send({ type: "QUERY" });
+        const status = await session.until(({ settled }) => settled);
         if (status.state !== "clean") throw new Error(JSON.stringify(status));
       }),
   };

@@ -24,6 +24,11 @@ FILE_EDGES = ("CONTAINS", "HAS_PARAMETER", "IMPORTS", "INCLUDES")
 TABLE_EDGES = ("MAPS_TO", "READS", "WRITES")
 # How many files are deleted between two progress reports.
 DELETE_BATCH = 200
+# How many files' nodes of one label are read at a time.
+READ_BATCH = 150
+# With its label, these tell a node from all others.
+IDENTITY = ["path", "name", "line_number", "occurrence_index", "function_line_number"]
+END_KEYS = [*IDENTITY, "language"]
 
 
 class Node(NamedTuple):
@@ -112,31 +117,41 @@ class ProjectGraph:
         nodes, edges = "MATCH (n) RETURN count(n)", "MATCH ()-[r]->() RETURN count(r)"
         return self.database.query(nodes)[0][0], self.database.query(edges)[0][0]
 
-    def read(self, paths: Collection[str]) -> tuple[list[Node], list[Edge]]:
-        """All under the root and at these paths. A shared node is given by its name, at the end of an edge."""
+    def read(self, paths: Collection[str]) -> Iterator[tuple[list[Node], list[Edge]]]:
+        """All under the root and at these paths, in parts: first the nodes, then the edges.
+
+        The end of an edge has only the properties in END_KEYS, and a shared node only its name.
+        """
         database = self.database
         id_a, id_b = database.id_of("a"), database.id_of("b")
-        query = f" WHERE SCOPE RETURN {id_a}, {database.properties_of('a')}"
-        rows = self._each(self._owned(), query, paths, whole=True)
-        own = {repr(key): Node(label, database.plain(properties)) for label, (key, properties) in rows}
-        known = dict(own)
+        listed = list(self._each(self._owned(), " WHERE SCOPE RETURN DISTINCT a.path", paths, whole=True))
+        parts = [
+            (label, found[at : at + READ_BATCH])
+            for label in self._owned()
+            for found in [[str(path) for owner, (path,) in listed if owner == label]]
+            for at in range(0, len(found), READ_BATCH)
+        ]
+        known = {}
+        for label, part in parts:
+            rows = self._each([label], f" WHERE SCOPE RETURN {id_a}, {database.properties_of('a')}", part)
+            nodes = {repr(key): Node(label, database.plain(properties)) for _, (key, properties) in rows}
+            for key, (_, properties) in nodes.items():
+                known[key] = Node(label, {name: properties[name] for name in END_KEYS if name in properties})
+            yield list(nodes.values()), []
         for label, name in ((label, name) for label, name in SHARED.items() if label in self._labels):
             shared = database.query(f"MATCH (a:{label}) RETURN {id_a}, a.{name}")
             known.update((repr(key), Node(label, {name: value})) for key, value in shared)
 
+        def edge(kind: object, a: object, b: object, properties: object) -> Edge:
+            ends = known.get(repr(a), ELSEWHERE), known.get(repr(b), ELSEWHERE)
+            return Edge(str(kind), *ends, database.plain(properties))
+
         returned = f"RETURN {database.type_of('r')}, {id_a}, {id_b}, {database.properties_of('r')}"
-        found = [
-            row
-            for _, row in self._each(self._owned("Parameter"), f"-[r]->(b) WHERE SCOPE {returned}", paths, whole=True)
-        ]
+        for label, part in ((label, part) for label, part in parts if label != "Parameter"):
+            yield [], [edge(*row) for _, row in self._each([label], f"-[r]->(b) WHERE SCOPE {returned}", part)]
         if "Module" in self._labels:
             members = f"MATCH (a:Module)-[r:`CONTAINS`]->(b:Function) WHERE b.path STARTS WITH $prefix {returned}"
-            found += database.query(members, prefix=self._prefix)
-        edges = [
-            Edge(str(kind), known.get(repr(a), ELSEWHERE), known.get(repr(b), ELSEWHERE), database.plain(properties))
-            for kind, a, b, properties in found
-        ]
-        return list(own.values()), edges
+            yield [], [edge(*row) for row in database.query(members, prefix=self._prefix)]
 
     def contained(self, paths: Collection[str], *, whole: bool) -> dict[str, int]:
         """How many symbols each of these files has an edge to."""

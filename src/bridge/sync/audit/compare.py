@@ -14,12 +14,13 @@ from bridge.core.shapes import Row, rows_of
 from bridge.core.task import Task
 from bridge.storage.database import Database
 from bridge.storage.memory.cypher import DryRun, Unsupported
-from bridge.storage.memory.graph import MemoryGraph
-from bridge.storage.project_graph import BUILD_MODULES, NO_SYMBOLS, SHARED, Edge, Node, ProjectGraph
+from bridge.storage.memory.graph import Element, MemoryGraph
+from bridge.storage.project_graph import BUILD_MODULES, IDENTITY, NO_SYMBOLS, SHARED, Edge, Node, ProjectGraph
 from bridge.storage.writing import write_edges, write_file, writer_for
 
 VOLATILE = ("indexed_at", "commit_hash")
-IDENTITY = ["path", "name", "line_number", "occurrence_index", "function_line_number"]
+# How many nodes in memory are taken between two reports of progress.
+NODES_PER_PART = 5_000
 
 
 @dataclass
@@ -50,18 +51,24 @@ def write_in_memory(plan: Plan, task: Task) -> MemoryGraph | None:
     return dry_run.graph
 
 
-def _expected(graph: MemoryGraph, database: Database) -> tuple[list[Node], list[Edge]]:
-    kept = {element: database.stored_node(element.label, element.properties) for element in graph.nodes}
-    nodes = {element: Node(element.label, properties) for element, properties in kept.items() if properties is not None}
-    edges = [
-        Edge(kind, source, nodes[target], properties)
-        for element, source in nodes.items()
-        for (kind, target), parallel in element.edges.items()
-        if target in nodes and (source.label not in SHARED or kind == "CONTAINS")
-        for edge in parallel
-        if (properties := database.stored_edge(kind, source.label, target.label, edge.properties)) is not None
-    ]
-    return [node for node in nodes.values() if node.label not in SHARED], edges
+def _expected(graph: MemoryGraph, database: Database) -> Iterator[tuple[list[Node], list[Edge]]]:
+    """What this backend would keep of the graph, in parts."""
+
+    def stored(element: Element) -> Node | None:
+        properties = database.stored_node(element.label, element.properties)
+        return None if properties is None else Node(element.label, properties)
+
+    for at in range(0, len(graph.nodes), NODES_PER_PART):
+        nodes = {element: node for element in graph.nodes[at : at + NODES_PER_PART] if (node := stored(element))}
+        edges = [
+            Edge(kind, source, target, properties)
+            for element, source in nodes.items()
+            for (kind, end), parallel in element.edges.items()
+            if (source.label not in SHARED or kind == "CONTAINS") and (target := stored(end))
+            for edge in parallel
+            if (properties := database.stored_edge(kind, source.label, target.label, edge.properties)) is not None
+        ]
+        yield [node for node in nodes.values() if node.label not in SHARED], edges
 
 
 def _path(node: Node) -> str:
@@ -83,15 +90,20 @@ def _frozen(properties: Row) -> str:
     return repr(sorted((key, round(value, 6) if isinstance(value, float) else value) for key, value in kept))
 
 
-def _node_keys(nodes: Iterable[Node]) -> Counter[tuple[str, str, str]]:
-    return Counter((_path(node), node.label, _frozen(node.properties)) for node in nodes)
+class _Balance:
+    """Sums of hashes, so that the two graphs are never in memory together. Where they are equal, the sums are 0."""
 
+    def __init__(self) -> None:
+        self.nodes: dict[str, int] = defaultdict(int)
+        # By owner and target.
+        self.edges: dict[tuple[str, str], int] = defaultdict(int)
 
-def _edge_keys(edges: Iterable[Edge]) -> Counter[tuple[str, str, object]]:
-    return Counter(
-        (_owner(e), _path(e.target), (e.kind, _identity(e.source), _identity(e.target), _frozen(e.properties)))
-        for e in edges
-    )
+    def add(self, sign: int, nodes: Iterable[Node], edges: Iterable[Edge]) -> None:
+        for node in nodes:
+            self.nodes[_path(node)] += sign * hash(node.label + _frozen(node.properties))
+        for e in edges:
+            text = f"{e.kind}{_identity(e.source)}{_identity(e.target)}{_frozen(e.properties)}"
+            self.edges[_owner(e), _path(e.target)] += sign * hash(text)
 
 
 def _with_last_imported_name(edges: list[Edge], plan: Plan) -> list[Edge]:
@@ -115,50 +127,82 @@ def _is_of_a_script(edge: Edge) -> bool:
     return edge.source.properties.get("language") in ("javascript", "typescript", "tsx")
 
 
-def _signs_of_damage(nodes: list[Node], edges: list[Edge]) -> Iterator[str]:
-    contained = {_identity(edge.target) for edge in edges if edge.kind == "CONTAINS" and edge.source.label == "File"}
-    for identity, count in Counter(_identity(node) for node in nodes if node.label not in BUILD_MODULES).items():
-        label, path, name = identity[:3]
-        if count > 1:
-            yield f"{label} {name} of {path} is there {count} times"
-        elif label not in NO_SYMBOLS and identity not in contained:
-            yield f"{label} {name} is cut off from its file, {path}"
+class _Damage:
+    """Looks for what no version of the files would give."""
+
+    def __init__(self) -> None:
+        self._counts: Counter[tuple[object, ...]] = Counter()
+        self._uncontained: dict[tuple[object, ...], None] = {}
+        self._was_parsed = False
+
+    def add(self, nodes: list[Node], edges: list[Edge]) -> None:
+        """All nodes come before the first edge."""
+        for node in nodes:
+            # A file with a language was parsed, so a graph that has one is merely old.
+            self._was_parsed |= node.label not in NO_SYMBOLS or "language" in node.properties
+            if node.label not in BUILD_MODULES:
+                self._counts[identity := _identity(node)] += 1
+                if node.label not in NO_SYMBOLS:
+                    self._uncontained[identity] = None
+        for edge in edges:
+            if edge.kind == "CONTAINS" and edge.source.label == "File":
+                self._uncontained.pop(_identity(edge.target), None)
+
+    def _signs(self) -> Iterator[str]:
+        for identity, count in self._counts.items():
+            label, path, name = identity[:3]
+            if count > 1:
+                yield f"{label} {name} of {path} is there {count} times"
+            elif identity in self._uncontained:
+                yield f"{label} {name} is cut off from its file, {path}"
+
+    def refuse(self, files_with_symbols: int) -> None:
+        if signs := list(self._signs()):
+            more = f", and {len(signs) - 1} more" if len(signs) > 1 else ""
+            raise Failure("damaged", signs[0] + more, scope="project")
+        if files_with_symbols and not self._was_parsed:
+            detail = f"{files_with_symbols} files have symbols, and the graph has none"
+            raise Failure("no-symbols", detail, scope="project")
 
 
-def _refuse_if_damaged(nodes: list[Node], edges: list[Edge], expected: list[Node]) -> None:
-    if signs := list(_signs_of_damage(nodes, edges)):
-        raise Failure("damaged", signs[0] + (f", and {len(signs) - 1} more" if len(signs) > 1 else ""), scope="project")
-    # A file with a language was parsed, so a graph that has one is merely old.
-    with_symbols = {_path(node) for node in expected if node.label not in NO_SYMBOLS}
-    if with_symbols and not any(node.label not in NO_SYMBOLS or "language" in node.properties for node in nodes):
-        raise Failure("no-symbols", f"{len(with_symbols)} files have symbols, and the graph has none", scope="project")
+def _add_expected(balance: _Balance, plan: Plan, database: Database, task: Task) -> set[str] | None:
+    """Returns the files with symbols, or None if cgc's writer cannot be run in memory."""
+    if (written := write_in_memory(plan, task)) is None:
+        return None
+    with_symbols: set[str] = set()
+    for nodes, edges in _expected(written, database):
+        task.progress("comparing")
+        balance.add(1, nodes, edges)
+        with_symbols.update(_path(node) for node in nodes if node.label not in NO_SYMBOLS)
+    for element in written.nodes:
+        element.edges.clear()  # Without cycles it is freed at once.
+    return with_symbols
 
 
 def compare(plan: Plan, graph: ProjectGraph, task: Task, *, damage_is_ours: bool) -> Differences:
-    written = write_in_memory(plan, task)
+    balance, damage, found = _Balance(), _Damage(), Differences()
+    with_symbols = _add_expected(balance, plan, graph.database, task)
     wanted = plan.graph_paths()
 
     def mine(path: str) -> bool:
         return path in wanted or not graph.belongs_to_another(path)
 
-    task.progress("comparing")
-    nodes, edges = graph.read(wanted)
-    nodes = [node for node in nodes if mine(_path(node))]
-    edges = [edge for edge in edges if mine(_path(edge.source) or _path(edge.target))]
-    found = Differences({_path(node) for node in nodes})
-    expected_nodes, expected_edges = _expected(written, graph.database) if written else ([], [])
+    for nodes, edges in graph.read(wanted):
+        task.progress("comparing")
+        nodes = [node for node in nodes if mine(_path(node))]
+        edges = [edge for edge in edges if mine(_path(edge.source) or _path(edge.target))]
+        found.present.update(map(_path, nodes))
+        damage.add(nodes, edges)
+        balance.add(-1, nodes, _with_last_imported_name(edges, plan))
     if not damage_is_ours:
-        _refuse_if_damaged(nodes, edges, expected_nodes)
-    if written is None:
+        damage.refuse(len(with_symbols or ()))
+    if with_symbols is None:
         found.wrong = found.present | wanted
         return found
 
-    task.progress("comparing")
-    have, want = _node_keys(nodes), _node_keys(expected_nodes)
-    found.wrong = {path for path, _, _ in (have - want) + (want - have)}
-    have_edges, want_edges = _edge_keys(_with_last_imported_name(edges, plan)), _edge_keys(expected_edges)
+    found.wrong = {path for path, rest in balance.nodes.items() if rest}
     targets = defaultdict(set)
-    for owner, target, _ in (have_edges - want_edges) + (want_edges - have_edges):
+    for owner, target in (pair for pair, rest in balance.edges.items() if rest):
         targets[owner].add(target)
     explained = set(found.wrong)
     for path, ends in targets.items():
