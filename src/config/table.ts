@@ -62,6 +62,13 @@ const TABLE = {
     otherwise: "none",
     about: "The named cgc context (a separate database; see cgc context list) to use.",
   },
+  "index.maxSourceFiles": {
+    kind: "number",
+    min: 1,
+    max: 1_000_000,
+    default: 15_000,
+    about: "A project with more source files than this, or five times as many files in all, is refused.",
+  },
   "index.maxFileMb": {
     kind: "number",
     min: 1,

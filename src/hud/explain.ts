@@ -52,7 +52,7 @@ function unavailableAdvice(cgc: Caller): Record<UnavailableReason, [cause: strin
     "ignore-file": ["cgc cannot use an ignore file", `Correct it and save it as UTF-8, ${again}`],
     "too-large": [
       "The project is too large",
-      `List generated and vendored folders in .cgcignore, or start in a smaller project, ${again}`,
+      `List generated and vendored folders in .cgcignore, start in a smaller project, or raise index.maxSourceFiles, ${again}`,
     ],
     denied: ["cgc was denied permission", `Correct the owner or permissions of that path, ${again}`],
     "disk-full": ["The disk is full", `Free some space, ${again}`],

@@ -12,6 +12,11 @@ export class Files {
   #onHint: ((hint: Hint) => void) | undefined;
   #ownRuns = 0;
   #awaitingGraph = false;
+  readonly #mostFiles: number | undefined;
+
+  constructor(mostFiles?: number) {
+    this.#mostFiles = mostFiles;
+  }
 
   get workspace(): Workspace | undefined {
     return this.#workspace;
@@ -23,7 +28,7 @@ export class Files {
     const last = this.#workspace;
     if (last && !last.outdated && JSON.stringify(last.layout) === JSON.stringify(layout)) return last;
     if (last?.layout.root !== root) this.#watcher?.reset();
-    this.#workspace = new Workspace(layout, this.#watcher);
+    this.#workspace = new Workspace(layout, this.#watcher, this.#mostFiles);
     return this.#workspace;
   }
 

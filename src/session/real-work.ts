@@ -49,7 +49,7 @@ function failRemoval(error: unknown): never {
 export function createWork({ cwd, env, settings, userServer, headStartMs = 0 }: WorkOptions): Work {
   // Until cgc can tell the root, the directory stands for it.
   const facts: Facts = { root: cwd, ...(userServer && { userServer: { name: userServer, trouble: null } }) };
-  const files = new Files();
+  const files = new Files(settings["index.maxSourceFiles"]);
   const options: IndexerOptions = { cwd, settings, runner: new Runner(), files, facts };
   const lifetime = new AbortController();
   let started: BridgeIndexer | undefined;

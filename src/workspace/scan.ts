@@ -4,15 +4,20 @@ import { sep } from "node:path";
 import { WorkFailure } from "../../machines/report.ts";
 import type { Known } from "./baseline.ts";
 import { CONTENT_UNUSED, hashOf, isTooFresh, statKeyOf, statOf, UNREADABLE } from "./fingerprint.ts";
+import type { FileKind } from "./rules.ts";
 import type { Selection } from "./selection.ts";
 import type { Slices } from "./slices.ts";
 
+/** Where work that writes no graph stops. */
 export const MOST_FILES = 200_000;
+/** A file that cgc only lists, such as JSON, costs a fraction of one that it parses. */
+const FILES_PER_SOURCE = 5;
 
 export interface Walk {
   root: string;
   selection: Selection;
   time: Slices;
+  /** The most source files. There may be FILES_PER_SOURCE times as many files in all. */
   mostFiles: number;
   /** What is known of a file. It still holds if its stat key does. An empty hash is an XML file that is no mapper. */
   recall(path: string): Known | undefined;
@@ -55,10 +60,20 @@ function targetOf(link: string): string {
 /** A folder with read permission but no execute permission can be listed, and nothing in it opened. */
 const cannotBeEntered = (folder: string) => existsSync(folder) && !existsSync(`${folder}/.`);
 
+function limitedCount(root: string, mostSources: number): (kind: FileKind) => void {
+  const refusal = (most: number, what: string) =>
+    new WorkFailure("too-large", `${root} has more than ${most.toLocaleString("en")} ${what}`);
+  let [sources, files] = [0, 0];
+  return (kind) => {
+    if (kind === "content" && ++sources > mostSources) throw refusal(mostSources, "source files");
+    if (++files > mostSources * FILES_PER_SOURCE) throw refusal(mostSources * FILES_PER_SOURCE, "files to index");
+  };
+}
+
 export async function walk(options: Walk): Promise<void> {
   const { root, selection, time, mostFiles, recall, onFolder, onFile, onUnreadable } = options;
   const folders = [""];
-  let count = 0;
+  const count = limitedCount(root, mostFiles);
   for (let folder = folders.pop(); folder !== undefined; folder = folders.pop()) {
     onFolder(folder);
     const entries = entriesOf(options, folder);
@@ -72,7 +87,7 @@ export async function walk(options: Walk): Promise<void> {
       }
       const kind = selection.kindOf(path, entry.name);
       if (kind === undefined) continue;
-      if (++count > mostFiles) throw new WorkFailure("too-large", `${root} has more than ${mostFiles} files to index`);
+      count(kind);
       if (kind === "bare" && entry.isFile() && !path.includes("\ufffd")) {
         onFile(path, BARE);
         continue;

@@ -160,11 +160,19 @@ describe("awkward files", () => {
 
 test("one file over the limit is refused, and ignored files do not count", async () => {
   write({ "a.py": "", "b.md": "", "c.bin": "", "node_modules/d.py": "" });
-  const workspace = new Workspace(layout(), undefined, 2);
+  const workspace = new Workspace(layout(), undefined, 1);
   expect((await scan(workspace)).present.size).toBe(2);
   write({ "e.py": "" });
-  const refusal = { reason: "too-large", message: `${at("app")} has more than 2 files to index` };
+  const refusal = { reason: "too-large", message: `${at("app")} has more than 1 source files` };
   await expect(scan(workspace)).rejects.toMatchObject(refusal);
+});
+
+test("files that cgc only lists have five times the limit", async () => {
+  write({ "a.py": "", "b.md": "", "c.md": "", "d.md": "", "e.md": "" });
+  const workspace = new Workspace(layout(), undefined, 1);
+  expect((await scan(workspace)).present.size).toBe(5);
+  write({ "f.md": "" });
+  await expect(scan(workspace)).rejects.toMatchObject({ message: `${at("app")} has more than 5 files to index` });
 });
 
 test("a cancelled scan stops at the end of its slice", async () => {
