@@ -20,6 +20,13 @@ def test_only_changed_files_are_parsed_again_even_by_a_new_process(tmp_path):
     assert project.plan({"app.py": "x = 1\n"}).totals["parsing"] == 1
 
 
+def test_what_another_process_has_parsed_meanwhile_is_not_taken_for_ours(tmp_path):
+    ours = Project(tmp_path, TINY)
+    before = ours.plan()
+    Project(tmp_path).plan({"lib.py": "def other():\n    pass\n"})
+    assert ours.plan(TINY).edges == before.edges
+
+
 def test_a_minified_file_is_listed_and_data_on_one_line_is_parsed(tmp_path):
     data = json.dumps([{"name": "x" * 500, "id": n} for n in range(10_000)])
     assert len(data) > 5_000_000

@@ -42,6 +42,8 @@ class Planner:
         self.build_files = BuildFiles(root, folder)
         self._build: tuple[str, Build] | None = None
         self._store: Store | None = None
+        # The store's revision and its sources after the last plan, which saves reading them all again.
+        self._last_sources: tuple[object, dict[str, Source]] = None, {}
         # The keys of the files that this process has tried. One that failed for a passing cause is tried by the next.
         self._tried: set[tuple[str, str]] = set()
 
@@ -88,7 +90,9 @@ class Planner:
     ) -> dict[str, Source]:
         store = self._store
         assert store
-        keys, sources = Keys(self._settings_digest, hashes), store.sources()
+        revision, last = self._last_sources
+        sources = dict(last) if revision and revision == store.revision() else store.sources()
+        keys = Keys(self._settings_digest, hashes)
         for path in sources.keys() - hashes.keys():
             store.delete(path)
             del sources[path]
@@ -163,6 +167,7 @@ class Planner:
                 for path, source in sources.items()
                 if source.graph_path in died
             }
+        self._last_sources = store.revision(), sources
         key = digest([(path, source.hash) for path, source in sources.items() if is_build_file(path)])
         build, has_mappers = functools.partial(self._read_build, key), self.build_files.has_mappers
         return Plan(self._root, sources, stat_keys, store, self._workers, build, has_mappers, key)

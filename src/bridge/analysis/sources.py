@@ -84,6 +84,8 @@ class Parsed(NamedTuple):
 class Keys:
     def __init__(self, settings_digest: str, hashes: dict[str, str]) -> None:
         self._settings_digest = settings_digest
+        endings = tuple(ending for endings in IMPORT_LOOKUPS.values() for ending in endings)
+        hashes = {path: content for path, content in hashes.items() if path.endswith(endings)}
         self._lookups = {
             suffix: digest(sorted((p, h if not p.endswith(suffix) else "") for p, h in hashes.items() if p.endswith(e)))
             for suffix, e in IMPORT_LOOKUPS.items()
@@ -93,7 +95,7 @@ class Keys:
         return _digest((self._settings_digest, content, self._lookups.get(path[path.rfind(".") :])))
 
 
-_digest = functools.lru_cache(16)(digest)  # Most files of some projects are only listed, and share one key.
+_digest = functools.lru_cache(50_000)(digest)  # Each sync asks for the key of each file.
 
 
 def packed(root: Path, path: str, source: Source, data: Row | None, definitions: Definitions) -> Parsed:

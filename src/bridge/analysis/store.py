@@ -5,6 +5,7 @@ is recorded in it, as missing rows and in `changed_keys` and `moved`.
 """
 
 import contextlib
+import os
 import pickle
 import sqlite3
 from collections.abc import Iterable, Iterator
@@ -184,8 +185,16 @@ class Store(Reader):
     def _resolve_again(self, graph_path: str) -> None:
         self._db.execute("UPDATE resolved SET reads = NULL WHERE graph_path = ?", (graph_path,))
 
+    def revision(self) -> object:
+        """Differs after any change to `sources`, by any process."""
+        return self._one("SELECT value FROM project WHERE name = 'revision'")
+
+    def _revise(self) -> None:
+        self._db.execute("INSERT OR REPLACE INTO project VALUES ('revision', ?)", (pickle.dumps(os.urandom(8)),))
+
     def delete(self, path: str) -> None:
         if known := self._id(path):
+            self._revise()
             file, graph_path = known
             for step in DECLARED, OUTLINED:
                 self._replace_entries(step, file, None)
@@ -194,6 +203,7 @@ class Store(Reader):
                 self._db.execute(f"DELETE FROM {table} WHERE {column} = ?", (file,))
 
     def put(self, path: str, parsed: Parsed) -> None:
+        self._revise()
         source, known = parsed.source, self._id(path)
         if known and (known[1] != source.graph_path or not source.summary):
             self.delete(path)

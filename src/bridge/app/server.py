@@ -3,6 +3,7 @@
 Mechanism only. What to do, and when, is decided in machines/lifecycle.ts.
 """
 
+import gc
 import os
 import time
 import traceback
@@ -104,6 +105,7 @@ class Server:
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # A sync makes several small containers for each file, and they have no cycles.
     server = Server()
     try:
         server.run()
