@@ -65,9 +65,9 @@ const TABLE = {
   "index.maxSourceFiles": {
     kind: "number",
     min: 1,
-    max: 1_000_000,
+    max: 200_000,
     default: 15_000,
-    about: "A project with more source files than this, or five times as many files in all, is refused.",
+    about: "No first index is made of more source files than this, or of five times as many files in all.",
   },
   "index.maxFileMb": {
     kind: "number",

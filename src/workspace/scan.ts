@@ -8,7 +8,7 @@ import type { FileKind } from "./rules.ts";
 import type { Selection } from "./selection.ts";
 import type { Slices } from "./slices.ts";
 
-/** Where work that writes no graph stops. */
+/** Where every scan stops. */
 export const MOST_FILES = 200_000;
 /** A file that cgc only lists, such as JSON, costs a fraction of one that it parses. */
 const FILES_PER_SOURCE = 5;
@@ -63,10 +63,11 @@ const cannotBeEntered = (folder: string) => existsSync(folder) && !existsSync(`$
 function limitedCount(root: string, mostSources: number): (kind: FileKind) => void {
   const refusal = (most: number, what: string) =>
     new WorkFailure("too-large", `${root} has more than ${most.toLocaleString("en")} ${what}`);
+  const mostFiles = Math.min(mostSources * FILES_PER_SOURCE, MOST_FILES);
   let [sources, files] = [0, 0];
   return (kind) => {
     if (kind === "content" && ++sources > mostSources) throw refusal(mostSources, "source files");
-    if (++files > mostSources * FILES_PER_SOURCE) throw refusal(mostSources * FILES_PER_SOURCE, "files to index");
+    if (++files > mostFiles) throw refusal(mostFiles, "files to index");
   };
 }
 

@@ -127,7 +127,8 @@ export class Workspace {
       root,
       time,
       selection: this.#selection,
-      mostFiles: this.#mostFiles,
+      // A project that has its graph keeps it, however it grows.
+      mostFiles: baseline ? MOST_FILES : this.#mostFiles,
       recall: (path) => this.#hashed.get(path) ?? known.get(path),
       onFolder: (folder) => this.#watcher?.visit(root, folder),
       onUnreadable: (folder, problem) => unreadable.set(folder, problem),

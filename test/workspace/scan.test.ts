@@ -167,6 +167,12 @@ test("one file over the limit is refused, and ignored files do not count", async
   await expect(scan(workspace)).rejects.toMatchObject(refusal);
 });
 
+test("a project that has a graph is not refused for the limit on a first index", async () => {
+  write({ "a.py": "", "b.py": "" });
+  await synced(new Workspace(layout()));
+  expect((await scan(new Workspace(layout(), undefined, 1))).finding.state).toBe("clean");
+});
+
 test("files that cgc only lists have five times the limit", async () => {
   write({ "a.py": "", "b.md": "", "c.md": "", "d.md": "", "e.md": "" });
   const workspace = new Workspace(layout(), undefined, 1);
