@@ -18,9 +18,9 @@ export const ANY_MARK = "any";
 export const stateWidth = (name: string): number => textWidth(name) + 18;
 
 const SPACING = {
-  "spacing.nodeNode": 16,
-  "spacing.edgeNode": 10,
-  "spacing.edgeEdge": 8,
+  "spacing.nodeNode": 12,
+  "spacing.edgeNode": 7,
+  "spacing.edgeEdge": 6,
   "spacing.edgeLabel": 2,
   "spacing.nodeSelfLoop": 12,
   "layered.spacing.nodeNodeBetweenLayers": 14,

@@ -7,7 +7,7 @@ import { FONT_FACE, FONT_SIZE } from "./font.ts";
 import { layOut, STATE_HEIGHT, stateWidth } from "./layout.ts";
 import { box, draw, text } from "./svg.ts";
 
-const PAGE = { width: 830, height: 1400 };
+const PAGE = { width: 830, height: 2000 };
 const MARGIN = 10;
 /** The smallest size, in pixels, at which the text should appear on the page. */
 const LEGIBLE = 11.5;
@@ -31,7 +31,9 @@ function shortLabel(transition: Transition, { transitions }: Arrow): string {
   const guard = `[${conditions.join(" and ") || "else"}]`;
   if (source.transitions.size === 1 && rivalsOf(transition).length > 1) return guard;
   const takenAnyway = transitions.some((each) => each.eventType === eventType && !each.guard);
-  return takenAnyway ? eventName(eventType) : `${eventName(eventType)} ${guard}`;
+  // A state invokes one actor at most, so its name says nothing.
+  const event = eventName(eventType).replace(/^\w+ (?=done$|failed$)/, "");
+  return takenAnyway ? event : `${event} ${guard}`;
 }
 
 /** Lines of up to `most` characters. A name that is far longer is broken before a capital. */
@@ -44,7 +46,7 @@ function wrap(label: string, most: number): string[] {
 
 /** Narrower labels are tried until the picture is legible on a page. */
 async function legibleLayout() {
-  for (let most = 16; ; most -= 4) {
+  for (let most = 12; ; most -= 4) {
     const layout = await layOut(PAGE, (arrow) => {
       const labels = [...new Set(arrow.transitions.map((each) => shortLabel(each, arrow)))];
       return labels.flatMap((label, index) => wrap(index < labels.length - 1 ? `${label},` : label, most));
