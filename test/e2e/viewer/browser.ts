@@ -35,9 +35,7 @@ export function useViewer(name: string) {
   });
   beforeEach(async () => {
     troubles = [];
-    viewer.page = await browser.newPage();
-    viewer.page.on("pageerror", (error) => troubles.push(`${error}`));
-    viewer.page.on("request", (request) => /^(file|data|about):/.test(request.url()) || troubles.push(request.url()));
+    await viewer.newTab();
   });
   afterEach(async () => {
     await viewer.page.close();
@@ -46,6 +44,13 @@ export function useViewer(name: string) {
 
   const viewer = {
     page: undefined as Page,
+
+    async newTab(): Promise<void> {
+      if (viewer.page?.isClosed() === false) await viewer.page.close();
+      viewer.page = await browser.newPage();
+      viewer.page.on("pageerror", (error) => troubles.push(`${error}`));
+      viewer.page.on("request", (request) => /^(file|data|about):/.test(request.url()) || troubles.push(request.url()));
+    },
 
     async open(size = LAPTOP): Promise<void> {
       await viewer.page.setViewport(size);

@@ -57,11 +57,14 @@ describe.each(BROWSERS)("in %s", (name) => {
   test("a double click plays one move", async () => {
     // On a busy machine the browser can take the two for single clicks.
     await until(async () => {
+      await viewer.newTab();
       await viewer.open();
-      await viewer.page.evaluate(() => addEventListener("click", ({ detail }) => Object.assign(window, { detail })));
+      await viewer.page.evaluate(() =>
+        addEventListener("click", ({ detail }) => Object.assign(window, { detail }), { capture: true }),
+      );
       await play(...TO_THE_QUESTION);
       await click('#stimuli button[value="confirm: yes"]', { count: 2 });
-      return viewer.page.evaluate(() => window.detail === 2 || sessionStorage.clear());
+      return viewer.page.evaluate(() => window.detail === 2);
     });
     expect([await text("#position"), await viewer.active()]).toEqual(["step 5 of 5", ["corrupt", "rebuilding"]]);
   });

@@ -59,7 +59,7 @@ describe.each(BROWSERS)("in %s", (name) => {
     "at $width px, the current one of 500 steps and its details stay in view",
     async (size) => {
       await viewer.open(size);
-      const judged = trace.steps.findLast(({ event }) => event === "check done");
+      const judged = trace.steps.findLast(({ event }) => event === "check failed");
       await load("long.json", { ...trace, steps: Array(500).fill({ ...judged, notices: [] }) });
       const expectInView = async () => {
         for (const part of ["#steps [aria-current]", "#chip", "#reason", "#event", "#picture .active"]) {
