@@ -8,6 +8,7 @@ import { benchNeighbour } from "./neighbour.ts";
 import { DJANGO, EFFECT, HOMEASSISTANT, HOMEASSISTANT_TENTH } from "./projects.ts";
 import { benchReplay } from "./replay.ts";
 import { benchServing } from "./serving.ts";
+import { benchSizeLimit } from "./size-limit.ts";
 import { benchProject } from "./sync.ts";
 
 const report = ({ measure, result }: Row) => console.log(`| ${measure} | ${result} |`);
@@ -21,6 +22,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   typescript: () => benchProject(EFFECT, "falkordb", report),
   tenth: () => benchProject(HOMEASSISTANT_TENTH, "falkordb", report),
   homeassistant: () => benchProject(HOMEASSISTANT, "falkordb", report),
+  limit: () => benchSizeLimit(report),
   replay: () => benchReplay("django==5.0.10", "django==5.1.4", report),
   serving: () => benchServing(report),
   neighbour: () => benchNeighbour(report),

@@ -11,7 +11,7 @@ import type { Slices } from "./slices.ts";
 /** Where every scan stops. */
 export const MOST_FILES = 200_000;
 /** A file that cgc only lists, such as JSON, costs a fraction of one that it parses. */
-const FILES_PER_SOURCE = 5;
+export const FILES_PER_SOURCE = 5;
 
 export interface Walk {
   root: string;
