@@ -2,7 +2,7 @@
 import { readdirSync } from "node:fs";
 import { getPriority } from "node:os";
 import { afterAll, expect, test } from "@jest/globals";
-import { BRIDGE_IDLE } from "../../machines/limits.ts";
+import { BRIDGE_TIMES } from "../../machines/limits.ts";
 import { replaceIn, TINY } from "../support/edits.ts";
 import { liveSession } from "../support/live.ts";
 import { createSandbox } from "../support/sandbox.ts";
@@ -15,7 +15,7 @@ const pidOf = (name: RegExp) => sandbox.processes().find(({ command }) => name.t
 const prioritiesOf = (pid) => new Set(readdirSync(`/proc/${pid}/task`).map((thread) => getPriority(Number(thread))));
 
 test("one bridge serves a series of syncs, parses at low priority, exits when idle and comes back", async () => {
-  BRIDGE_IDLE.exit = 4_000;
+  BRIDGE_TIMES.exit = 4_000;
   const root = sandbox.project("app", TINY);
   const session = liveSession(sandbox, root);
   await session.command("index");
@@ -23,7 +23,8 @@ test("one bridge serves a series of syncs, parses at low priority, exits when id
   replaceIn(root, "lib.py", "return name", "return 1");
   expect(await session.look()).toMatchObject({ state: "clean", lastAction: { action: "sync" } });
   expect(pidOf(/start\.py app\.server/)).toBe(bridge);
-  expect(prioritiesOf(bridge)).toEqual(new Set([getPriority(), Math.max(10, getPriority())]));
+  expect(prioritiesOf(pidOf(/start\.py host\.worker/))).toEqual(new Set([Math.min(19, getPriority() + 10)]));
+  expect(getPriority(bridge)).toBe(getPriority());
   expect(prioritiesOf(pidOf(/redis-server/))).toEqual(new Set([getPriority()]));
 
   await until(() => sandbox.processes().length === 0);
