@@ -72,7 +72,8 @@ class KuzuLoader:
     def find_nodes(self, label: str, names: Mapping[str, Collection[str]], keys: list[str]) -> list[tuple[NodeId, Row]]:
         keys = ["path", *keys]
         found = self._database.query(
-            f"UNWIND $rows AS row MATCH (n:{quoted(label)}) WHERE n.path = row.path AND n.name = row.name "
+            "UNWIND $rows AS row WITH row.path AS path, row.name AS name "
+            f"MATCH (n:{quoted(label)}) WHERE n.path = path AND n.name = name "
             f"RETURN n.{_key_of(label)}, {', '.join(f'n.{quoted(key)}' for key in keys)}",
             rows=[{"path": path, "name": name} for path in names for name in names[path]],
         )
@@ -84,10 +85,14 @@ class KuzuLoader:
     def _connect(self, verb: str, kind: str, source: str, target: str, rows: list[EdgeRow]) -> None:
         """An edge that the schema has no place for is dropped, as in cgc."""
         stored = ((a, b, self._database.stored_edge(kind, source, target, row)) for a, b, row in rows)
-        ends = f"(a:{quoted(source)} {{{_key_of(source)}: row.a}}), (b:{quoted(target)} {{{_key_of(target)}: row.b}})"
+        # Kuzu joins on a variable by hash. On `row.a` it compares every row with every node.
+        ends = (
+            f"WITH row, row.a AS source, row.b AS target MATCH (a:{quoted(source)} {{{_key_of(source)}: source}}) "
+            f"WITH row, a, target MATCH (b:{quoted(target)} {{{_key_of(target)}: target}})"
+        )
         for batch in _by_shape({"a": a, "b": b, **row} for a, b, row in stored if row is not None):
             properties = _properties(keys) if (keys := list(batch[0])[2:]) else ""
-            self._run(f"MATCH {ends} {verb} (a)-[:{quoted(kind)} {properties}]->(b)", batch)
+            self._run(f"{ends} {verb} (a)-[:{quoted(kind)} {properties}]->(b)", batch)
 
     def create_edges(self, kind: str, source: str, target: str, rows: list[EdgeRow]) -> None:
         self._connect("CREATE", kind, source, target, rows)
