@@ -1,6 +1,7 @@
 """What the bridge needs of an open database, whichever it is."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Collection
 from typing import cast
 
 from bridge.core.shapes import Driver, Result, Row
@@ -73,6 +74,13 @@ class Database(ABC):
     def delete(self, label: str, condition: str, **parameters: object) -> None:
         """The nodes `a` for which the condition holds, with their edges."""
         self.query(f"MATCH (a:{quoted(label)}) WHERE {condition} DETACH DELETE a", **parameters)
+
+    def delete_edges(self, label: str, paths: list[str], *, target: str = "", sparing: Collection[str] = ()) -> None:
+        """Those from these paths to the label `target`, or to any, unless their type is in `sparing`."""
+        match = f"MATCH (a:{quoted(label)})-[r{{}}]->({target and ':' + quoted(target)}) WHERE a.path IN $paths"
+        for (kind,) in self.query(f"{match.format('')} RETURN DISTINCT {self.type_of('r')}", paths=paths):
+            if kind not in sparing:
+                self.query(f"{match.format(':' + quoted(str(kind)))} DELETE r", paths=paths)
 
     def can_connect(self, source: str, target: str) -> bool:
         """Whether a query may name an edge between these labels."""

@@ -1,10 +1,12 @@
 """Kuzu and its fork, Ladybug."""
 
+import contextlib
 import functools
 import importlib
 import math
 import os
 import queue
+from collections.abc import Collection
 from typing import cast
 
 from bridge.cgc.drivers import create_kuzu_tables, knows_kuzu_keys, kuzu_buffer_pool, kuzu_driver
@@ -16,6 +18,7 @@ from bridge.host.location import Location
 from bridge.host.processes import lock_holder
 from bridge.storage import kuzu_batches
 from bridge.storage.database import Database, quoted
+from bridge.storage.kuzu_deletion import Deletion
 from bridge.storage.kuzu_loader import KuzuLoader
 from bridge.storage.query_limit import QueryLimit
 
@@ -140,14 +143,21 @@ class KuzuDatabase(Database):
             connection.close()
         self._database.close()
 
+    def _guarded(self, deletion: Deletion) -> contextlib.AbstractContextManager[None]:
+        """Ladybug loses no edges at a checkpoint."""
+        return deletion.keeping_other_edges(self._columns) if self.backend == "kuzudb" else contextlib.nullcontext()
+
     def delete(self, label: str, condition: str, **parameters: object) -> None:
-        # After a kill, Kuzu replays a DETACH DELETE from its log on the wrong nodes, of any project.
-        match = f"MATCH (a:{quoted(label)})"
-        for arrow in ("-[r{}]->()", "<-[r{}]-()"):
-            kinds = self.query(f"{match}{arrow.format('')} WHERE {condition} RETURN DISTINCT label(r)", **parameters)
-            for (kind,) in kinds:
-                self.query(f"{match}{arrow.format(':' + quoted(str(kind)))} WHERE {condition} DELETE r", **parameters)
-        self.query(f"{match} WHERE {condition} DELETE a", **parameters)
+        deletion = Deletion(self.query, label, condition, parameters)
+        with self._guarded(deletion):
+            deletion.edges()
+            deletion.edges(incoming=True)
+        deletion.nodes()
+
+    def delete_edges(self, label: str, paths: list[str], *, target: str = "", sparing: Collection[str] = ()) -> None:
+        deletion = Deletion(self.query, label, "a.path IN $paths", {"paths": paths})
+        with self._guarded(deletion):
+            deletion.edges(other=target, sparing=sparing)
 
     def can_connect(self, source: str, target: str) -> bool:
         return any(pair[1:] == (source, target) for pair in self._pairs)

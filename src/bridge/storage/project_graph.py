@@ -179,14 +179,13 @@ class ProjectGraph:
 
     # ---- Deleting ----
 
-    def _write(self, labels: Iterable[str], rest: str, paths: Collection[str]) -> None:
-        list(self._each(labels, rest, paths))
-
-    def _delete_edges(self, labels: Iterable[str], paths: Collection[str], *, sparing: Collection[str] = ()) -> None:
-        kinds = f"-[r]->() WHERE SCOPE RETURN DISTINCT {self.database.type_of('r')}"
-        for label, (kind,) in list(self._each(labels, kinds, paths)):
-            if kind not in sparing:
-                self._write([label], f"-[r:{quoted(str(kind))}]->() WHERE SCOPE DELETE r", paths)
+    def _delete_edges(
+        self, labels: Iterable[str], paths: Collection[str], *, target: str = "", sparing: Collection[str] = ()
+    ) -> None:
+        for label in (label for label in labels if label in self._labels):
+            # Any other node at the root is an enclosing project's.
+            if own := sorted(path for path in paths if (path == self.root) == (label == "Repository")):
+                self.database.delete_edges(label, own, target=target, sparing=sparing)
 
     def delete_nodes(self, paths: Collection[str], *sparing: str) -> None:
         labels = self._owned("Repository", *BUILD_MODULES, *sparing)
@@ -206,11 +205,11 @@ class ProjectGraph:
     def disown_modules(self, paths: Collection[str]) -> None:
         """For the modules that one of these files was the last to define."""
         self._delete_edges(["Module"], paths, sparing=FILE_EDGES)
-        self._write(["Module"], " WHERE SCOPE SET a.path = NULL, a.line_number = NULL", paths)
+        list(self._each(["Module"], " WHERE SCOPE SET a.path = NULL, a.line_number = NULL", paths))
 
     def delete_table_edges(self, paths: Collection[str]) -> None:
         if "DbTable" in self._labels:
-            self._write(["Class", "Function"], "-[r]->(:DbTable) WHERE SCOPE DELETE r", paths)
+            self._delete_edges(["Class", "Function"], paths, target="DbTable")
 
     def delete_build_modules(self) -> None:
         for label in (label for label in BUILD_MODULES if label in self._labels):

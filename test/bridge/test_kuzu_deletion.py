@@ -1,0 +1,72 @@
+"""Deleting on a real Kuzu, whose checkpoint can lose edges that nobody deleted."""
+
+import contextlib
+
+import pytest
+
+from bridge.host.location import Location
+from bridge.storage.kuzu_database import KuzuDatabase
+from bridge.storage.kuzu_deletion import NODES_PER_GROUP
+
+FAR = NODES_PER_GROUP
+# Kuzu's parts have 1,024 nodes. Each doomed edge is alone in its own, at one end or at both.
+KEPT = [(1, 2), (3, 4), (FAR + 1, 5), (6, FAR + 2)]
+DOOMED = [(4000, 7), (8, 4000), (FAR + 4000, FAR + 4001)]
+
+
+@pytest.fixture
+def opened(tmp_path):
+    location = Location("global", "kuzudb", "kuzudb", str(tmp_path / "kuzudb"), "", {}, (), None)
+    (tmp_path / "kuzudb").touch()
+    return lambda: contextlib.closing(KuzuDatabase(location, writable=True))
+
+
+def fill(opened, pairs):
+    with opened() as database:
+        database.query("CREATE NODE TABLE N(path STRING PRIMARY KEY)")
+        database.query("CREATE REL TABLE CALLS(FROM N TO N, line INT64, args STRING[], note STRING)")
+        database.query("CREATE REL TABLE PLAIN(FROM N TO N)")
+        database.query(f"UNWIND range(0, {FAR + 5000}) AS i CREATE (:N {{path: string(i)}})")
+        for a, b in pairs:
+            edges = f"(a)-[:CALLS {{line: {a}, args: ['{b}']}}]->(b), (a)-[:PLAIN]->(b)"
+            database.query(f"MATCH (a:N {{path: '{a}'}}), (b:N {{path: '{b}'}}) CREATE {edges}")
+
+
+def stored(opened, kind, returned="1"):
+    """As read from the sources, and from the targets."""
+    query = f"MATCH (a:N)-[r:{kind}]->(b:N) HINT ({{}} JOIN r) JOIN {{}} RETURN a.path, b.path, {returned}"
+    with opened() as database:
+        return [sorted(database.query(query.format(*order))) for order in ("ab", "ba")]
+
+
+def expect_only_kept(opened):
+    assert stored(opened, "PLAIN") == [sorted([str(a), str(b), 1] for a, b in KEPT)] * 2
+    calls = sorted([str(a), str(b), a, [str(b)], None] for a, b in KEPT)
+    assert stored(opened, "CALLS", "r.line, r.args, r.note") == [calls] * 2
+
+
+@pytest.mark.parametrize("doomed", DOOMED)
+def test_deleting_nodes_keeps_the_other_edges(opened, doomed):
+    fill(opened, [*KEPT, doomed])
+    with opened() as database:
+        database.delete("N", "a.path = $path", path=str(max(doomed)))
+    expect_only_kept(opened)
+
+
+@pytest.mark.parametrize("doomed", DOOMED)
+def test_deleting_edges_keeps_the_others(opened, doomed):
+    fill(opened, [*KEPT, doomed])
+    with opened() as database:
+        database.delete_edges("N", [str(doomed[0])])
+    expect_only_kept(opened)
+
+
+def test_a_node_can_be_deleted_after_another_program_has_lost_half_of_its_edge(opened):
+    fill(opened, [(1, 2), (4000, 3)])
+    with opened() as database:
+        database.query("MATCH (a:N {path: '4000'}) DETACH DELETE a")
+    assert stored(opened, "PLAIN") == [[], [["1", "2", 1]]]
+    with opened() as database:
+        database.delete("N", "a.path = $path", path="2")
+        assert database.query("MATCH (a:N {path: '2'}) RETURN 1") == []
+    assert stored(opened, "PLAIN") == [[], []]
