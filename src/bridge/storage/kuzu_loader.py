@@ -74,7 +74,7 @@ class KuzuLoader:
         found = self._database.query(
             "UNWIND $rows AS row WITH row.path AS path, row.name AS name "
             f"MATCH (n:{quoted(label)}) WHERE n.path = path AND n.name = name "
-            f"RETURN n.{_key_of(label)}, {', '.join(f'n.{quoted(key)}' for key in keys)}",
+            f"RETURN n.{_key_of(label)} AS id, {', '.join(f'n.{quoted(key)}' for key in keys)}",
             rows=[{"path": path, "name": name} for path in names for name in names[path]],
         )
         return [
