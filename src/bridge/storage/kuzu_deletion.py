@@ -1,41 +1,23 @@
-"""Deletes nodes and edges on Kuzu and Ladybug, around two faults of Kuzu's that damage other projects.
+"""Deletes nodes and edges on Kuzu and Ladybug.
 
-After a kill, it replays a DETACH DELETE from its log on the wrong nodes. So edges go before their nodes.
-
-It stores the edges of one type and pair of labels by groups of nodes, once for each direction. If the parts of a
-group that have changed are all empty at a checkpoint, it drops the whole group. So each deletion also replaces one
-of the group's remaining edges by an equal one, which is a change to a part that is not empty.
+Edges go before their nodes: after a kill, Kuzu replays a DETACH DELETE from its log on the wrong nodes, of any project.
 """
 
 import contextlib
-from collections.abc import Callable, Collection, Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Iterator
 
 from bridge.core.shapes import Row
 from bridge.storage.database import quoted
+from bridge.storage.kuzu_edges import EdgeReplacer, Group, Query, Table, group_of
 
-NODES_PER_GROUP = 2**17
-# What Kuzu says of a node with an edge that is stored in one direction only.
+# What Kuzu says of a node with an edge that has lost one of its two copies.
 HALF_AN_EDGE = "has connected edges in table"
-
-
-class Group(NamedTuple):
-    kind: str
-    source: str
-    target: str
-    # "a" for the edges by their source, "b" by their target.
-    end: str
-    number: object
-
-
-def _group_of(node: str) -> str:
-    return f"offset(id({node})) / {NODES_PER_GROUP}"
 
 
 class Deletion:
     """Of what belongs to the nodes `a` with this label for which the condition holds."""
 
-    def __init__(self, query: Callable[..., list[list[object]]], label: str, condition: str, parameters: Row) -> None:
+    def __init__(self, query: Query, label: str, condition: str, parameters: Row) -> None:
         self._query, self._label, self._condition, self._parameters = query, label, condition, parameters
         self._changed: set[Group] = set()
 
@@ -46,17 +28,17 @@ class Deletion:
     def edges(self, *, incoming: bool = False, other: str = "", sparing: Collection[str] = ()) -> None:
         """`other` is the label of their other end."""
         pattern = ("<-[r{}]-" if incoming else "-[r{}]->") + (f"(b:{quoted(other)})" if other else "(b)")
-        returned = f"RETURN DISTINCT label(r), label(b), {_group_of('a')}, {_group_of('b')}"
+        returned = f"RETURN DISTINCT label(r), label(b), {group_of('a')}, {group_of('b')}"
         found = [row for row in self._run(pattern.format(""), returned) if row[0] not in sparing]
         for kind in {str(row[0]) for row in found}:
             self._run(pattern.format(f":{quoted(kind)}"), "DELETE r")
         for name, label, own_group, other_group in found:
             ends = (self._label, own_group), (str(label), other_group)
             (source, by_source), (target, by_target) = reversed(ends) if incoming else ends
-            self._changed.add(Group(str(name), source, target, "a", by_source))
-            self._changed.add(Group(str(name), source, target, "b", by_target))
+            table = Table(str(name), source, target)
+            self._changed |= {Group(table, "a", by_source), Group(table, "b", by_target)}
 
-    def nodes(self) -> None:
+    def nodes(self, checkpoint: Callable[[], None]) -> None:
         try:
             self._run("", "DELETE a")
         except RuntimeError as error:
@@ -64,27 +46,15 @@ class Deletion:
                 raise
             # Another program's deletion has lost a group. Only this removes the rest, and it must not stay in the log.
             self._run("", "DETACH DELETE a")
-            self._query("CHECKPOINT")
-
-    def _replace_one_edge(self, group: Group, columns: Collection[str]) -> None:
-        kind, source, target = map(quoted, group[:3])
-        properties = "{" + ", ".join(f"{key}: r.{key}" for key in map(quoted, columns)) + "}" if columns else ""
-        for by_source, by_target in self._query(
-            f"MATCH (a:{source})-[r:{kind}]->(b:{target}) WHERE {_group_of(group.end)} = $number WITH a, r, b LIMIT 1 "
-            f"CREATE (a)-[:{kind} {properties}]->(b) DELETE r RETURN {_group_of('a')}, {_group_of('b')}",
-            number=group.number,
-        ):
-            self._changed -= {group._replace(end="a", number=by_source), group._replace(end="b", number=by_target)}
+            checkpoint()
 
     @contextlib.contextmanager
-    def keeping_other_edges(self, columns: Mapping[str, Collection[str]]) -> Iterator[None]:
-        """One transaction, since a checkpoint can follow any commit. `columns` are by type of edge."""
+    def keeping_other_edges(self, replacer: EdgeReplacer) -> Iterator[None]:
+        """One transaction, since after a kill another program may make the checkpoint."""
         self._query("BEGIN TRANSACTION")
         try:
             yield
-            while self._changed:
-                group = self._changed.pop()
-                self._replace_one_edge(group, columns[group.kind])
+            replacer.keep_groups(self._changed)
         except BaseException:
             with contextlib.suppress(RuntimeError):  # A statement that fails has rolled back already.
                 self._query("ROLLBACK")

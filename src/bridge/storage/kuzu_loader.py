@@ -1,7 +1,7 @@
 """Loads nodes and edges into Kuzu. A node's id is its primary key, which cgc's driver makes up for a symbol."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import cast
 
 from bridge.core.shapes import Row
@@ -44,10 +44,11 @@ class KuzuLoader:
     # A run can pass the database on only between two parts.
     rows_per_part = 4_000
 
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, database: Database, before_write: Callable[[], None]) -> None:
+        self._database, self._before_write = database, before_write
 
     def _run(self, clauses: str, rows: list[Row]) -> None:
+        self._before_write()
         ((count,),) = self._database.query(f"UNWIND $rows AS row {clauses} RETURN count(*)", rows=rows)
         if cast("int", count) < len(rows):
             raise Incomplete(clauses)

@@ -1,4 +1,4 @@
-"""Deleting on a real Kuzu, whose checkpoint can lose edges that nobody deleted."""
+"""Writing to a real Kuzu, whose checkpoint can lose or garble edges that nobody touched."""
 
 import contextlib
 
@@ -6,7 +6,7 @@ import pytest
 
 from bridge.host.location import Location
 from bridge.storage.kuzu_database import KuzuDatabase
-from bridge.storage.kuzu_deletion import NODES_PER_GROUP
+from bridge.storage.kuzu_edges import NODES_PER_GROUP
 
 FAR = NODES_PER_GROUP
 # Kuzu's parts have 1,024 nodes. Each doomed edge is alone in its own, at one end or at both.
@@ -70,3 +70,19 @@ def test_a_node_can_be_deleted_after_another_program_has_lost_half_of_its_edge(o
         database.delete("N", "a.path = $path", path="2")
         assert database.query("MATCH (a:N {path: '2'}) RETURN 1") == []
     assert stored(opened, "PLAIN") == [[], []]
+
+
+@pytest.mark.parametrize("count", [300, 500, 700])
+def test_changes_in_several_regions_keep_every_list(opened, count):
+    fill(opened, [(1025, 1026), (2049, 2050), (3073, 3074)])
+    with opened() as database:
+        database.query(
+            f"MATCH (a:N) WHERE offset(id(a)) < {count} "
+            "CREATE (a)-[:CALLS {line: 0, args: ['argument ' + a.path]}]->(a)"
+        )
+    with opened() as database:
+        for path in "1030", "2060":
+            database.query(f"MATCH (a:N {{path: '{path}'}}) CREATE (a)-[:CALLS {{line: 1, args: [a.path]}}]->(a)")
+    for copy in stored(opened, "CALLS", "r.args"):
+        assert len(copy) == count + 5
+        assert [row for row in copy if row[2] not in ([row[1]], [f"argument {row[1]}"])] == []

@@ -1,0 +1,72 @@
+"""Replaces edges by equal ones, which steers Kuzu's checkpoint past two faults that damage any project's edges.
+
+Kuzu stores the edges of one type and pair of labels twice, by source and by target. Each copy is cut into groups of
+nodes, and those into regions. A checkpoint rewrites the regions that have changed. Ladybug has neither fault.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping
+from typing import NamedTuple
+
+from bridge.storage.database import quoted
+
+NODES_PER_GROUP = 2**17
+NODES_PER_REGION = 2**10
+# The types of edge that have a list among their properties.
+WITH_LISTS = ("CALLS", "HEURISTIC_CALLS")
+
+Query = Callable[..., list[list[object]]]
+
+
+class Table(NamedTuple):
+    kind: str
+    source: str
+    target: str
+
+
+class Group(NamedTuple):
+    table: Table
+    # "a" in the copy by source, "b" in the copy by target.
+    end: str
+    number: object
+
+
+def group_of(node: str) -> str:
+    return f"offset(id({node})) / {NODES_PER_GROUP}"
+
+
+class EdgeReplacer:
+    def __init__(self, query: Query, columns: Mapping[str, Collection[str]]) -> None:
+        """`columns` are by type of edge."""
+        self._query, self._columns = query, columns
+
+    def _replace(self, table: Table, selection: str, **parameters: object) -> set[Group]:
+        kind, source, target = map(quoted, table)
+        properties = ", ".join(f"{key}: r.{key}" for key in map(quoted, self._columns[table.kind]))
+        rows = self._query(
+            f"MATCH (a:{source})-[r:{kind}]->(b:{target}) {selection} CREATE (a)-[:{kind} {{{properties}}}]->(b) "
+            f"DELETE r RETURN {group_of('a')}, {group_of('b')}",
+            **parameters,
+        )
+        return {Group(table, end, number) for row in rows for end, number in zip("ab", row, strict=True)}
+
+    def keep_groups(self, groups: Collection[Group]) -> None:
+        """Kuzu drops a group whose changed regions are all empty. So one that is not empty changes too."""
+        left = set(groups)
+        while left:
+            table, end, number = left.pop()
+            left -= self._replace(table, f"WHERE {group_of(end)} = $number WITH a, r, b LIMIT 1", number=number)
+
+    def keep_lists(self, kind: str) -> None:
+        """If the lists of several changed regions fit into the spare room of their column, Kuzu mixes them up.
+
+        So every region changes. Then they fit only if most of the table has just been deleted.
+        """
+        ends = (f"label({end}) AS {end}_label, offset(id({end})) / {NODES_PER_REGION} AS {end}_region" for end in "ab")
+        query = f"MATCH (a)-[r:{quoted(kind)}]->(b) RETURN {', '.join(ends)}, min(offset(id(r)))"
+        chosen: dict[Table, dict[tuple[str, object], object]] = defaultdict(dict)
+        for source, by_source, target, by_target, edge in self._query(query):
+            chosen[Table(kind, str(source), str(target))] |= {("a", by_source): edge, ("b", by_target): edge}
+        for table, by_region in chosen.items():
+            if len(by_region) > len("ab"):
+                self._replace(table, "WHERE offset(id(r)) IN $edges", edges=list(set(by_region.values())))
