@@ -1,7 +1,7 @@
 // One project meets trouble after trouble while a second one in the same database is queried throughout.
 // `npm run soak` plays it.
 import assert from "node:assert/strict";
-import { cpSync, rmSync } from "node:fs";
+import { appendFileSync, cpSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import * as fc from "fast-check";
@@ -42,10 +42,12 @@ export async function crowd(backend: Backend) {
   const [app, neighbour] = [await mcpClient(sandbox, root), await mcpClient(sandbox, other)];
 
   const tally = { right: 0, labelled: 0, refused: 0, wrong: [] as string[], waits: [] as number[] };
+  const lastSaid = new Map<string, string>();
   /** Resolves with whether the answer was right and needed no note. */
   async function judge(client: typeof app, project: string, isRight: (names: string[]) => boolean): Promise<boolean> {
     const began = performance.now();
-    const answer = await namesIn(client, project).catch(() => undefined);
+    const answer = await namesIn(client, project).catch((error) => void lastSaid.set(project, `${error}`));
+    if (answer) lastSaid.set(project, JSON.stringify(answer.notes));
     tally.waits.push(performance.now() - began);
     const doubted = answer?.notes.some((note) => /may not match|not in the code graph yet/.test(note));
     if (!answer) tally.refused++;
@@ -98,11 +100,14 @@ export async function crowd(backend: Backend) {
     assert.match(await app.text("callers", { symbol: `${stem}1` }), new RegExp(`sure: m0.py 5 ${stem}0`));
     const isRight = (names: string[]) =>
       names.length === MODULES + 12 && names.every((name) => name.startsWith(stem) || /^f\d+$/.test(name));
-    await until(async () => {
+    const isMended = async () => {
       if (await judge(app, root, isRight)) return true;
       // A graph that has vanished is never made again unasked.
       if (trouble === "cgc delete") await sandbox.piCgc(["index"], root);
-    });
+      // The kill can fail a sync, and a session retries only one. After that, it is the next edit that syncs.
+      if (trouble === "killed keeper and bridge") appendFileSync(join(root, "m0.py"), "\n");
+    };
+    await until(isMended, { explain: () => lastSaid.get(root) });
     for (const name of ["vendor.js", "huge.py"]) rmSync(join(root, name), { force: true });
     assert.deepEqual(tally.wrong.splice(0), []);
   }
