@@ -5,7 +5,7 @@ import { benchHost } from "./host.ts";
 import { benchHud } from "./hud.ts";
 import type { Row } from "./measure.ts";
 import { benchNeighbour } from "./neighbour.ts";
-import { DJANGO, EFFECT, HOMEASSISTANT, HOMEASSISTANT_TENTH } from "./projects.ts";
+import { DJANGO, DJANGO_WITH_TESTS, EFFECT, HOMEASSISTANT, HOMEASSISTANT_TENTH } from "./projects.ts";
 import { benchReplay } from "./replay.ts";
 import { benchServing } from "./serving.ts";
 import { benchSizeLimit } from "./size-limit.ts";
@@ -15,7 +15,8 @@ const report = ({ measure, result }: Row) => console.log(`| ${measure} | ${resul
 
 const PARTS: Record<string, () => Promise<void>> = {
   answers: () => benchAccuracy(report),
-  questions: () => benchQuestions(report),
+  questions: () => benchQuestions(DJANGO, report),
+  "questions-large": () => benchQuestions(DJANGO_WITH_TESTS, report),
   django: () => benchProject(DJANGO, "falkordb", report),
   kuzudb: () => benchProject(DJANGO, "kuzudb", report),
   ladybugdb: () => benchProject(DJANGO, "ladybugdb", report),
@@ -25,7 +26,8 @@ const PARTS: Record<string, () => Promise<void>> = {
   limit: () => benchSizeLimit(report),
   replay: () => benchReplay("django==5.0.10", "django==5.1.4", report),
   serving: () => benchServing(report),
-  neighbour: () => benchNeighbour(report),
+  neighbour: () => benchNeighbour(DJANGO, report),
+  "neighbour-large": () => benchNeighbour(DJANGO_WITH_TESTS, report),
   host: () => benchHost(report),
   hud: async () => (await benchHud()).forEach(report),
 };

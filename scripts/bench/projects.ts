@@ -4,6 +4,7 @@ import { join, relative } from "node:path";
 import { run } from "../../test/support/run.ts";
 import { venv } from "../../test/support/sandbox.ts";
 import { cacheFolder } from "../tools.mjs";
+import { fetched } from "./answers/packages.ts";
 import { succeeding } from "./corpus.ts";
 
 export interface Place {
@@ -51,6 +52,17 @@ export const DJANGO: Project = {
   copyTo: copyOf("django==5.1.4"),
   ordinary: { file: "django/utils/text.py", anchor: "        x = str(x)", definition: "def capfirst" },
   hub: { file: "django/db/models/query.py", anchor: "        self._fetch_all()" },
+};
+
+/** A project that is not edited. */
+export type Tree = Pick<Project, "name" | "copyTo">;
+
+export const DJANGO_WITH_TESTS: Tree = {
+  name: "Django 5.1.4 with its tests",
+  async copyTo(root) {
+    const source = fetched({ language: "python", name: "django", spec: "django==5.1.4" });
+    cpSync(source, root, { recursive: true, filter: (path) => !path.endsWith("/.git") });
+  },
 };
 
 const HOMEASSISTANT_RELEASE = "homeassistant==2024.12.5";

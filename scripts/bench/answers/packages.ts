@@ -36,8 +36,6 @@ export const PACKAGES: Package[] = [
   { language: "java", name: "commons-text", spec: "org.apache.commons:commons-text:1.12.0", heldOut: true },
 ];
 
-export const DJANGO: Package = { language: "python", name: "django", spec: "django==5.1.4" };
-
 export function output(program: string, args: string[], cwd: string): string {
   return execFileSync(program, args, { cwd, encoding: "utf8", maxBuffer: 2 ** 30, stdio: ["ignore", "pipe", "pipe"] });
 }

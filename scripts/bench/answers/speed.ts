@@ -6,8 +6,8 @@ import { openAnswers } from "../../../src/answers/answers.ts";
 import { createSandbox, repository, type Sandbox } from "../../../test/support/sandbox.ts";
 import { succeeding } from "../corpus.ts";
 import { type Row, ratio, repeated, spread, timed } from "../measure.ts";
+import type { Tree } from "../projects.ts";
 import { connect } from "./client.ts";
-import { DJANGO, fetched } from "./packages.ts";
 import { codegraphPackage } from "./rivals.ts";
 
 /** From a few uses to thousands. Each is new to the server when it is first timed. */
@@ -87,13 +87,15 @@ async function eventLoop(sandbox: Sandbox, root: string, say: Say): Promise<void
   say("longest hold of the asker's event loop", spread([delay.max / 1e6]));
 }
 
-export async function benchQuestions(report: (row: Row) => void): Promise<void> {
-  const say: Say = (what, result) => report({ measure: `Django: ${what}`, result });
+export async function benchQuestions(tree: Tree, report: (row: Row) => void): Promise<void> {
+  const say: Say = (what, result) => report({ measure: `${tree.name}: ${what}`, result });
   const sandbox = createSandbox({ env: { PYTHONSAFEPATH: "1", DO_NOT_TRACK: "1" } });
   const root = join(sandbox.folder, "django");
   const firstQuestion = (folder: string) => timed(() => succeeding(sandbox.piCgc(["callers", "slugify"], folder)));
   try {
-    await succeeding(sandbox.exec("git", ["clone", fetched(DJANGO), root], sandbox.folder));
+    await tree.copyTo(root);
+    for (const words of ["init", "add .", "-c user.name=bench -c user.email=bench@example.com commit -qm all"])
+      await succeeding(sandbox.exec("git", words.split(" "), root));
     say("the first question, with no cache", spread([await firstQuestion(root)]));
     const [store] = globSync(join(sandbox.home, ".cache/*/facts/*.sqlite"));
     say("the facts on disk", `${Math.round(statSync(store).size / 1e6)} MB`);
