@@ -5,8 +5,8 @@ nodes, and those into regions. A checkpoint rewrites the regions that have chang
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping
-from typing import NamedTuple
+from collections.abc import Collection, Mapping
+from typing import NamedTuple, Protocol
 
 from bridge.storage.database import quoted
 
@@ -15,7 +15,9 @@ NODES_PER_REGION = 2**10
 # The types of edge that have a list among their properties.
 WITH_LISTS = ("CALLS", "HEURISTIC_CALLS")
 
-Query = Callable[..., list[list[object]]]
+
+class Query(Protocol):
+    def __call__(self, text: str, **parameters: object) -> list[list[object]]: ...
 
 
 class Table(NamedTuple):
