@@ -3,6 +3,7 @@ import { globSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { createSandbox, type Sandbox } from "../../test/support/sandbox.ts";
+import { succeeding } from "./corpus.ts";
 import { spread, timed } from "./measure.ts";
 import { peakMemory } from "./memory.ts";
 
@@ -10,6 +11,9 @@ const SOURCE_ORDER = { PYTHONPATH: join(import.meta.dirname, "source-order") };
 
 /** On Ladybug plain cgc cuts line numbers to eight bits, so there the reference is its index on Kuzu. */
 export async function comparedWithCgc(sandbox: Sandbox, root: string): Promise<string> {
+  // cgc parses these, and we only list them.
+  for (const file of globSync(join(root, "**/*.min.js"))) rmSync(file);
+  await succeeding(sandbox.piCgc(["sync"], root));
   const ours = await sandbox.dump(root, { onlyRoot: true });
   const backend = sandbox.backend === "falkordb" ? "falkordb" : "kuzudb";
   const reference = createSandbox({ backend, env: SOURCE_ORDER });
