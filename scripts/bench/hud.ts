@@ -20,7 +20,7 @@ const STALE: Report = {
 };
 
 /** About 500 events a second, which is more than cgc can give. */
-async function sync({ onProgress }: Control): Promise<Report> {
+async function sync(_: unknown, { onProgress }: Control): Promise<Report> {
   for (const phase of PHASES) {
     for (let done = 1; done <= FILES; done++) {
       onProgress({ phase, done, total: FILES });
