@@ -52,7 +52,7 @@ test.each(Object.entries(HOSTS))("%s shows the chip, syncs, and serves /cgc", as
   await pi.waitFor(/New session/i);
   // Its answer also tells that the new session's first check is over, which would sync an edit by itself.
   await pi.submit("/cgc doctor");
-  expect(await pi.waitFor(PINNED_CGC)).toContain("This host takes no MCP server");
+  expect(await pi.waitFor(PINNED_CGC)).toContain("cannot take an MCP server");
   await pi.waitFor(READY);
 
   replaceIn(root, ["lib.py", "app.py"], "hail", "wave");
@@ -62,7 +62,7 @@ test.each(Object.entries(HOSTS))("%s shows the chip, syncs, and serves /cgc", as
   await pi.waitFor(READY);
 
   await pi.submit("/cgc setup");
-  await pi.waitFor("cgc: this host takes no MCP server");
+  await pi.waitFor("takes no tools from an extension");
   await pi.submit("/cgc rebuild");
   await pi.waitFor(/No\s[\s\S]*Yes/);
   pi.press("Enter");
