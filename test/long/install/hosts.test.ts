@@ -62,6 +62,9 @@ test.each(Object.entries(HOSTS))("%s shows the chip, syncs, and serves /cgc", as
   await pi.waitFor(READY);
 
   await pi.submit("/cgc setup");
+  await pi.waitFor("Set up the code graph?");
+  pi.press("Down");
+  pi.press("Enter");
   await pi.waitFor("takes no tools from an extension");
   await pi.submit("/cgc rebuild");
   await pi.waitFor(/No\s[\s\S]*Yes/);
