@@ -3,6 +3,7 @@ import { appendFileSync, existsSync, globSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { monitorEventLoopDelay } from "node:perf_hooks";
 import { openAnswers } from "../../../src/answers/answers.ts";
+import { commitAll } from "../../../test/support/edits.ts";
 import { createSandbox, repository, type Sandbox } from "../../../test/support/sandbox.ts";
 import { succeeding } from "../corpus.ts";
 import { type Row, ratio, repeated, spread, timed } from "../measure.ts";
@@ -94,8 +95,7 @@ export async function benchQuestions(tree: Tree, report: (row: Row) => void): Pr
   const firstQuestion = (folder: string) => timed(() => succeeding(sandbox.piCgc(["callers", "slugify"], folder)));
   try {
     await tree.copyTo(root);
-    for (const words of ["init", "add .", "-c user.name=bench -c user.email=bench@example.com commit -qm all"])
-      await succeeding(sandbox.exec("git", words.split(" "), root));
+    commitAll(root);
     say("the first question, with no cache", spread([await firstQuestion(root)]));
     const [store] = globSync(join(sandbox.home, ".cache/*/facts/*.sqlite"));
     say("the facts on disk", `${Math.round(statSync(store).size / 1e6)} MB`);
