@@ -26,7 +26,7 @@ async function withServer<T>(
     timed(async () => {
       child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params })}\n`);
       const [line] = await once(lines, "line");
-      if (!line.includes("caller_function") || /may not match|not in the code graph yet/.test(line))
+      if (!line.includes("caller_function") || /Note: (?!the code graph lacks what is in these files)/.test(line))
         throw new Error(line);
     });
   await ask();
