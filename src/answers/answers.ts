@@ -15,6 +15,8 @@ export interface AnswersOptions {
   python?: string;
   /** A larger file is searched as text. */
   maxFileBytes?: number;
+  /** A stack overflow then fails the question, where it would else have the file searched as text. */
+  hasSmallStack?: boolean;
 }
 
 export interface AskOptions {

@@ -1,4 +1,4 @@
-// Answers questions in the calling thread, one at a time. Hosts reach it through answers.ts.
+// Answers questions in the calling thread, one at a time. Hosts reach it through answers.ts and answer-once.ts.
 import { cacheFolder } from "../workspace/cache-folder.ts";
 import type { AnswersOptions, Result, Task } from "./answers.ts";
 import { Binder } from "./binding/binder.ts";

@@ -14,9 +14,10 @@ import { statusReport } from "../hud/status-report.ts";
 import { printable } from "../hud/text.ts";
 import { type Session, startSession } from "../session/session.ts";
 import type { Work } from "../session/work.ts";
-import { type Call, canAsk, confirm, EXIT, print, refuseUnasked, workOf } from "./host.ts";
+import { type Call, canAsk, confirm, EXIT, print, refuseUnasked } from "./host.ts";
 import { runJson, statusJson } from "./json.ts";
 import { logProgress, showProgress } from "./progress.ts";
+import { workOf } from "./work.ts";
 
 interface Settled {
   session: Session;

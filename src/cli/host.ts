@@ -1,5 +1,4 @@
 // The process that pi-cgc runs in, as far as its commands need it.
-import { createInterface } from "node:readline/promises";
 import type { Configuration } from "../commands/configuration.ts";
 import { plain } from "../hud/text.ts";
 import type { WorkOptions } from "../session/real-work.ts";
@@ -10,7 +9,8 @@ export interface Host extends Pick<NodeJS.Process, "stdin" | "stdout" | "stderr"
   cwd: string;
   /** Aborts when the process is told to end. */
   signal: AbortSignal;
-  makeWork(options: WorkOptions): Work;
+  /** Tests replace it, to hold the work still. */
+  makeWork?(options: WorkOptions): Work;
 }
 
 /** One run of pi-cgc. `cwd` is already the folder that `-C` names. */
@@ -33,6 +33,7 @@ export async function confirm(call: Call, { title, text }: { title: string; text
   await Promise.resolve();
   print(call.stderr, text);
   if (call.invocation.yes || !canAsk(call)) return call.invocation.yes === true;
+  const { createInterface } = await import("node:readline/promises");
   // Not in raw mode, so that ctrl+c stays a signal.
   const lines = createInterface({ input: call.stdin, terminal: false, signal });
   call.stderr.write(`${title} [y/N] `);
@@ -45,8 +46,4 @@ export async function confirm(call: Call, { title, text }: { title: string; text
 export function refuseUnasked(call: Call): number {
   complain(call, "there is no terminal to ask on, so nothing was changed. To go ahead, add --yes.");
   return EXIT.wrongCall;
-}
-
-export function workOf({ makeWork, configuration: { cwd, env, settings } }: Call): Work {
-  return makeWork({ cwd, env, settings: settings.values });
 }

@@ -4,8 +4,9 @@ import { removalNotice } from "../hud/outcome.ts";
 import { printable } from "../hud/text.ts";
 import type { ProjectListing, Work } from "../session/work.ts";
 import { followProgress, startFor } from "./graph.ts";
-import { type Call, canAsk, EXIT, print, refuseUnasked, workOf } from "./host.ts";
+import { type Call, canAsk, EXIT, print, refuseUnasked } from "./host.ts";
 import { runJson } from "./json.ts";
+import { workOf } from "./work.ts";
 
 const removalJson = (projects: string[], run: object | null) => printable({ format: 1, projects, run });
 

@@ -8,11 +8,10 @@ import { isQuestion } from "../commands/question.ts";
 import { isolated } from "../hud/isolated.ts";
 import { type CommandName, HELP, type Invocation, parseArguments } from "./arguments.ts";
 import { type Call, complain, EXIT, type Host, print } from "./host.ts";
-import { ask } from "./question.ts";
 
-/** The machine is loaded only by the commands that run it, so that a question starts sooner. */
+/** Each command loads only its own code, so that a question starts sooner. */
 async function perform(call: Call, command: CommandName): Promise<number> {
-  if (isQuestion(command)) return ask(call, command);
+  if (isQuestion(command)) return (await import("./question.ts")).ask(call, command);
   if (command === "mcp") return (await import("./serve.ts")).serve(call);
   if (command === "setup") return (await import("./setup.ts")).setup(call);
   if (command === "list" || command === "remove" || command === "prune") {

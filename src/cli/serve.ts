@@ -6,7 +6,8 @@ import { type ServedProject, type Serving, serveMcp } from "../mcp/server.ts";
 import { prepareAnswers } from "../mcp/warm-up.ts";
 import { startSession } from "../session/session.ts";
 import { isInProject } from "../workspace/project-root.ts";
-import { type Call, EXIT, workOf } from "./host.ts";
+import { type Call, EXIT } from "./host.ts";
+import { workOf } from "./work.ts";
 
 function open(call: Call, configuration: Configuration): ServedProject & { close(): Promise<unknown> } {
   const session = startSession({

@@ -1,7 +1,7 @@
 // The five questions as commands: from the words that were typed to a `Question`.
 import { existsSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
-import { type Answers, openAnswers } from "../answers/answers.ts";
+import { type Answers, type AnswersOptions, openAnswers } from "../answers/answers.ts";
 import { QUESTIONS, type Question } from "../answers/question.ts";
 import { projectRoot } from "../workspace/project-root.ts";
 import type { Configuration } from "./configuration.ts";
@@ -31,7 +31,13 @@ export function questionOf(question: QuestionName, operands: string[], options: 
 }
 
 /** Throws a `WorkFailure` outside a project. */
-export function answersFor({ cwd, env, settings: { values } }: Configuration, root = projectRoot(cwd, env)): Answers {
+export function answersOptions(
+  { cwd, env, settings: { values } }: Configuration,
+  root = projectRoot(cwd, env),
+): AnswersOptions {
   const maxFileBytes = values["index.maxFileMb"] * 1_000_000;
-  return openAnswers({ root, env, executable: values["cgc.executable"], python: values["cgc.python"], maxFileBytes });
+  return { root, env, executable: values["cgc.executable"], python: values["cgc.python"], maxFileBytes };
 }
+
+export const answersFor = (configuration: Configuration, root?: string): Answers =>
+  openAnswers(answersOptions(configuration, root));

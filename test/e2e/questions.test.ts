@@ -46,6 +46,13 @@ test("processes that ask at once, with no cache yet, all get the whole answer", 
   expect(await Promise.all([one, one, two, two].map(total))).toEqual([151, 151, 151, 151]);
 });
 
+test("code that is nested too deeply for the main thread's stack is still parsed", async () => {
+  sandbox = createSandbox();
+  const root = sandbox.project("app", { ...FILES, "a.py": `from tide import rise\nrise()${" + 1".repeat(10_000)}\n` });
+  const { stdout, stderr } = await sandbox.piCgc(["callers", "rise", "--json"], root);
+  expect([stderr, JSON.parse(stdout).uses]).toMatchObject(["", [{ file: "a.py", line: 2, certainty: "sure" }]]);
+});
+
 test("an edit is answered while the database is locked, and in the middle of a sync", async () => {
   sandbox = createSandbox({ backend: "kuzudb" });
   const root = sandbox.project("app", FILES);

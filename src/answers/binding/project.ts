@@ -32,7 +32,11 @@ export function foldersUp(folder: string): string[] {
   return folder === "" ? [""] : [folder, ...foldersUp(folderOf(folder))];
 }
 
+const NOT_NORMAL = /(?:^|\/)\.\.?(?:\/|$)|\/\/|\/$/;
+
 export function joined(...parts: string[]): string {
+  const plain = parts.filter((part) => part !== "").join("/");
+  if (!NOT_NORMAL.test(plain)) return plain;
   const path = posix.join(...parts).replace(/\/$/, "");
   return path === "." ? "" : path;
 }

@@ -1,7 +1,7 @@
 // From a file's bytes to its facts. What cannot be parsed is searched as text, so that no use is lost in silence.
 import type { FileType } from "../languages/table.ts";
 import { Builder } from "./builder.ts";
-import { type Facts, type Occurrence, SYNTAX_ERROR } from "./facts.ts";
+import { type Facts, type Occurrence, SYNTAX_ERROR, TOO_DEEP } from "./facts.ts";
 import type { Parser } from "./parser.ts";
 import type { Tree } from "./tree.ts";
 
@@ -86,7 +86,7 @@ export async function extract(
     language.collect(tree.root, builder);
     facts = builder.finish();
   } catch (error) {
-    return asText(error instanceof RangeError ? "nested too deeply" : "syntax that we do not know");
+    return asText(error instanceof RangeError ? TOO_DEEP : "syntax that we do not know");
   }
   if (prose)
     facts = { ...facts, occurrences: facts.occurrences.concat(mentionsIn(prose(decoded(bytes)))), unparsed: why };

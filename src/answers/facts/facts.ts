@@ -127,6 +127,7 @@ export interface Facts {
 }
 
 export const SYNTAX_ERROR = "syntax error";
+export const TOO_DEEP = "nested too deeply";
 /** Two reasons for a file to have no facts at all. */
 export const TOO_LARGE = "too large";
 export const UNREADABLE = "unreadable";

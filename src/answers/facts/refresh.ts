@@ -11,7 +11,7 @@ import type { AnswersOptions } from "../answers.ts";
 import { Project, SourceFile } from "../binding/project.ts";
 import { extensionOf, FILE_TYPES, type FileType } from "../languages/table.ts";
 import { extract, textFacts } from "./extract.ts";
-import { type Facts, TOO_LARGE, UNREADABLE } from "./facts.ts";
+import { type Facts, TOO_DEEP, TOO_LARGE, UNREADABLE } from "./facts.ts";
 import { isCurrent, type Listing, listSources } from "./listing.ts";
 import { Parser } from "./parser.ts";
 import type { Store, StoredFile } from "./store.ts";
@@ -109,6 +109,7 @@ export class Refresher {
     const key = `${createHash("sha1").update(bytes).digest("base64")} ${extensionOf(path)} ${mode}`;
     if (this.#store.content(key)) return { path, stat, key };
     const { facts, lasting } = await extract(bytes, typeOf(path), mode === "skipped", parser);
+    if (facts.unparsed === TOO_DEEP && this.#options.hasSmallStack) throw new RangeError(`${path} is ${TOO_DEEP}`);
     return lasting ? { path, stat, key, facts } : { path, stat: "", key: `${key} ${facts.unparsed}`, facts };
   }
 
