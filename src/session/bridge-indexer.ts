@@ -69,7 +69,7 @@ export class BridgeIndexer implements Indexer {
   }
 
   async #scan(project: ProjectInfo, { signal }: Control): Promise<Fields<"audit">> {
-    const { baseline, present, absent } = await this.#options.files.moveTo(project).scan(signal);
+    const { baseline, present, absent } = await this.#options.files.moveTo(project).recentScan(signal);
     return {
       ...this.#limits,
       key: project.key,

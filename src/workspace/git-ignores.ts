@@ -107,9 +107,10 @@ export class GitIgnores {
     return scope;
   }
 
-  /** Optional: a walk that has listed a folder anyway saves two system calls for it. */
-  listed(folder: string, entries: Dirent[]): void {
-    this.#scopeOf(folder, (name) => entries.some((entry) => entry.name === name));
+  /** Optional: a walk that has listed a folder anyway saves two system calls for it. Returns all that counts there. */
+  listed(folder: string, entries: Dirent[]): string[] {
+    const { rules, repository, inWorktree } = this.#scopeOf(folder, (name) => entries.some((e) => e.name === name));
+    return [rules, repository.version, `${inWorktree}`];
   }
 
   /** Whether the path lies inside another worktree, which is never part of this project. */

@@ -1,8 +1,9 @@
 // What a git repository's own files say, read without starting git: its folders, its settings and the files it tracks.
+import { randomUUID } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
-import { statOf } from "./fingerprint.ts";
+import { isTooFresh, statKeyOf, statOf } from "./fingerprint.ts";
 
 export interface GitRepository {
   /** A checkout made by `git worktree add`. */
@@ -10,6 +11,8 @@ export interface GitRepository {
   /** The user's global ignore file, then `info/exclude`. Neither need exist. */
   excludeFiles: string[];
   ignoresCase: boolean;
+  /** While this stays the same, so do `ignoresCase` and what it tracks. */
+  version: string;
   /** Whether git tracks this file, or any file in this folder, which then ends in a slash. */
   tracks(path: string): boolean;
 }
@@ -75,12 +78,15 @@ export function gitRepositoryAt(top: string, env = process.env): GitRepository {
   const configs = [join(userFolder, "config"), join(home, ".gitconfig"), join(shared, "config")];
   const excludes = configValue(configs, "core", "excludesFile")?.replace(/^~(?=\/)/, () => home);
   const exists = existsSync(own);
+  const ignoresCase = configValue(configs, "core", "ignoreCase") === "true";
+  const index = statOf(join(own, "index"));
   let tracked: Set<string> | undefined;
   return {
     // A worktree whose repository has been moved still says what it was.
     isWorktree: exists ? shared !== own : pointer !== undefined && basename(dirname(own)) === "worktrees",
     excludeFiles: exists ? [resolve(top, excludes ?? join(userFolder, "ignore")), join(shared, "info", "exclude")] : [],
-    ignoresCase: configValue(configs, "core", "ignoreCase") === "true",
+    ignoresCase,
+    version: [top, own, ignoresCase, index && (isTooFresh(index) ? randomUUID() : statKeyOf(index))].join(),
     tracks(path) {
       if (!tracked) {
         const hashBytes = configValue(configs, "extensions", "objectFormat") === "sha256" ? 32 : 20;

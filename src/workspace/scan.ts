@@ -5,6 +5,7 @@ import { WorkFailure } from "../../machines/report.ts";
 import type { Known } from "./baseline.ts";
 import { CONTENT_UNUSED, hashOf, isTooFresh, statKeyOf, statOf, UNREADABLE } from "./fingerprint.ts";
 import type { FileKind } from "./rules.ts";
+import { type Selected, select } from "./selected.ts";
 import type { Selection } from "./selection.ts";
 import type { Slices } from "./slices.ts";
 
@@ -71,35 +72,32 @@ function limitedCount(root: string, mostSources: number): (kind: FileKind) => vo
   };
 }
 
-export async function walk(options: Walk): Promise<void> {
+/** Returns what it has selected in each folder, which saves the next walk some work. */
+export async function walk(options: Walk, earlier?: Map<string, Selected>): Promise<Map<string, Selected>> {
   const { root, selection, time, mostFiles, recall, onFolder, onFile, onUnreadable } = options;
   const folders = [""];
   const count = limitedCount(root, mostFiles);
+  const byFolder = new Map<string, Selected>();
   for (let folder = folders.pop(); folder !== undefined; folder = folders.pop()) {
+    if (time.due()) await time.rest();
     onFolder(folder);
-    const entries = entriesOf(options, folder);
-    selection.listed(folder, entries);
-    for (const entry of entries) {
+    const selected = await select(folder, entriesOf(options, folder), selection, time, earlier?.get(folder));
+    byFolder.set(folder, selected);
+    for (const inner of selected.folders) folders.push(inner);
+    for (const { path, kind, type } of selected.files) {
       if (time.due()) await time.rest();
-      const path = folder === "" ? entry.name : `${folder}/${entry.name}`;
-      if (entry.isDirectory()) {
-        if (selection.entersFolder(path)) folders.push(path);
-        continue;
-      }
-      const kind = selection.kindOf(path, entry.name);
-      if (kind === undefined) continue;
       count(kind);
-      if (kind === "bare" && entry.isFile() && !path.includes("\ufffd")) {
+      if (kind === "bare" && type === "file" && !path.includes("\ufffd")) {
         onFile(path, BARE);
         continue;
       }
       const file = `${root}/${path}`;
       const stats = statOf(file);
       // Node cannot spell a name that is not UTF-8, and no database can store it. The bridge names it as unparsed.
-      if (!stats && entry.isFile() && entry.name.includes("\ufffd")) onFile(path, { hash: UNREADABLE, statKey: "" });
+      if (!stats && type === "file" && path.includes("\ufffd")) onFile(path, { hash: UNREADABLE, statKey: "" });
       if (!stats && cannotBeEntered(`${root}/${folder}`)) onUnreadable?.(folder, "the folder cannot be read (EACCES)");
       if (!stats?.isFile()) continue;
-      const target = entry.isSymbolicLink() ? targetOf(file) : "";
+      const target = type === "link" ? targetOf(file) : "";
       const statKey = statKeyOf(stats) + target;
       const known = recall(path);
       if (known?.statKey === statKey) {
@@ -112,4 +110,5 @@ export async function walk(options: Walk): Promise<void> {
       onFile(path, { hash: hash === undefined ? "" : hash + target, statKey: trusted ? statKey : "" });
     }
   }
+  return byFolder;
 }

@@ -8,8 +8,11 @@ import { type FileKind, fileKinds, type Rules } from "./rules.ts";
 
 /** Paths are relative to the root, with forward slashes and none at the end. */
 export interface Selection {
-  /** Optional: tells what a folder holds, which saves looking for git's files in it. */
-  listed(folder: string, entries: Dirent[]): void;
+  /**
+   * Optional: tells what a folder holds, which saves looking for git's files in it.
+   * Returns the rules for its entries. While those texts are the same, so is what is selected there.
+   */
+  listed(folder: string, entries: Dirent[]): string[];
   entersFolder(path: string): boolean;
   kindOf(path: string, name: string): FileKind | undefined;
 }
@@ -22,6 +25,7 @@ function folderNameTest(names: string[]): (path: string) => boolean {
 export function selectionFor(root: string, rules: Rules, git = new GitIgnores(root)): Selection {
   const { all, project, context } = ignorePatterns(root, rules);
   const [byAll, byProject, byCgcignore] = [ignoreTest(all), ignoreTest(project), ignoreTest([...project, ...context])];
+  const patterns = JSON.stringify([all, project, context]);
   const hasSkippedName = folderNameTest(rules.ignoredFolders);
   const kindByName = fileKinds(rules);
   const cgcSkips = (path: string) => hasSkippedName(path) || byAll(path) === "ignored";
@@ -39,7 +43,7 @@ export function selectionFor(root: string, rules: Rules, git = new GitIgnores(ro
   }
 
   return {
-    listed: (folder, entries) => git.listed(folder && `${folder}/`, entries),
+    listed: (folder, entries) => [patterns, ...git.listed(folder && `${folder}/`, entries)],
     entersFolder: (path) => !inWorktree(path) && (takes(`${path}/`) || named.some((to) => to.startsWith(`${path}/`))),
     kindOf(path, name) {
       const kind = kindByName(name);

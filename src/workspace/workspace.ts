@@ -9,13 +9,15 @@ import { GitIgnores } from "./git-ignores.ts";
 import { ignoreFilePaths } from "./ignore-files.ts";
 import { relativeTo } from "./root.ts";
 import type { Rules } from "./rules.ts";
-import { MOST_FILES, walk } from "./scan.ts";
+import { MOST_FILES, type Walk, walk } from "./scan.ts";
+import type { Selected } from "./selected.ts";
 import { type Selection, selectionFor } from "./selection.ts";
 import { type Slices, slices } from "./slices.ts";
 import type { Watcher } from "./watcher.ts";
 
 const NAMED_FILES = 20;
 const WATCHED_LINKS = 200;
+const RECENT_MS = 50;
 
 export interface Layout {
   root: string;
@@ -84,6 +86,8 @@ export class Workspace {
   #baseline: Baseline | undefined;
   #selection: Selection | undefined;
   #git: GitIgnores | undefined;
+  #selected: Map<string, Selected> | undefined;
+  #last: { scan: Scan; endedAt: number } | undefined;
   /** Hashes of files whose stat key is not the baseline's, so that each is read once. */
   #hashed = new Map<string, Known>();
 
@@ -123,7 +127,7 @@ export class Workspace {
       if (drift.files.length < NAMED_FILES) drift.files.push({ path, change });
     }
 
-    await walk({
+    const options: Walk = {
       root,
       time,
       selection: this.#selection,
@@ -143,7 +147,8 @@ export class Workspace {
         if (!same) present.set(path, found);
         if (baseline && entry?.hash !== found.hash) note(path, entry ? "modified" : "added");
       },
-    });
+    };
+    this.#selected = await walk(options, this.#selected);
     this.#hashed = hashed;
 
     const absent = seen.length < known.size ? await pathsBut(new Set(seen), known, time) : [];
@@ -153,7 +158,7 @@ export class Workspace {
     this.#watcher?.settle([...singles, ...linkTargets.slice(0, WATCHED_LINKS)]);
     const { outdated } = this;
     drift.files.sort((a, b) => (a.path < b.path ? -1 : 1));
-    return {
+    const scan = {
       baseline,
       present,
       absent,
@@ -162,6 +167,15 @@ export class Workspace {
       finding: findingOf(baseline, outdated, drift.added + drift.modified + drift.removed),
       drift: { ...drift, pathsKey: `${pathsSum}`, diskKey: `${diskSum + crc32(statKeysOf(rules.settingsFiles))}` },
     };
+    this.#last = { scan, endedAt: performance.now() };
+    return scan;
+  }
+
+  /** For the start of a run, which mostly follows a scan at once. The scan at its end finds what this one misses. */
+  async recentScan(signal: AbortSignal): Promise<Scan> {
+    const last = this.#last;
+    this.#last = undefined;
+    return last && performance.now() - last.endedAt < RECENT_MS ? last.scan : this.scan(signal);
   }
 
   /** Whether a watch event on this root-relative path can mean drift. */

@@ -141,6 +141,37 @@ describe("a worktree inside the project", () => {
   });
 });
 
+test("a scan that follows another finds what a first one does, whatever has changed in between", async () => {
+  write({
+    "a/.gitignore": "*.gen.py\n",
+    ...empty("a/one.py", "a/two.gen.py", "a/b/three.py", "a/name.py", "c/four.py"),
+  });
+  const workspace = new Workspace(layout());
+  const paths = async (of: Workspace) => [...(await scan(of)).present.keys()].sort();
+  const changes = [
+    () => git("add", "--force", "a/two.gen.py"),
+    () => git("rm", "--cached", "a/two.gen.py"),
+    () => write({ ".git/info/exclude": "three.py\n" }),
+    () => write({ ".cgcignore": "one.py\n" }),
+    () => write({ "a/.gitignore": "!three.py\n" }),
+    () => write({ "a/.gitignore": "" }),
+    () => gitIn(at("app/a/b"), "init"),
+    () => write({ "c/.git": "gitdir: /gone/worktrees/c\n" }),
+    () => write({ "c/.git": "gitdir: /gone/modules/c\n" }),
+    () => {
+      fs.rmSync(at("app/a/name.py"));
+      write(empty("a/name.py/inner.py"));
+    },
+  ];
+  for (const change of changes) {
+    const before = await paths(workspace);
+    change();
+    const fresh = await paths(new Workspace(layout()));
+    expect(fresh).not.toEqual(before);
+    expect([`${change}`, await paths(workspace)]).toEqual([`${change}`, fresh]);
+  }
+});
+
 test("folders of source that are skipped for their name are found, and no others", async () => {
   write({ ".gitignore": "/dist/", ".cgcignore": "vendor/\n!/tools/out/" });
   write(empty("src/build/deep/a.py", "env/a.go", "dist/a.js", "vendor/a.py", "tools/out/a.py", "target/notes.txt"));
