@@ -10,6 +10,7 @@ from types import ModuleType, SimpleNamespace
 from typing import cast
 
 from bridge.cgc.loading import load, patch
+from bridge.cgc.python_queries import combine_queries
 from bridge.core.shapes import Definitions, Row
 
 _NO_DATABASE = SimpleNamespace(get_driver=lambda _=None: None, get_backend_type=lambda: "none")
@@ -82,6 +83,7 @@ def prepare_parsers() -> None:
     _tune_queries()
     _defer_notebook_support()
     _reuse_trees()
+    combine_queries()
 
 
 class _ResolvedOnce(type(Path())):  # type: ignore[misc]

@@ -15,6 +15,7 @@ KNOWN_SOURCES = {
     "tools.indexing.resolution.calls": "8f8e5f60848187d231f6",
     "tools.indexing.resolution.inheritance": "6b37eb5691705303f7e1",
     "tools.indexing.persistence.writer": "de7b219127853b005cb4",
+    "tools.languages.python": "85e0a4198eefa6c4ec07",
     "core.database_embedded_kuzu": "0746bff84bd210dddf65",
 }
 

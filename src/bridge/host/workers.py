@@ -30,6 +30,8 @@ MOST_WORKERS = 8
 ITEMS_PER_WORKER = 40
 # How many items may be sent or finished, and not yet taken by the caller. They must fit into a pipe.
 WINDOW = 96
+# So that a worker goes on while the bridge is too busy to read.
+PIPE_BYTES = 1 << 20
 # A budget counts CPU time, so that a busy machine fails no file. An item that only waits gets this many budgets.
 CLOCK_FACTOR = 10
 _OVER_BUDGET = 1 if sys.platform == "win32" else -signal.SIGPROF
@@ -56,6 +58,11 @@ class _Worker:
             stdout=subprocess.PIPE,
             cwd=script.parent,
         )
+        if sys.platform == "linux" and self.process.stdout:
+            import fcntl
+
+            with contextlib.suppress(OSError):  # The user's allowance for pipes is used up.
+                fcntl.fcntl(self.process.stdout, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
         # The positions of the items that it has been sent. None stands for a job.
         self.pending: deque[int | None] = deque()
         threading.Thread(target=self._read, args=(replies,), daemon=True).start()
