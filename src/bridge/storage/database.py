@@ -95,6 +95,10 @@ class Database(ABC):
     def type_of(self, edge: str) -> str:
         return f"type({edge})"
 
+    def out_degree_of(self, node: str) -> str:
+        """Empty where edges must be matched to be counted, which is slower."""
+        return ""
+
     def properties_of(self, variable: str) -> str:
         return f"properties({variable})"
 

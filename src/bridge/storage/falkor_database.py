@@ -104,6 +104,9 @@ class FalkorDatabase(Database):
         exists = self._name in self.graph_names()
         return [str(label) for (label,) in self.query("CALL db.labels() YIELD label RETURN label")] if exists else []
 
+    def out_degree_of(self, node: str) -> str:
+        return f"outdegree({node})"
+
     def prepare_for_writes(self) -> None:
         if self._prepared:
             return

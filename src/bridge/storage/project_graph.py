@@ -7,7 +7,7 @@ scan of several; the others have no index without a label.
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from bridge.core.entry import Counts
 from bridge.core.shapes import Row
@@ -93,15 +93,19 @@ class ProjectGraph:
     def count_by_path(self, paths: Collection[str], *, whole: bool) -> Counts:
         """Nodes, outgoing edges and symbols, by path."""
         counts: Counts = defaultdict(lambda: [0, 0, 0])
+        degree = self.database.out_degree_of("a")
         found = set()
-        nodes = " WHERE SCOPE RETURN a.path, count(*)"
-        for label, (path, count) in self._each(self._owned(*BUILD_MODULES), nodes, paths, whole=whole):
-            counts[str(path)][0] += int(str(count))
-            counts[str(path)][2] += 0 if label in NO_SYMBOLS else int(str(count))
+        nodes = f" WHERE SCOPE RETURN a.path, count(*){degree and f', toInteger(sum({degree}))'}"
+        for label, row in self._each(self._owned(*BUILD_MODULES), nodes, paths, whole=whole):
+            path, count, *edge_count = cast("tuple[str, int, int]", row)
+            of_path = counts[path]
+            of_path[0] += count
+            of_path[1] += 0 if label == "Parameter" else sum(edge_count)
+            of_path[2] += 0 if label in NO_SYMBOLS else count
             found.add(label)
         edges = "-[r]->() WHERE SCOPE RETURN a.path, count(r)"
-        for _, (path, count) in self._each(found - {"Parameter"}, edges, paths, whole=whole):
-            counts[str(path)][1] += int(str(count))
+        for _, row in self._each([] if degree else found - {"Parameter"}, edges, paths, whole=whole):
+            counts[str(row[0])][1] += cast("int", row[1])
         return dict(counts)
 
     def size(self) -> dict[str, int]:
@@ -110,12 +114,12 @@ class ProjectGraph:
         own = sum(not self.belongs_to_another(str(path)) for _, (path,) in files)
         return {"files": own, "symbols": sum(symbols for _, _, symbols in counts)}
 
-    def totals(self) -> tuple[object, ...]:
+    def totals(self) -> list[int]:
         """Of the whole database, and cheap: while these stand still, nobody else has written."""
         if not self._labels:
-            return ()
-        nodes, edges = "MATCH (n) RETURN count(n)", "MATCH ()-[r]->() RETURN count(r)"
-        return self.database.query(nodes)[0][0], self.database.query(edges)[0][0]
+            return []
+        queries = "MATCH (n) RETURN count(n)", "MATCH ()-[r]->() RETURN count(r)"
+        return [cast("int", self.database.query(query)[0][0]) for query in queries]
 
     def read(self, paths: Collection[str]) -> Iterator[tuple[list[Node], list[Edge]]]:
         """All under the root and at these paths, in parts: first the nodes, then the edges.
