@@ -3,6 +3,7 @@
 import json
 import stat
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 from hypothesis import given
@@ -16,7 +17,7 @@ from bridge.sync.project import settings_digest_of
 RELEASED = Path(__file__).parents[1] / "release/baseline.jsonl"
 
 # Line breaks and the surrogates that stand for a name's undecodable bytes are among these.
-texts = st.text(st.characters() | st.sampled_from("\n\r\u2028\udcff"), max_size=8)
+texts = st.text(st.characters() | st.sampled_from("]\t[\x0b\x85\n\r\u2028\udcff"), max_size=8)
 baselines = st.builds(
     Baseline,
     root=texts,
@@ -26,6 +27,7 @@ baselines = st.builds(
     files=st.dictionaries(texts, st.builds(Entry, texts, texts, problem=texts), max_size=4),
     counts=st.dictionaries(texts, st.lists(st.integers(0, 9), min_size=3, max_size=3), max_size=3),
     orphan_candidates=st.lists(st.lists(texts, max_size=2), max_size=2),
+    totals=st.lists(st.integers(0, 9), max_size=2),
 )
 
 
@@ -35,6 +37,22 @@ def test_it_is_read_as_it_was_written(baseline):
         baseline.save(file := Path(folder, "project/baseline.jsonl"))
         assert load(file) == baseline
         assert read_header(file)["revision"] == baseline.revision
+
+
+@given(st.lists(baselines, min_size=2, max_size=4), st.randoms())
+def test_one_that_is_changed_and_saved_again_is_read_as_it_was_last_written(versions, random):
+    def mixed(old, new):
+        return {
+            path: random.choice([value, *new.values()]) for path, value in old.items() if random.random() < 0.7
+        } | new
+
+    baseline = versions[0]
+    with tempfile.TemporaryDirectory() as folder:
+        for other in versions:
+            files, counts = mixed(baseline.files, other.files), mixed(baseline.counts, other.counts)
+            baseline = replace(baseline, files=files, counts=counts)
+            baseline.save(file := Path(folder, "baseline.jsonl"))
+            assert load(file) == baseline
 
 
 @given(baselines, st.floats(0, 1))

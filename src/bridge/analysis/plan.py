@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bridge.analysis.entries import number_of
 from bridge.analysis.resolving_jobs import NO_EDGES, name_key, target_key
-from bridge.analysis.sources import Source
+from bridge.analysis.sources import Source, Summary
 from bridge.analysis.store import Reader
 from bridge.cgc.build import Build
 from bridge.core.entry import Entry
@@ -21,7 +21,8 @@ class Plan:
     root: Path
     # By path relative to the root, in cgc's order.
     sources: dict[str, Source]
-    stat_keys: dict[str, str]
+    # What the scan found; for an unchanged file, its entry in the baseline.
+    scanned: dict[str, Entry]
     store: Reader
     workers: Workers
     build: Callable[[], Build]
@@ -34,6 +35,11 @@ class Plan:
         return {source.graph_path: source for source in self.sources.values() if source.has_node}
 
     @functools.cached_property
+    def summaries(self) -> dict[str, Summary]:
+        """By graph path."""
+        return {source.graph_path: source.summary for source in self.sources.values() if source.summary}
+
+    @functools.cached_property
     def digests(self) -> dict[str, str]:
         """Of the edges that start in each file with symbols."""
         return self.store.digests()
@@ -42,15 +48,15 @@ class Plan:
     def folders(self) -> set[str]:
         root = self.root.as_posix()
         found, prefix = {root}, f"{root}/"
-        for graph_path in self.by_graph_path:
-            folder = graph_path.rpartition("/")[0] if graph_path.startswith(prefix) else root
-            while folder not in found:
+        for folder in {graph_path.rpartition("/")[0] for graph_path in self.by_graph_path}:
+            while folder.startswith(prefix) and folder not in found:
                 found.add(folder)
                 folder = folder.rpartition("/")[0]
         return found
 
+    @functools.cached_property
     def graph_paths(self) -> set[str]:
-        return self.folders | self.by_graph_path.keys()
+        return self.folders.union(self.by_graph_path)
 
     def data(self, path: str) -> Row | None:
         """cgc's parse result."""
@@ -65,7 +71,7 @@ class Plan:
         return self.store.pointing_at({*map(number_of, (*map(target_key, graph_paths), *map(name_key, names)))})
 
     def has_cpp_methods(self) -> bool:
-        return any(source.summary and source.summary.has_cpp_methods for source in self.sources.values())
+        return any(summary.has_cpp_methods for summary in self.summaries.values())
 
     @functools.cached_property
     def table_mappings(self) -> list[Row]:
@@ -78,14 +84,11 @@ class Plan:
 
     def entries(self) -> dict[str, Entry]:
         prefix, digests = f"{self.root.as_posix()}/", self.digests
-        return {
-            path: Entry(
-                content,
-                self.stat_keys.get(path, ""),
-                key,
-                digests.get(graph_path, NO_EDGES),
-                problem,
-                "" if graph_path == prefix + path else graph_path,
-            )
-            for path, (graph_path, content, key, problem, _, _) in self.sources.items()
-        }
+        entries = {}
+        for path, (graph_path, content, key, problem, _, _) in self.sources.items():
+            scanned = self.scanned[path]
+            stat_key = scanned.stat_key if scanned.hash == content else ""
+            target = "" if graph_path == prefix + path else graph_path
+            now = content, stat_key, key, digests.get(graph_path, NO_EDGES), problem, target
+            entries[path] = scanned if now == scanned else Entry(*now)
+        return entries

@@ -86,19 +86,25 @@ class Planner:
         return unparsed.is_lasting(source.problem, limits.largest_file) or (path, source.key) in self._tried
 
     def _parse(
-        self, hashes: dict[str, str], before: dict[str, Entry], refused: dict[str, Entry], limits: Limits, task: Task
+        self, scanned: dict[str, Entry], before: dict[str, Entry], refused: dict[str, Entry], limits: Limits, task: Task
     ) -> dict[str, Source]:
         store = self._store
         assert store
         revision, last = self._last_sources
-        sources = dict(last) if revision and revision == store.revision() else store.sources()
-        keys = Keys(self._settings_digest, hashes)
-        for path in sources.keys() - hashes.keys():
+        are_ours = bool(revision) and revision == store.revision()
+        sources = last.copy() if are_ours else store.sources()
+        keys = Keys(self._settings_digest, scanned)
+        for path in [path for path in sources if path not in scanned]:
             store.delete(path)
             del sources[path]
+        is_sorted = are_ours and len(sources) == len(scanned)
         missing = []
-        for path, content in hashes.items():
-            key, source = keys.of(path, content), sources.get(path)
+        for path, entry in scanned.items():
+            source = sources.get(path)
+            # Our last plan has checked its key, which is much slower.
+            if are_ours and source and source.hash == entry.hash and not (source.problem or keys.looks_up(path)):
+                continue
+            key = keys.of(path, entry.hash)
             if source and source.key == key and not source.problem:
                 continue
             # The limits keep files out of the graph. They do not take out one that is in it, as it is.
@@ -111,8 +117,8 @@ class Planner:
         results = self._workers.map(parser, sorted(missing), task, "parsing", limits.seconds_per_file)
         for done, ((path, _), parsed) in enumerate(results, 1):
             if isinstance(parsed, Died):
-                key = keys.of(path, hashes[path]) + FAILED
-                source = Source((self._root / path).resolve().as_posix(), hashes[path], key, "", True, None)
+                key = keys.of(path, scanned[path].hash) + FAILED
+                source = Source((self._root / path).resolve().as_posix(), scanned[path].hash, key, "", True, None)
                 problem = unparsed.gave_up("parsing", parsed, limits.seconds_per_file)
                 parsed = without_symbols(self._root, path, source, problem, {})
             sources[path] = parsed.source
@@ -125,28 +131,25 @@ class Planner:
             if done % COMMIT_EVERY == 0:
                 store.commit()
         store.commit()
-        return dict(sorted(sources.items()))
+        return sources if is_sorted else {path: sources[path] for path in sorted(sources)}
 
     def plan(
         self, scanned: dict[str, Entry], before: dict[str, Entry], retry_refused: bool, limits: Limits, task: Task
     ) -> Plan:
         """Unless `retry_refused`, a file that the database refused `before` is not tried again until it changes."""
-        refused = (
-            {} if retry_refused else {p: entry for p, entry in before.items() if entry.problem.startswith(REFUSED)}
-        )
-        sources = self._parse({path: entry.hash for path, entry in scanned.items()}, before, refused, limits, task)
-        stat_keys = {path: entry.stat_key for path, entry in scanned.items() if sources[path].hash == entry.hash}
+        refused = {p: e for p, e in before.items() if e.problem and e.problem.startswith(REFUSED) and not retry_refused}
+        sources = self._parse(scanned, before, refused, limits, task)
         problems = {path: e.problem for path, e in refused.items() if path in sources and sources[path].key == e.key}
-        return self._resolve(sources, stat_keys, problems, limits, task)
+        return self._resolve(sources, scanned, problems, limits, task)
 
     def without(self, plan: Plan, refused: dict[str, str], limits: Limits, task: Task) -> Plan:
         """cgc keeps what it managed to write of a file that the database refused, and resolves no edge through it."""
-        return self._resolve(dict(plan.sources), plan.stat_keys, refused, limits, task)
+        return self._resolve(dict(plan.sources), plan.scanned, refused, limits, task)
 
     def _resolve(
         self,
         sources: dict[str, Source],
-        stat_keys: dict[str, str],
+        scanned: dict[str, Entry],
         problems: dict[str, str],
         limits: Limits,
         task: Task,
@@ -170,7 +173,7 @@ class Planner:
         self._last_sources = store.revision(), sources
         key = digest([(path, source.hash) for path, source in sources.items() if is_build_file(path)])
         build, has_mappers = functools.partial(self._read_build, key), self.build_files.has_mappers
-        return Plan(self._root, sources, stat_keys, store, self._workers, build, has_mappers, key)
+        return Plan(self._root, sources, scanned, store, self._workers, build, has_mappers, key)
 
     @staticmethod
     def parsable_now(before: dict[str, Entry], limits: Limits) -> list[str]:

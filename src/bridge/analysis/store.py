@@ -19,7 +19,7 @@ from bridge.core.shapes import Definitions, ResolvedEdge, Row
 
 FILE_NAME = "parses.sqlite"
 # Raise it with any change to what is stored, or to how it is worked out.
-VERSION = 2
+VERSION = 3
 # What a damaged file can raise.
 DAMAGE = (sqlite3.DatabaseError, pickle.UnpicklingError, EOFError)
 DECLARED, OUTLINED = 0, 1

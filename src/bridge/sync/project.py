@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterable
 from concurrent import futures
 from dataclasses import replace
+from operator import itemgetter
 from pathlib import Path
 from typing import Literal
 
@@ -66,7 +67,7 @@ class Project:
         self._workers = Workers(functools.partial(use_settings, location.settings))
         self._planner = Planner(root, self.file.parent, self.settings_digest, self._workers)
         self._baseline: Baseline | None = None
-        # The baseline's revision and the database's totals when they last agreed.
+        # The baseline's revision and the database's totals when a count last found them to agree.
         self._agreed: tuple[object, ...] = ()
 
     def close(self) -> None:
@@ -119,9 +120,9 @@ class Project:
     def _summary(self, plan: Plan, baseline: Baseline) -> Row:
         problems = [{"path": path, "problem": entry.problem} for path, entry in baseline.files.items() if entry.problem]
         return {
-            "files": len(plan.by_graph_path.keys() & baseline.counts.keys()),
-            "symbols": sum(counts[2] for counts in baseline.counts.values()),
-            "functions": sum(source.summary.functions for source in plan.by_graph_path.values() if source.summary),
+            "files": sum(map(baseline.counts.__contains__, plan.by_graph_path)),
+            "symbols": sum(map(itemgetter(2), baseline.counts.values())),
+            "functions": sum(summary.functions for summary in plan.summaries.values()),
             "unparsed": problems[:NAMED_PROBLEMS],
             "unparsedCount": len(problems),
         }
@@ -134,8 +135,9 @@ class Project:
             return "unverified"
         if baseline.indexed_at != graph.indexed_at:
             return "foreign-write"
-        now = baseline.revision, graph.totals()
-        if thorough or now != self._agreed:
+        totals = graph.totals()
+        now = baseline.revision, totals
+        if thorough or not (now == self._agreed or totals == baseline.totals):
             counts = graph.count_by_path(baseline.counts, whole=True)
             own = {
                 path: c for path, c in counts.items() if path in baseline.counts or not graph.belongs_to_another(path)
@@ -188,8 +190,9 @@ class Project:
         if request.revision != (known and known.revision) or request.key != self.describe()["key"]:
             raise Failure("outdated", "the baseline has changed since the scan")
         files = known.files if known else {}
-        absent = set(request.absent)
-        scanned = {path: entry for path, entry in files.items() if path not in absent}
+        scanned = files.copy()
+        for path in request.absent:
+            scanned.pop(path, None)
         scanned.update((path, Entry(content, stat_key)) for path, content, stat_key in request.present)
         rebuild = isinstance(request, Sync) and request.mode == "rebuild"
         retry_refused = isinstance(request, Sync) and request.retry_refused
@@ -232,7 +235,7 @@ class Project:
 
     def _cleared(self, plan: Plan, known: Baseline | None, graph: ProjectGraph) -> Baseline:
         """Deletes this project's graph, which a user has agreed to, or what a deleted repository left behind."""
-        wanted = plan.graph_paths()
+        wanted = plan.graph_paths
         orphan_candidates = (known.orphan_candidates if known else []) + graph.shared_targets(wanted, whole=True)
         blank = replace(
             self._blank(),
@@ -282,6 +285,6 @@ class Project:
             baseline.indexed_at = repositories(graph.database)[graph.root]
         elif known and known.doubt == "interrupted":
             database.save(task, urgent=True)
+        baseline.totals = graph.totals()
         self._record(self._completed(rewrite.plan, baseline, round(time.time() * 1000)))
-        self._agreed = baseline.revision, graph.totals()
         return len(rewrite.stale)

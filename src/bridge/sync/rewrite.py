@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import filterfalse
 
 from bridge.analysis.plan import Plan
 from bridge.analysis.resolving_jobs import NO_EDGES
@@ -32,7 +33,7 @@ class Rewrite:
 
         old, new = baseline.files, plan.sources
         self.stale = [path for path, source in new.items() if path not in old or old[path].key != source.key]
-        self.stale += old.keys() - new.keys()
+        self.stale += [path for path in old if path not in new]
         # Several symlinks can lead to one file, whose nodes they share.
         self.graph_paths = {self._old_graph_path(path) for path in self.stale if path in old}
         self.graph_paths |= {new[path].graph_path for path in self.stale if path in new}
@@ -71,11 +72,7 @@ class Rewrite:
 
     def _include_last_definers(self, shared: list[list[str]]) -> None:
         """A module that several files define has the path of the last, and some edges depend on that."""
-        defined = {
-            source.graph_path: set(source.summary.modules)
-            for source in self.plan.sources.values()
-            if source.summary and source.summary.modules
-        }
+        defined = {file: set(summary.modules) for file, summary in self.plan.summaries.items() if summary.modules}
         touched: set[object] = {name for label, name, kind in shared if (label, kind) == ("Module", "CONTAINS")}
         while True:
             touched.update(name for file in self.graph_paths for name in defined.get(file, ()))
@@ -145,10 +142,12 @@ class Rewrite:
 
     def _read_back(self, touched: set[str], whole: bool, refused: dict[str, str]) -> dict[str, list[int]]:
         plan, graph = self.plan, self.graph
-        wanted = plan.graph_paths()
+        wanted = plan.graph_paths
         counted = graph.count_by_path(wanted if whole else touched & wanted, whole=whole)
-        counts = {path: found for path, found in {**self.baseline.counts, **counted}.items() if path in wanted}
-        written = self.graph_paths & plan.by_graph_path.keys() - {plan.sources[path].graph_path for path in refused}
+        counts = self.baseline.counts | counted
+        for path in list(filterfalse(wanted.__contains__, counts)):
+            del counts[path]
+        written = (plan.by_graph_path.keys() & self.graph_paths) - {plan.sources[path].graph_path for path in refused}
         contained = graph.contained(written, whole=len(written) > MOST_LISTED) if written else {}
         for file in written:
             summary = plan.by_graph_path[file].summary
@@ -172,7 +171,7 @@ class Rewrite:
         orphan_candidates = baseline.orphan_candidates + shared
         record(self._journal(orphan_candidates))
 
-        gone = baseline.counts.keys() - self.plan.folders - self.plan.by_graph_path.keys() - self.graph_paths
+        gone = set(filterfalse(self.plan.graph_paths.__contains__, baseline.counts)) - self.graph_paths
         writer = FileWriter(self.plan.root, self.graph, self._backend, self.task)
         writer.writer.repository()
         outdated = self._delete({path for path in gone if not self.graph.belongs_to_another(path)})

@@ -182,7 +182,7 @@ def _add_expected(balance: _Balance, plan: Plan, database: Database, task: Task)
 def compare(plan: Plan, graph: ProjectGraph, task: Task, *, damage_is_ours: bool) -> Differences:
     balance, damage, found = _Balance(), _Damage(), Differences()
     with_symbols = _add_expected(balance, plan, graph.database, task)
-    wanted = plan.graph_paths()
+    wanted = plan.graph_paths
 
     def mine(path: str) -> bool:
         return path in wanted or not graph.belongs_to_another(path)
