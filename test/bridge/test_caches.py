@@ -10,7 +10,6 @@ from planning import Project, write
 
 from bridge.analysis import build_files
 from bridge.analysis.build_files import BuildFiles
-from bridge.analysis.entries import as_bytes, has_any, number_of
 from bridge.core.failures import Failure
 
 FILES = {f"m{n}.py": f"def f{n}():\n    return f{n + 1}()\n" for n in range(5)}
@@ -53,9 +52,3 @@ def test_kept_listings_find_the_build_files_that_a_new_walk_does(tmp_path_factor
             path = os.path.join(*parts, random.choice(["pom.xml", "build.gradle", "StockMapper.xml", "a.py"]))
             write(root, {path: random.choice([None, "one", "two"])})
             assert BuildFiles(root, folder).fingerprints() == BuildFiles(root, folder / "none").fingerprints()
-
-
-@given(st.integers(0, 200), st.sets(st.integers(-5, 205), max_size=6))
-def test_a_stored_key_is_found_among_few_or_many(count, wanted):
-    stored = as_bytes(range(count))
-    assert has_any(stored, set(map(number_of, wanted))) == any(0 <= key < count for key in wanted)

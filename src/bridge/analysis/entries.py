@@ -4,7 +4,6 @@ import functools
 import hashlib
 import pickle
 from array import array
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, cast
@@ -15,8 +14,6 @@ from bridge.core.shapes import Row
 # The lines at which each name is defined in one file, in order.
 Lines = dict[object, list[int]]
 CACHED_FILES = 1_000
-# A binary search takes as long as reading this many keys.
-KEYS_PER_SEARCH = 8
 
 
 def _number(value: object) -> int:
@@ -29,19 +26,11 @@ number_of = functools.lru_cache(100_000)(_number)
 
 
 def as_bytes(keys: Iterable[object]) -> bytes:
-    return array("q", sorted({number_of(key) for key in keys})).tobytes()
+    return array("q", {number_of(key) for key in keys}).tobytes()
 
 
-def has_any(stored: bytes, numbers: set[int]) -> bool:
-    """`stored` is from `as_bytes`."""
-    found = memoryview(stored).cast("q")
-    last = len(found) - 1
-    if len(numbers) * KEYS_PER_SEARCH > last:
-        return not numbers.isdisjoint(found)
-    for number in numbers:  # noqa: SIM110
-        if found[bisect_left(found, number, 0, last)] == number:
-            return True
-    return False
+def numbers_in(stored: bytes) -> set[int]:
+    return set(array("q", stored))
 
 
 class Packed(NamedTuple):

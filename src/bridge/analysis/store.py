@@ -1,7 +1,7 @@
 """`parses.sqlite`: each file's parse result, its entries in the resolver's tables, and its resolved edges.
 
 A cache, which lets a sync load only what an edit touches. Every commit leaves it consistent: what is still to do
-is recorded in it, as missing rows and in `changed_keys` and `moved`.
+is recorded in it, as missing rows, as `is_due`, and in `changed_keys` and `moved`.
 """
 
 import contextlib
@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple, cast
 
-from bridge.analysis.entries import Lines, Packed, has_any
+from bridge.analysis.entries import Lines, Packed, numbers_in
 from bridge.analysis.sources import Parsed, Source, Summary
 from bridge.cgc.tables import Found
 from bridge.core.shapes import Definitions, ResolvedEdge, Row
@@ -23,6 +23,8 @@ VERSION = 3
 # What a damaged file can raise.
 DAMAGE = (sqlite3.DatabaseError, pickle.UnpicklingError, EOFError)
 DECLARED, OUTLINED = 0, 1
+# The kinds of row in `uses`.
+READ_BY_OUTLINE, READ_BY_RESOLVING, TARGET = 0, 1, 2
 
 SCHEMA = f"""
 CREATE TABLE files (
@@ -31,10 +33,15 @@ CREATE TABLE files (
 CREATE INDEX files_by_graph_path ON files (graph_path);
 CREATE TABLE results (file INTEGER PRIMARY KEY, result BLOB);
 CREATE TABLE entries (key INT, file INT, value BLOB, PRIMARY KEY (key, file)) WITHOUT ROWID;
--- For each file and step: the keys that it has read (NULL if it is to do), and what it has put into `entries`.
-CREATE TABLE steps (step INT, file INT, reads BLOB, written BLOB, PRIMARY KEY (step, file));
+-- For each file and step: the keys that it has read, and what it has put into `entries`.
+CREATE TABLE steps (step INT, file INT, is_due INT, reads BLOB, written BLOB, PRIMARY KEY (step, file));
+CREATE INDEX steps_done ON steps (step, file, is_due);
 CREATE TABLE resolved (
-    graph_path TEXT PRIMARY KEY, digest TEXT, previous_digest TEXT, changed_targets BLOB, reads BLOB, targets BLOB);
+    id INTEGER PRIMARY KEY, graph_path TEXT UNIQUE, is_due INT, digest TEXT, previous_digest TEXT,
+    changed_targets BLOB, reads BLOB, targets BLOB);
+CREATE INDEX resolved_done ON resolved (graph_path, is_due, digest);
+-- `reads` and `targets` by key. The user is a file of `steps`, or an id of `resolved`.
+CREATE TABLE uses (kind INT, key INT, user INT, PRIMARY KEY (kind, key, user)) WITHOUT ROWID;
 CREATE TABLE edges (graph_path TEXT PRIMARY KEY, edges BLOB);
 CREATE TABLE changed_keys (key INTEGER PRIMARY KEY);
 -- Where a file's definitions were when `edges` was last brought up to date.
@@ -42,6 +49,7 @@ CREATE TABLE moved (file INTEGER PRIMARY KEY, lines BLOB);
 CREATE TABLE project (name TEXT PRIMARY KEY, value BLOB);
 PRAGMA user_version = {VERSION};
 """
+_READERS_OF_CHANGES = "SELECT user FROM uses WHERE kind = ? AND key IN changed_keys"
 
 
 class Resolved(NamedTuple):
@@ -127,8 +135,8 @@ class Reader:
         return (row[0], cast("set[str]", _loaded(row[1]))) if row else (None, set())
 
     def pointing_at(self, targets: set[int]) -> set[str]:
-        rows = self._db.execute("SELECT graph_path, targets FROM resolved") if targets else ()
-        return {graph_path for graph_path, stored in rows if has_any(stored, targets)}
+        query = "SELECT graph_path FROM uses JOIN resolved ON user = id WHERE kind = ? AND key = ?"
+        return {graph_path for key in targets for (graph_path,) in self._db.execute(query, (TARGET, key))}
 
 
 class Store(Reader):
@@ -168,8 +176,17 @@ class Store(Reader):
         if self._has_readers:
             self._db.executemany("INSERT OR IGNORE INTO changed_keys VALUES (?)", ((key,) for key in keys))
 
+    def _replace_uses(self, kind: int, user: int, old: bytes, new: bytes) -> None:
+        before, after = numbers_in(old), numbers_in(new)
+        deletion = "DELETE FROM uses WHERE kind = ? AND key = ? AND user = ?"
+        self._db.executemany(deletion, ((kind, key, user) for key in before - after))
+        self._db.executemany("INSERT INTO uses VALUES (?, ?, ?)", ((kind, key, user) for key in after - before))
+
     def _replace_entries(self, step: int, file: int, new: Packed | None, reads: bytes = b"") -> None:
-        stored = self._one("SELECT written FROM steps WHERE step = ? AND file = ?", step, file)
+        row = self._db.execute("SELECT reads, written FROM steps WHERE step = ? AND file = ?", (step, file)).fetchone()
+        if step == OUTLINED:
+            self._replace_uses(READ_BY_OUTLINE, file, row[0] if row else b"", reads)
+        stored = row and _loaded(row[1])
         keys, digests, lines = cast("tuple[list[int], dict[int, int], Lines]", stored or ([], {}, {}))
         self._db.executemany("DELETE FROM entries WHERE key = ? AND file = ?", ((key, file) for key in keys))
         self.note_changed(key for key, _ in digests.items() ^ (new.digests.items() if new else ()))
@@ -178,12 +195,12 @@ class Store(Reader):
             return
         self._db.executemany("INSERT INTO entries VALUES (?, ?, ?)", ((k, file, v) for k, v in new.rows.items()))
         written = pickle.dumps((list(new.rows), new.digests, new.lines))
-        self._db.execute("INSERT OR REPLACE INTO steps VALUES (?, ?, ?, ?)", (step, file, reads, written))
+        self._db.execute("INSERT OR REPLACE INTO steps VALUES (?, ?, 0, ?, ?)", (step, file, reads, written))
         if lines and lines != new.lines:
             self._db.execute("INSERT OR IGNORE INTO moved VALUES (?, ?)", (file, pickle.dumps(lines)))
 
     def _resolve_again(self, graph_path: str) -> None:
-        self._db.execute("UPDATE resolved SET reads = NULL WHERE graph_path = ?", (graph_path,))
+        self._db.execute("UPDATE resolved SET is_due = 1 WHERE graph_path = ?", (graph_path,))
 
     def revision(self) -> object:
         """Differs after any change to `sources`, by any process."""
@@ -215,7 +232,7 @@ class Store(Reader):
         if known or parsed.declared.digests:
             self._replace_entries(DECLARED, file, parsed.declared)
         if source.summary:
-            self._db.execute("UPDATE steps SET reads = NULL WHERE step = ? AND file = ?", (OUTLINED, file))
+            self._db.execute("UPDATE steps SET is_due = 1 WHERE step = ? AND file = ?", (OUTLINED, file))
             self._resolve_again(source.graph_path)
 
     def swap(self, name: str, value: object) -> object:
@@ -225,17 +242,13 @@ class Store(Reader):
             self._db.execute("INSERT OR REPLACE INTO project VALUES (?, ?)", (name, pickle.dumps(value)))
         return before
 
-    def _changed_keys(self) -> set[int]:
-        return {key for (key,) in self._db.execute("SELECT key FROM changed_keys")}
-
     def to_outline(self) -> list[tuple[str, str]]:
         """Path and graph path."""
-        changed = self._changed_keys()
         query = (
-            "SELECT path, graph_path, reads FROM files LEFT JOIN steps ON step = ? AND file = id WHERE summary NOTNULL"
+            "SELECT path, graph_path FROM files WHERE summary NOTNULL AND ("
+            f"id NOT IN (SELECT file FROM steps WHERE step = ? AND NOT is_due) OR id IN ({_READERS_OF_CHANGES}))"
         )
-        rows = self._db.execute(query, (OUTLINED,))
-        return sorted((path, file) for path, file, reads in rows if reads is None or has_any(reads, changed))
+        return sorted(self._db.execute(query, (OUTLINED, READ_BY_OUTLINE)))
 
     def put_outline(self, path: str, entries: Packed, reads: bytes) -> None:
         known = self._id(path)
@@ -244,15 +257,13 @@ class Store(Reader):
 
     def to_resolve(self, graph_paths: set[str]) -> set[str]:
         """Of these, which are all that have symbols. The edges of any other are deleted."""
-        changed = self._changed_keys()
-        known, current = set(), set()
-        for graph_path, reads in self._db.execute("SELECT graph_path, reads FROM resolved"):
-            known.add(graph_path)
-            if reads is not None and not has_any(reads, changed):
-                current.add(graph_path)
-        for table in "resolved", "edges":
-            self._db.executemany(f"DELETE FROM {table} WHERE graph_path = ?", ((p,) for p in known - graph_paths))
-        return graph_paths - current
+        query = f"SELECT graph_path, is_due OR id IN ({_READERS_OF_CHANGES}) FROM resolved"
+        is_due = dict(self._db.execute(query, (READ_BY_RESOLVING,)))
+        for graph_path in is_due.keys() - graph_paths:
+            self._replace_resolved_uses(graph_path, b"", b"")
+            for table in "resolved", "edges":
+                self._db.execute(f"DELETE FROM {table} WHERE graph_path = ?", (graph_path,))
+        return {graph_path for graph_path in graph_paths if is_due.get(graph_path, True)}
 
     def moves(self) -> Iterator[tuple[str, Lines, Lines]]:
         """Graph path, old lines and new lines."""
@@ -263,11 +274,24 @@ class Store(Reader):
         for graph_path, before, written in self._db.execute(query, (OUTLINED,)).fetchall():
             yield graph_path, cast("Lines", _loaded(before)), cast("tuple[object, object, Lines]", _loaded(written))[2]
 
+    def _replace_resolved_uses(self, graph_path: str, reads: bytes | None, targets: bytes) -> None:
+        query = "SELECT id, reads, targets FROM resolved WHERE graph_path = ?"
+        user, old_reads, old_targets = self._db.execute(query, (graph_path,)).fetchone()
+        if reads is not None:
+            self._replace_uses(READ_BY_RESOLVING, user, old_reads, reads)
+        self._replace_uses(TARGET, user, old_targets, targets)
+
     def put_resolved(self, graph_path: str, resolved: Resolved) -> None:
-        *columns, reads, targets, edges = resolved
-        if reads is None:
-            (reads,) = self._db.execute("SELECT reads FROM resolved WHERE graph_path = ?", (graph_path,)).fetchone()
-        self._db.execute("INSERT OR REPLACE INTO resolved VALUES (?,?,?,?,?,?)", (graph_path, *columns, reads, targets))
+        *columns, edges = resolved
+        self._db.execute(
+            "INSERT OR IGNORE INTO resolved (graph_path, reads, targets) VALUES (?, x'', x'')", (graph_path,)
+        )
+        self._replace_resolved_uses(graph_path, resolved.reads, resolved.targets)
+        self._db.execute(
+            "UPDATE resolved SET is_due = 0, digest = ?, previous_digest = ?, changed_targets = ?, "
+            "reads = coalesce(?, reads), targets = ? WHERE graph_path = ?",
+            (*columns, graph_path),
+        )
         self._db.execute("INSERT OR REPLACE INTO edges VALUES (?, ?)", (graph_path, edges))
 
     def finish_resolving(self, but: Iterable[str] = ()) -> None:
