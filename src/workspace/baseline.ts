@@ -57,6 +57,21 @@ export function readHeader(file: string): Header | undefined {
   }
 }
 
+/** How the entries differ from those of each revision in `since`. A path alone has been removed. */
+interface Changes {
+  since: string[];
+  entries: [path: string, hash?: string, statKey?: string][];
+}
+
+function changed(last: Baseline, { entries }: Changes): Baseline["files"] {
+  const files = new Map(last.files);
+  for (const [path, hash, statKey = ""] of entries) {
+    if (hash === undefined) files.delete(path);
+    else files.set(path, { hash, statKey, checksum: undefined });
+  }
+  return files;
+}
+
 /** Undefined for one that is missing, cut short or of another format. Reuses `last` where it can. */
 export async function readBaseline(
   file: string,
@@ -72,9 +87,11 @@ export async function readBaseline(
     }
   };
   try {
-    const header = next<Header & { format: number; files: number }>();
+    const header = next<Header & { format: number; files: number; changes?: Changes }>();
     if (header?.format !== FORMAT) return undefined;
     if (header.revision === last?.revision) return last;
+    if (last && header.changes?.since.includes(last.revision))
+      return { ...header, files: changed(last, header.changes) };
     const files = new Map<string, Known>();
     for (let left = header.files; left > 0; left--) {
       const entry = next<[string, string, string]>();

@@ -40,19 +40,26 @@ def test_it_is_read_as_it_was_written(baseline):
 
 
 @given(st.lists(baselines, min_size=2, max_size=4), st.randoms())
-def test_one_that_is_changed_and_saved_again_is_read_as_it_was_last_written(versions, random):
+def test_one_that_is_changed_and_saved_again_is_whole_and_says_what_has_changed(versions, random):
     def mixed(old, new):
         return {
             path: random.choice([value, *new.values()]) for path, value in old.items() if random.random() < 0.7
         } | new
 
-    baseline = versions[0]
+    baseline, scanned = versions[0], {}
     with tempfile.TemporaryDirectory() as folder:
         for other in versions:
             files, counts = mixed(baseline.files, other.files), mixed(baseline.counts, other.counts)
             baseline = replace(baseline, files=files, counts=counts)
             baseline.save(file := Path(folder, "baseline.jsonl"))
             assert load(file) == baseline
+
+            changes = read_header(file).get("changes", {"since": []})
+            assert changes["since"] == list(scanned)[-2:]
+            scanned[baseline.revision] = now = {path: list(entry[:2]) for path, entry in files.items()}
+            for revision in changes["since"]:
+                applied = scanned[revision] | {path: rest for path, *rest in changes["entries"]}
+                assert {path: rest for path, rest in applied.items() if rest} == now
 
 
 @given(baselines, st.floats(0, 1))

@@ -74,7 +74,7 @@ def test_a_refused_file_resolves_nothing_until_it_changes_or_is_retried(tmp_path
     app = f"{project.root}/app.py"
     with project.planner.turn(task):
         plan = project.planner.plan(scan(project.root), {}, False, LIMITS, task)
-        before = project.planner.without(plan, {"lib.py": problem}, LIMITS, task).entries()
+        before = project.planner.without(plan, {"lib.py": problem}, LIMITS, task).entries
 
     kept = project.plan(before=before)
     assert (kept.problems, kept.matching[app]) == ({"lib.py": problem}, [])

@@ -22,7 +22,8 @@ const prioritiesOf = (pid) => new Set(readdirSync(`/proc/${pid}/task`).map((thre
 test("one bridge serves a series of syncs, parses at low priority, exits when idle and comes back", async () => {
   const root = sandbox.project("app", TINY);
   const session = liveSession(sandbox, root);
-  await session.command("index");
+  const { state, reason, lastAction } = await session.command("index");
+  expect([state, reason, lastAction?.failure]).toEqual(["clean", null, undefined]);
   const bridge = pidOf(/start\.py app\.server/);
   replaceIn(root, "lib.py", "return name", "return 1");
   expect(await session.look()).toMatchObject({ state: "clean", lastAction: { action: "sync" } });

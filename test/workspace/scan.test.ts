@@ -208,6 +208,19 @@ describe("a baseline", () => {
     expect(await scan(workspace)).toMatchObject({ baseline: undefined, finding: UNVERIFIED });
   });
 
+  test("that says how it differs from the session's is read no further, and any other is read whole", async () => {
+    const workspace = await project({ "a.py": "", "b.py": "", "c.py": "" });
+    const [first, ...rest] = fs.readFileSync(layout().baselineFile, "utf8").split("\n");
+    const header = JSON.parse(first);
+    async function after(revision: string, since: string) {
+      const changes = { since: [since], entries: [["a.py", "", ""], ["b.py"], ["d.py", "hash", ""]] };
+      fs.writeFileSync(layout().baselineFile, [JSON.stringify({ ...header, revision, changes }), ...rest].join("\n"));
+      return changesIn(await scan(workspace));
+    }
+    expect(await after("second", header.revision)).toEqual(["modified a.py", "added b.py", "removed d.py"]);
+    expect(await after("third", "another window's")).toEqual([]);
+  });
+
   test("is private, and neither it nor the scan leaves another file anywhere", async () => {
     await project({ "a.py": "" });
     expect(fs.statSync(layout().baselineFile).mode & 0o777).toBe(0o600);

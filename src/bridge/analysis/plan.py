@@ -82,6 +82,7 @@ class Plan:
         """Digests of what the steps that cover the whole project depend on."""
         return {"build": self.build_key, "mappings": digest(self.table_mappings)}
 
+    @functools.cached_property
     def entries(self) -> dict[str, Entry]:
         prefix, digests = f"{self.root.as_posix()}/", self.digests
         entries = {}

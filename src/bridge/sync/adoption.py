@@ -14,7 +14,7 @@ def _entries(plan: Plan, found: Differences, root: str) -> dict[str, Entry]:
     """A file that is wrong in the graph gets an entry without a hash, and one that is missing gets none."""
     folders = plan.folders
     suspect = tuple(f"{folder}/" for folder in (found.wrong & folders) | (folders - found.present))
-    files, entries = {}, plan.entries()
+    files, entries = {}, plan.entries
     for path, source in plan.sources.items():
         entry = entries[path]
         if source.graph_path not in found.wrong and not source.graph_path.startswith(suspect):

@@ -6,45 +6,15 @@ JSON lines: a header, one array for each file, then the trailer, which only the 
 import json
 import os
 import secrets
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Generic, TypeVar, cast
+from typing import cast
 
 from bridge.core.entry import Counts, Entry
 from bridge.core.shapes import Row
+from bridge.sync.baseline_history import History
 
 FORMAT = 1
-Value = TypeVar("Value")
-
-
-def _as_lines(files: dict[str, Entry]) -> list[str]:
-    """One call of the encoder is five times as fast as one for each file. No JSON string has a raw newline or tab."""
-    text = json.dumps([(path, *entry) for path, entry in files.items()], separators=("\t", ":"))
-    return text[1:-1].replace("]\t[", "]\n[").replace("\t", ", ").splitlines()
-
-
-def _as_members(counts: Counts) -> list[str]:
-    text = json.dumps(counts, separators=("\t", ":"))
-    return text[1:-1].replace("]\t", "]\n").replace("\t", ",").splitlines()
-
-
-class _Encoder(Generic[Value]):
-    """Encodes only the items that differ from those of its last call."""
-
-    def __init__(self, encode: Callable[[dict[str, Value]], list[str]], separator: str) -> None:
-        self._encode, self._separator = encode, separator
-        self._items: dict[str, Value] = {}
-        self._texts: dict[str, str] = {}
-
-    def __call__(self, items: dict[str, Value]) -> str:
-        known = self._items.get
-        changed = {path: value for path, value in items.items() if value != known(path)}
-        self._texts.update(zip(changed, self._encode(changed), strict=True))
-        if len(self._texts) > len(items):
-            self._texts = {path: self._texts[path] for path in items}
-        self._items = items.copy()
-        return self._separator.join(self._texts.values())
 
 
 @dataclass
@@ -66,13 +36,11 @@ class Baseline:
     passes: dict[str, str] = field(default_factory=dict)
     # The nodes and edges of the whole database when a sync wrote this.
     totals: list[int] = field(default_factory=list)
-    # What it was last saved with, which a copy made by `replace` shares.
-    encoders: tuple[_Encoder[Entry], _Encoder[list[int]]] = field(
-        default_factory=lambda: (_Encoder(_as_lines, "\n"), _Encoder(_as_members, ",")), compare=False, repr=False
-    )
+    history: History = field(default_factory=History, compare=False, repr=False)
 
     def save(self, file: Path) -> None:
         self.revision = secrets.token_hex(8)
+        entries = self.history.files(self.files)
         header = {
             "format": FORMAT,
             "revision": self.revision,
@@ -83,13 +51,13 @@ class Baseline:
             "doubt": self.doubt,
             "summary": self.summary,
             "files": len(self.files),
+            **self.history.changes(self.revision, self.files),
         }
-        encode_files, encode_counts = self.encoders
         rest = json.dumps(
             {"loose": self.orphan_candidates, "passes": self.passes} | ({"totals": self.totals} if self.totals else {})
         )
-        trailer = f'{{"counts": {{{encode_counts(self.counts)}}}, {rest[1:]}'
-        lines = [json.dumps(header), encode_files(self.files), trailer]
+        trailer = f'{{"counts": {{{self.history.counts(self.counts)}}}, {rest[1:]}'
+        lines = [json.dumps(header), entries, trailer]
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         draft = file.with_suffix(".draft")
         with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w", encoding="ascii") as out:

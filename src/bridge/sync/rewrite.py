@@ -5,7 +5,6 @@ from dataclasses import replace
 from itertools import filterfalse
 
 from bridge.analysis.plan import Plan
-from bridge.analysis.resolving_jobs import NO_EDGES
 from bridge.core.entry import Entry
 from bridge.core.failures import Failure
 from bridge.core.shapes import NAMED_KEYS, ResolvedEdge, rows_of
@@ -32,7 +31,7 @@ class Rewrite:
         self._optional = location.is_on("ENABLE_VECTOR_RESOLVE"), location.is_on("ENABLE_INHERIT_RESOLVE")
 
         old, new = baseline.files, plan.sources
-        self.stale = [path for path, source in new.items() if path not in old or old[path].key != source.key]
+        self.stale = [path for path in self._differing() if path not in old or old[path].key != new[path].key]
         self.stale += [path for path in old if path not in new]
         # Several symlinks can lead to one file, whose nodes they share.
         self.graph_paths = {self._old_graph_path(path) for path in self.stale if path in old}
@@ -40,19 +39,19 @@ class Rewrite:
         # Those of them whose symbols are not ours to delete, since another project has written them too.
         self._taken: set[str] = set()
 
+    def _differing(self) -> list[str]:
+        old = self.baseline.files.get
+        return [path for path, entry in self.plan.entries.items() if entry != old(path)]
+
     def _old_graph_path(self, path: str) -> str:
         return self.baseline.files[path].target or f"{self.graph.root}/{path}"
 
     def _with_other_edges(self) -> dict[str, str]:
         """The files that stay, but resolve differently; each with the digest of the edges that the graph has."""
         plan, old = self.plan, self.baseline.files
-        return {
-            source.graph_path: old[path].edges
-            for path, source in plan.sources.items()
-            if path in old
-            and old[path].edges != plan.digests.get(source.graph_path, NO_EDGES)
-            and source.graph_path not in self.graph_paths
-        }
+        other = (path for path in self._differing() if path in old and old[path].edges != plan.entries[path].edges)
+        files = ((plan.sources[path].graph_path, old[path].edges) for path in other)
+        return {file: digest for file, digest in files if file not in self.graph_paths}
 
     def _to_relink(self, other_edges: dict[str, str]) -> set[str]:
         """Not those that differ only in edges into rewritten files, which are replaced anyway."""
@@ -193,7 +192,7 @@ class Rewrite:
         counts = self._read_back(touched | {self.graph.root}, anywhere or len(touched) > MOST_LISTED, refused)
         passes = {**baseline.passes, **passes}
         return replace(
-            baseline, files=self.plan.entries(), counts=counts, doubt=None, orphan_candidates=[], passes=passes
+            baseline, files=self.plan.entries, counts=counts, doubt=None, orphan_candidates=[], passes=passes
         )
 
 

@@ -1,0 +1,65 @@
+"""What a baseline was last saved as, so that a small change to a large one is quick to write and to read."""
+
+import json
+from collections import deque
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from bridge.core.entry import Counts, Entry
+from bridge.core.shapes import Row
+
+MOST_CHANGES = 100
+Value = TypeVar("Value")
+
+
+def _as_lines(files: dict[str, Entry]) -> list[str]:
+    """One call of the encoder is five times as fast as one for each file. No JSON string has a raw newline or tab."""
+    text = json.dumps([(path, *entry) for path, entry in files.items()], separators=("\t", ":"))
+    return text[1:-1].replace("]\t[", "]\n[").replace("\t", ", ").splitlines()
+
+
+def _as_members(counts: Counts) -> list[str]:
+    text = json.dumps(counts, separators=("\t", ":"))
+    return text[1:-1].replace("]\t", "]\n").replace("\t", ",").splitlines()
+
+
+class _Encoder(Generic[Value]):
+    """Encodes only the items that differ from those of its last call."""
+
+    def __init__(self, encode: Callable[[dict[str, Value]], list[str]], separator: str) -> None:
+        self._encode, self._separator = encode, separator
+        self._items: dict[str, Value] = {}
+        self._texts: dict[str, str] = {}
+        # The paths that its last call has changed, added or removed.
+        self.touched: set[str] = set()
+
+    def __call__(self, items: dict[str, Value]) -> str:
+        known = self._items.get
+        changed = {path: value for path, value in items.items() if value != known(path)}
+        self._texts.update(zip(changed, self._encode(changed), strict=True))
+        removed = self._texts.keys() - items.keys() if len(self._texts) > len(items) else set()
+        for path in removed:
+            del self._texts[path]
+        self.touched = removed.union(changed)
+        self._items = items.copy()
+        return self._separator.join(self._texts.values())
+
+
+class History:
+    """Of one baseline, and of the copies that `replace` makes of it."""
+
+    def __init__(self) -> None:
+        self.files, self.counts = _Encoder(_as_lines, "\n"), _Encoder(_as_members, ",")
+        self._revision = ""
+        # A revision, and the paths in which the next differs. A sync saves twice.
+        self._steps: deque[tuple[str, set[str]]] = deque(maxlen=2)
+
+    def changes(self, revision: str, files: dict[str, Entry]) -> Row:
+        """Of the files that were just encoded. With these, a scan that has a recent revision need read no further."""
+        self._steps.append((self._revision, self.files.touched))
+        if not self._revision or len(self.files.touched) > MOST_CHANGES:
+            self._steps.clear()
+        self._revision = revision
+        paths = sorted({path for _, touched in self._steps for path in touched})
+        entries = [(path, *files.get(path, ())[:2]) for path in paths]
+        return {"changes": {"since": [old for old, _ in self._steps], "entries": entries}} if self._steps else {}
