@@ -12,6 +12,7 @@ from bridge.core.failures import Failure, is_lost_connection
 from bridge.core.shapes import Driver, Result, Row
 from bridge.core.task import POLL_INTERVAL, Task
 from bridge.host.location import Location
+from bridge.storage import falkor_padding
 from bridge.storage.database import Database, quoted
 from bridge.storage.falkor_loader import FalkorLoader
 from bridge.storage.query_limit import QueryLimit
@@ -61,6 +62,7 @@ class FalkorDatabase(Database):
         return min(wanted, self._server_limits.get("TIMEOUT_MAX", wanted))
 
     def query(self, text: str, **parameters: object) -> list[list[object]]:
+        text = falkor_padding.own_query(text, parameters)
         # Only a write may create the graph.
         run = self._graph.query if self._prepared else self._graph.ro_query
         result = run(text, parameters, timeout=self._allowed_ms(OWN_READ_MS))
@@ -71,6 +73,9 @@ class FalkorDatabase(Database):
         return cast(
             "list[list[object]]", run(whole, parameters, timeout=self._allowed_ms(OWN_READ_MS)).result_set[0][0]
         )
+
+    def run(self, query: str, /, **parameters: object) -> object:
+        return super().run(falkor_padding.cgc_statement(query, parameters, self), **parameters)
 
     def read(self, query: str, parameters: Row, graph_name: str | None, limit: QueryLimit) -> Result:
         graph = self._client.select_graph(graph_name) if graph_name else self._graph

@@ -8,6 +8,7 @@ from typing import TypeVar, cast
 from bridge.core.failures import Failure
 from bridge.core.shapes import Row
 from bridge.storage.database import quoted
+from bridge.storage.falkor_padding import is_padded, unindexed
 from bridge.storage.loader import EdgeRow, NodeId
 
 T = TypeVar("T")
@@ -71,12 +72,16 @@ class FalkorLoader:
         keys = [key, *(other for other in _keys(rows) if other != key)]
         value = "coalesce(row[{at}], n.{key})" if overwrite else "coalesce(n.{key}, row[{at}])"
         updates = [f"n.{quoted(k)} = {value.format(at=at, key=quoted(k))}" for at, k in enumerate(keys, 1) if k != key]
-        query = (
-            f"WITH row, row[1] AS value MERGE (n:{quoted(label)} {{{key}: value}})"
-            + " SET " * bool(updates)
-            + ", ".join(updates)
-        )
-        return [node for batch in _batches(rows) for node in self._ids(query, batch, keys)]
+        then_set = " SET " * bool(updates) + ", ".join(updates)
+        merge = f"WITH row, row[1] AS value MERGE (n:{quoted(label)} {{{key}: value}}){then_set}"
+        match = f"MATCH (n:{quoted(label)}) WHERE {unindexed(f'n.{key}')} = row[1]"
+        ids = {}
+        for row in rows:
+            if is_padded(row[key]) and self._run(f"UNWIND $rows AS row {match} RETURN count(n)", [[0, row[key]]]):
+                (ids[row[key]],) = self._ids(match + then_set, [row], keys)
+        for batch in _batches([row for row in rows if row[key] not in ids]):
+            ids.update(zip((row[key] for row in batch), self._ids(merge, batch, keys), strict=True))
+        return [ids[row[key]] for row in rows]
 
     def find_nodes(self, label: str, names: Mapping[str, Collection[str]], keys: list[str]) -> list[tuple[NodeId, Row]]:
         paths = list(names)
