@@ -49,7 +49,7 @@ test.each(Object.entries(HOSTS))("%s shows the chip, syncs, and serves /cgc", as
   await pi.waitFor(READY);
 
   await pi.submit("/new");
-  await pi.waitFor(/New session/i);
+  await pi.waitFor("New session started");
   // Its answer also tells that the new session's first check is over, which would sync an edit by itself.
   await pi.submit("/cgc doctor");
   expect(await pi.waitFor(PINNED_CGC)).toContain("cannot take an MCP server");
