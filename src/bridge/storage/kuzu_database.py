@@ -18,14 +18,13 @@ from bridge.host.location import Location
 from bridge.host.processes import lock_holder
 from bridge.storage import kuzu_batches
 from bridge.storage.database import Database, quoted
+from bridge.storage.kuzu_checkpoints import Checkpoints, GuardedCheckpoints
 from bridge.storage.kuzu_deletion import Deletion
-from bridge.storage.kuzu_edges import WITH_LISTS, EdgeReplacer
+from bridge.storage.kuzu_edges import EdgeReplacer
 from bridge.storage.kuzu_loader import KuzuLoader
 from bridge.storage.query_limit import QueryLimit
 
 CONNECTIONS = 10
-# The size of the log at which Kuzu makes a checkpoint. Ours must come first, so its own is put off.
-CHECKPOINT_BYTES = 16 << 20
 
 
 def _why_not(location: Location, said: str) -> Failure:
@@ -62,15 +61,18 @@ class KuzuDatabase(Database):
         self.writable = writable or has_wal
         self._location = location
         self._populated: set[str] = set()
-        # Those of WITH_LISTS that may have changed since the last checkpoint.
-        self._changed_kinds = set(WITH_LISTS if has_wal else ())
+        self._checkpoints = (
+            GuardedCheckpoints(self.query, f"{path}.wal", lambda: EdgeReplacer(self.query, self._columns))
+            if self.backend == "kuzudb" and self.writable
+            else Checkpoints(self.query)
+        )
         self.resume()
         self._file, self._inode = path, os.stat(path).st_ino
 
     def resume(self) -> None:
         location, path = self._location, self._location.database
         engine = importlib.import_module(EMBEDDED_BACKENDS[self.backend])  # noqa: TID251
-        options = {"checkpoint_threshold": 4 * CHECKPOINT_BYTES} if self.backend == "kuzudb" else {}
+        options = self._checkpoints.engine_options()
         try:
             self._database = engine.Database(
                 path, buffer_pool_size=kuzu_buffer_pool(), read_only=not self.writable, **options
@@ -95,7 +97,7 @@ class KuzuDatabase(Database):
         return self._driver
 
     def query(self, text: str, **parameters: object) -> list[list[object]]:
-        self._note_changes(text)
+        self._checkpoints.note(text)
         result = self._connections[0].execute(text, parameters)
         try:
             return cast("list[list[object]]", result.get_all())
@@ -114,13 +116,15 @@ class KuzuDatabase(Database):
         return True
 
     def run(self, query: str, /, **parameters: object) -> object:
-        self._checkpoint_if_due()
-        self._note_changes(query)
+        self._checkpoints.make_if_due()
+        self._checkpoints.note(query)
         return kuzu_batches.run(self._send, self.backend, query, parameters)
 
     def loader(self) -> KuzuLoader | None:
         # Ladybug can miss rows of a batch; see kuzu_batches.py.
-        return KuzuLoader(self, self._checkpoint_if_due) if self.backend == "kuzudb" and knows_kuzu_keys() else None
+        return (
+            KuzuLoader(self, self._checkpoints.make_if_due) if self.backend == "kuzudb" and knows_kuzu_keys() else None
+        )
 
     def _send(self, query: str, parameters: Row) -> object:
         with self._writing_driver.session() as session:
@@ -149,48 +153,24 @@ class KuzuDatabase(Database):
     def is_current(self) -> bool:
         return os.path.exists(self._file) and os.stat(self._file).st_ino == self._inode
 
-    def _note_changes(self, query: str) -> None:
-        self._changed_kinds.update(kind for kind in WITH_LISTS if kind in query)
-
-    def _before_checkpoint(self) -> None:
-        if self.backend == "kuzudb" and self.writable and self._changed_kinds:
-            for kind in self._changed_kinds & self._columns.keys():
-                EdgeReplacer(self.query, self._columns).keep_lists(kind)
-        self._changed_kinds.clear()
-
-    def _checkpoint(self) -> None:
-        self._before_checkpoint()
-        self.query("CHECKPOINT")
-
-    def _checkpoint_if_due(self) -> None:
-        log = f"{self._file}.wal"
-        if self.backend == "kuzudb" and os.path.exists(log) and os.path.getsize(log) > CHECKPOINT_BYTES:
-            self._checkpoint()
-
     def close(self) -> None:
         # A database that takes no more writes, on a full disk say, must still be closed.
         with contextlib.suppress(RuntimeError):
-            self._before_checkpoint()
+            self._checkpoints.prepare()
         for connection in self._connections:
             connection.close()
         self._database.close()
 
-    def _guarded(self, deletion: Deletion) -> contextlib.AbstractContextManager[None]:
-        if self.backend != "kuzudb":
-            return contextlib.nullcontext()
-        self._checkpoint_if_due()
-        return deletion.keeping_other_edges(EdgeReplacer(self.query, self._columns))
-
     def delete(self, label: str, condition: str, **parameters: object) -> None:
         deletion = Deletion(self.query, label, condition, parameters)
-        with self._guarded(deletion):
+        with self._checkpoints.around(deletion):
             deletion.edges()
             deletion.edges(incoming=True)
-        deletion.nodes(self._checkpoint)
+        deletion.nodes(self._checkpoints.make)
 
     def delete_edges(self, label: str, paths: list[str], *, target: str = "", sparing: Collection[str] = ()) -> None:
         deletion = Deletion(self.query, label, "a.path IN $paths", {"paths": paths})
-        with self._guarded(deletion):
+        with self._checkpoints.around(deletion):
             deletion.edges(other=target, sparing=sparing)
 
     def can_connect(self, source: str, target: str) -> bool:

@@ -64,6 +64,8 @@ class EdgeReplacer:
 
         So every region changes. Then they fit only if most of the table has just been deleted.
         """
+        if kind not in self._columns:
+            return
         ends = (f"label({end}) AS {end}_label, offset(id({end})) / {NODES_PER_REGION} AS {end}_region" for end in "ab")
         query = f"MATCH (a)-[r:{quoted(kind)}]->(b) RETURN {', '.join(ends)}, min(offset(id(r)))"
         chosen: dict[Table, dict[tuple[str, object], object]] = defaultdict(dict)
