@@ -5,7 +5,7 @@ import { WorkFailure } from "../../machines/report.ts";
 import type { Known } from "./baseline.ts";
 import { CONTENT_UNUSED, hashOf, isTooFresh, statKeyOf, statOf, UNREADABLE } from "./fingerprint.ts";
 import type { FileKind } from "./rules.ts";
-import { type Selected, select } from "./selected.ts";
+import { pathIn, type Selected, select } from "./selected.ts";
 import type { Selection } from "./selection.ts";
 import type { Slices } from "./slices.ts";
 
@@ -79,25 +79,31 @@ export async function walk(options: Walk, earlier?: Map<string, Selected>): Prom
   const count = limitedCount(root, mostFiles);
   const byFolder = new Map<string, Selected>();
   for (let folder = folders.pop(); folder !== undefined; folder = folders.pop()) {
-    if (time.due()) await time.rest();
     onFolder(folder);
-    const selected = await select(folder, entriesOf(options, folder), selection, time, earlier?.get(folder));
+    const entries = entriesOf(options, folder);
+    const selected = await select(folder, entries, selection, time, earlier?.get(folder));
     byFolder.set(folder, selected);
-    for (const inner of selected.folders) folders.push(inner);
-    for (const { path, kind, type } of selected.files) {
+    for (const [at, entry] of entries.entries()) {
       if (time.due()) await time.rest();
+      const kind = selected.kinds[at];
+      if (kind === undefined) continue;
+      const path = pathIn(folder, entry);
+      if (kind === "folder") {
+        folders.push(path);
+        continue;
+      }
       count(kind);
-      if (kind === "bare" && type === "file" && !path.includes("\ufffd")) {
+      if (kind === "bare" && entry.isFile() && !path.includes("\ufffd")) {
         onFile(path, BARE);
         continue;
       }
       const file = `${root}/${path}`;
       const stats = statOf(file);
       // Node cannot spell a name that is not UTF-8, and no database can store it. The bridge names it as unparsed.
-      if (!stats && type === "file" && path.includes("\ufffd")) onFile(path, { hash: UNREADABLE, statKey: "" });
+      if (!stats && entry.isFile() && entry.name.includes("\ufffd")) onFile(path, { hash: UNREADABLE, statKey: "" });
       if (!stats && cannotBeEntered(`${root}/${folder}`)) onUnreadable?.(folder, "the folder cannot be read (EACCES)");
       if (!stats?.isFile()) continue;
-      const target = type === "link" ? targetOf(file) : "";
+      const target = entry.isSymbolicLink() ? targetOf(file) : "";
       const statKey = statKeyOf(stats) + target;
       const known = recall(path);
       if (known?.statKey === statKey) {

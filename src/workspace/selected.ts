@@ -1,21 +1,17 @@
-// The entries of one folder that count. Every scan lists the folder, but applies the rules only if they or it have changed.
+// Which entries of one folder count. Every scan lists the folder, but applies the rules only if they or it have changed.
 import type { Dirent } from "node:fs";
 import type { FileKind } from "./rules.ts";
 import type { Selection } from "./selection.ts";
 import type { Slices } from "./slices.ts";
 
-/** Paths are relative to the root. */
 export interface Selected {
-  folders: string[];
-  files: { path: string; kind: FileKind; type: "file" | "link" | "other" }[];
+  /** For each entry, in their order. Undefined for one that is left out. */
+  kinds: (FileKind | "folder" | undefined)[];
   /** All that these depend on. */
   inputs: string[];
 }
 
-const typeOf = (entry: Dirent) => (entry.isFile() ? "file" : entry.isSymbolicLink() ? "link" : "other");
-/** No name has a slash. */
-const textOf = (entry: Dirent) =>
-  entry.isFile() ? entry.name : `${entry.name}/${entry.isDirectory() || typeOf(entry)}`;
+export const pathIn = (folder: string, { name }: Dirent) => (folder === "" ? name : `${folder}/${name}`);
 
 export async function select(
   folder: string,
@@ -24,18 +20,16 @@ export async function select(
   time: Slices,
   earlier?: Selected,
 ): Promise<Selected> {
-  const inputs = [entries.map(textOf).join("//"), ...selection.listed(folder, entries)];
+  // No name has a NUL or a slash.
+  const names = entries.map((entry) => (entry.isDirectory() ? `${entry.name}/` : entry.name)).join("\0");
+  const inputs = [names, ...selection.listed(folder, entries)];
   if (earlier?.inputs.every((input, at) => input === inputs[at])) return earlier;
-  const selected: Selected = { folders: [], files: [], inputs };
-  for (const entry of entries) {
+  const kinds: Selected["kinds"] = new Array(entries.length);
+  for (const [at, entry] of entries.entries()) {
     if (time.due()) await time.rest();
-    const path = folder === "" ? entry.name : `${folder}/${entry.name}`;
-    if (entry.isDirectory()) {
-      if (selection.entersFolder(path)) selected.folders.push(path);
-      continue;
-    }
-    const kind = selection.kindOf(path, entry.name);
-    if (kind !== undefined) selected.files.push({ path, kind, type: typeOf(entry) });
+    const path = pathIn(folder, entry);
+    if (!entry.isDirectory()) kinds[at] = selection.kindOf(path, entry.name);
+    else if (selection.entersFolder(path)) kinds[at] = "folder";
   }
-  return selected;
+  return { kinds, inputs };
 }
