@@ -56,12 +56,12 @@ class Baseline:
         rest = json.dumps(
             {"loose": self.orphan_candidates, "passes": self.passes} | ({"totals": self.totals} if self.totals else {})
         )
-        trailer = f'{{"counts": {{{self.history.counts(self.counts)}}}, {rest[1:]}'
-        lines = [json.dumps(header), entries, trailer]
+        counts = self.history.counts(self.counts)
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         draft = file.with_suffix(".draft")
-        with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w", encoding="ascii") as out:
-            print(*filter(None, lines), sep="\n", file=out)
+        with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as out:
+            out.writelines([json.dumps(header).encode(), b"\n", entries, b"\n" if entries else b""])
+            out.writelines([b'{"counts": {', counts, b"}, ", rest[1:].encode(), b"\n"])
             out.flush()
             os.fsync(out.fileno())
         os.replace(draft, file)

@@ -12,28 +12,28 @@ MOST_CHANGES = 100
 Value = TypeVar("Value")
 
 
-def _as_lines(files: dict[str, Entry]) -> list[str]:
+def _as_lines(files: dict[str, Entry]) -> list[bytes]:
     """One call of the encoder is five times as fast as one for each file. No JSON string has a raw newline or tab."""
     text = json.dumps([(path, *entry) for path, entry in files.items()], separators=("\t", ":"))
-    return text[1:-1].replace("]\t[", "]\n[").replace("\t", ", ").splitlines()
+    return text[1:-1].replace("]\t[", "]\n[").replace("\t", ", ").encode().splitlines()
 
 
-def _as_members(counts: Counts) -> list[str]:
+def _as_members(counts: Counts) -> list[bytes]:
     text = json.dumps(counts, separators=("\t", ":"))
-    return text[1:-1].replace("]\t", "]\n").replace("\t", ",").splitlines()
+    return text[1:-1].replace("]\t", "]\n").replace("\t", ",").encode().splitlines()
 
 
 class _Encoder(Generic[Value]):
     """Encodes only the items that differ from those of its last call."""
 
-    def __init__(self, encode: Callable[[dict[str, Value]], list[str]], separator: str) -> None:
+    def __init__(self, encode: Callable[[dict[str, Value]], list[bytes]], separator: bytes) -> None:
         self._encode, self._separator = encode, separator
         self._items: dict[str, Value] = {}
-        self._texts: dict[str, str] = {}
+        self._texts: dict[str, bytes] = {}
         # The paths that its last call has changed, added or removed.
         self.touched: set[str] = set()
 
-    def __call__(self, items: dict[str, Value]) -> str:
+    def __call__(self, items: dict[str, Value]) -> bytes:
         known = self._items.get
         changed = {path: value for path, value in items.items() if value != known(path)}
         self._texts.update(zip(changed, self._encode(changed), strict=True))
@@ -49,7 +49,7 @@ class History:
     """Of one baseline, and of the copies that `replace` makes of it."""
 
     def __init__(self) -> None:
-        self.files, self.counts = _Encoder(_as_lines, "\n"), _Encoder(_as_members, ",")
+        self.files, self.counts = _Encoder(_as_lines, b"\n"), _Encoder(_as_members, b",")
         self._revision = ""
         # A revision, and the paths in which the next differs. A sync saves twice.
         self._steps: deque[tuple[str, set[str]]] = deque(maxlen=2)

@@ -31,7 +31,8 @@ class Rewrite:
         self._optional = location.is_on("ENABLE_VECTOR_RESOLVE"), location.is_on("ENABLE_INHERIT_RESOLVE")
 
         old, new = baseline.files, plan.sources
-        self.stale = [path for path in self._differing() if path not in old or old[path].key != new[path].key]
+        self._changed = self._differing()
+        self.stale = [path for path in self._changed if path not in old or old[path].key != new[path].key]
         self.stale += [path for path in old if path not in new]
         # Several symlinks can lead to one file, whose nodes they share.
         self.graph_paths = {self._old_graph_path(path) for path in self.stale if path in old}
@@ -40,6 +41,7 @@ class Rewrite:
         self._taken: set[str] = set()
 
     def _differing(self) -> list[str]:
+        """The paths whose entry in the plan is not that in the baseline."""
         old = self.baseline.files.get
         return [path for path, entry in self.plan.entries.items() if entry != old(path)]
 
@@ -49,7 +51,7 @@ class Rewrite:
     def _with_other_edges(self) -> dict[str, str]:
         """The files that stay, but resolve differently; each with the digest of the edges that the graph has."""
         plan, old = self.plan, self.baseline.files
-        other = (path for path in self._differing() if path in old and old[path].edges != plan.entries[path].edges)
+        other = (path for path in self._changed if path in old and old[path].edges != plan.entries[path].edges)
         files = ((plan.sources[path].graph_path, old[path].edges) for path in other)
         return {file: digest for file, digest in files if file not in self.graph_paths}
 
@@ -176,6 +178,7 @@ class Rewrite:
         outdated = self._delete({path for path in gone if not self.graph.belongs_to_another(path)})
         if refused := writer.files(self.plan, self.graph_paths, outdated, self._taken):
             self.plan = replan(refused)
+            self._changed = self._differing()
             other_edges = self._with_other_edges()
             orphan_candidates = orphan_candidates + self._shared_targets(set(other_edges), False)
         self.graph.refresh_labels()
