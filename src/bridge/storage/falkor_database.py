@@ -112,6 +112,14 @@ class FalkorDatabase(Database):
     def out_degree_of(self, node: str) -> str:
         return f"outdegree({node})"
 
+    def _drop_index(self, label: str, key: str) -> None:
+        """It may be gone: one that is still being built is listed twice, and a colleague may drop it first."""
+        try:
+            self.query(f"DROP INDEX FOR (n:{quoted(label)}) ON (n.{key})")
+        except Exception as error:
+            if "no such index" not in str(error):
+                raise
+
     def prepare_for_writes(self) -> None:
         if self._prepared:
             return
@@ -120,7 +128,7 @@ class FalkorDatabase(Database):
         # Once saved and loaded, this index matches nothing, and cgc's writes are silently lost (its issue 1721).
         for label, properties in self.query("CALL db.indexes() YIELD label, properties RETURN label, properties"):
             if "occurrence_index" in cast("list[str]", properties):
-                self.query(f"DROP INDEX FOR (n:{quoted(str(label))}) ON (n.occurrence_index)")
+                self._drop_index(str(label), "occurrence_index")
         while any(status != "OPERATIONAL" for (status,) in self.query("CALL db.indexes() YIELD status RETURN status")):
             time.sleep(POLL_INTERVAL)
 
