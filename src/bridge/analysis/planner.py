@@ -102,7 +102,8 @@ class Planner:
         for path, entry in scanned.items():
             source = sources.get(path)
             # Our last plan has checked its key, which is much slower.
-            if are_ours and source and source.hash == entry.hash and not (source.problem or keys.looks_up(path)):
+            is_same = are_ours and source and source.hash == entry.hash and not source.problem
+            if is_same and path not in keys.with_lookups:
                 continue
             key = keys.of(path, entry.hash)
             if source and source.key == key and not source.problem:

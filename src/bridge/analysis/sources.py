@@ -88,7 +88,7 @@ class Keys:
         endings = tuple(ending for endings in IMPORT_LOOKUPS.values() for ending in endings)
         hashes = {path: scanned[path].hash for path in scanned if path.endswith(endings)}
         # The files whose key depends on more than their content.
-        self.looks_up = set(hashes).__contains__
+        self.with_lookups = set(hashes)
         self._lookups = {
             suffix: digest(sorted((p, h if not p.endswith(suffix) else "") for p, h in hashes.items() if p.endswith(e)))
             for suffix, e in IMPORT_LOOKUPS.items()
