@@ -7,6 +7,9 @@ import { type Call, EXIT, print } from "./host.ts";
 import { parseProgress } from "./progress.ts";
 
 export async function ask(call: Call, name: QuestionName): Promise<number> {
+  if (!process.getBuiltinModule?.("node:sqlite")) {
+    throw new Error(`the questions need Node 22.19 or later, and this is ${process.version}. Put a newer one on PATH.`);
+  }
   const { invocation, signal } = call;
   const options = answersOptions(call.configuration);
   const question = questionOf(name, invocation.operands, invocation, call.cwd);

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { PassThrough } from "node:stream";
-import { describe, expect, test } from "@jest/globals";
+import { describe, expect, jest, test } from "@jest/globals";
 import { runCli } from "../../src/cli/run.ts";
 import { useScratch } from "../config/scratch.ts";
 import { FINDINGS } from "../hud/statuses.ts";
@@ -208,4 +208,11 @@ test("mcp syncs by the user's policy, and closes when its input ends", async () 
   await run.answer("sync", FINDINGS.clean);
   run.stdin.end();
   expect([await run.code, run.output.stdout, run.calls.at(-1)]).toEqual([0, "", "close"]);
+});
+
+test("a question in a Node that has no SQLite names the version that it needs", async () => {
+  const lookUp = jest.spyOn(process, "getBuiltinModule").mockReturnValue(undefined);
+  const { code, output } = cli("callers rise");
+  await code.finally(() => lookUp.mockRestore());
+  expect([await code, output.stderr]).toEqual([1, expect.stringContaining("need Node 22.19")]);
 });

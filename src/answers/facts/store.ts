@@ -1,7 +1,7 @@
 // The facts of all projects, in one SQLite file. They are keyed by content, so worktrees and moved projects share them.
 import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
+import type { DatabaseSync, SQLInputValue, StatementSync } from "node:sqlite";
 import { aliasedNames, type Facts, FORMAT, type Occurrence, type Outline } from "./facts.ts";
 import { factsFolder } from "./folder.ts";
 
@@ -91,7 +91,9 @@ export class Store {
     for (const name of readdirSync(folder)) {
       if (Number.parseInt(name, 10) < FORMAT) rmSync(join(folder, name), { force: true });
     }
-    this.#database = new DatabaseSync(join(folder, `${FORMAT}.sqlite`), { timeout: BUSY_MS });
+    // An import would make every command of pi-cgc load it, and fail in an older Node, as a git hook may find.
+    const sqlite = process.getBuiltinModule("node:sqlite");
+    this.#database = new sqlite.DatabaseSync(join(folder, `${FORMAT}.sqlite`), { timeout: BUSY_MS });
     // Setting this takes the write lock, so only the first to come does it.
     if (this.#rows("SELECT 1 FROM sqlite_schema WHERE name = 'files_by_content'").length === 0) {
       this.#database.exec("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL");
