@@ -1,4 +1,5 @@
 // The process that pi-cgc runs in, as far as its commands need it.
+import { createInterface } from "node:readline/promises";
 import type { Configuration } from "../commands/configuration.ts";
 import { plain } from "../hud/text.ts";
 import type { WorkOptions } from "../session/real-work.ts";
@@ -33,7 +34,6 @@ export async function confirm(call: Call, { title, text }: { title: string; text
   await Promise.resolve();
   print(call.stderr, text);
   if (call.invocation.yes || !canAsk(call)) return call.invocation.yes === true;
-  const { createInterface } = await import("node:readline/promises");
   // Not in raw mode, so that ctrl+c stays a signal.
   const lines = createInterface({ input: call.stdin, terminal: false, signal });
   call.stderr.write(`${title} [y/N] `);

@@ -1,5 +1,5 @@
 // What stands for a file's content in the baseline. src/bridge/analysis/fingerprint.py makes the same.
-import { createHash } from "node:crypto";
+import { createHash, randomUUID } from "node:crypto";
 import { closeSync, constants, openSync, readSync, type Stats, statSync } from "node:fs";
 import shared from "../bridge/core/constants.json" with { type: "json" };
 import type { Slices } from "./slices.ts";
@@ -28,6 +28,12 @@ export function statKeyOf({ size, mtimeMs, ctimeMs }: Stats): string {
 export function isTooFresh({ ctimeMs }: Stats): boolean {
   const tick = ctimeMs % 1000 === 0 ? 2_000 : 50;
   return Date.now() - ctimeMs < tick;
+}
+
+/** Empty for a missing file. Never equal to a later one if the file could change again unnoticed. */
+export function versionOf(file: string): string {
+  const stats = statOf(file);
+  return !stats ? "" : isTooFresh(stats) ? randomUUID() : statKeyOf(stats);
 }
 
 /** Undefined if only a MyBatis mapper counts, and this is none. */

@@ -1,9 +1,8 @@
 // What a git repository's own files say, read without starting git: its folders, its settings and the files it tracks.
-import { randomUUID } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
-import { isTooFresh, statKeyOf, statOf } from "./fingerprint.ts";
+import { statOf, versionOf } from "./fingerprint.ts";
 
 export interface GitRepository {
   /** A checkout made by `git worktree add`. */
@@ -79,14 +78,13 @@ export function gitRepositoryAt(top: string, env = process.env): GitRepository {
   const excludes = configValue(configs, "core", "excludesFile")?.replace(/^~(?=\/)/, () => home);
   const exists = existsSync(own);
   const ignoresCase = configValue(configs, "core", "ignoreCase") === "true";
-  const index = statOf(join(own, "index"));
   let tracked: Set<string> | undefined;
   return {
     // A worktree whose repository has been moved still says what it was.
     isWorktree: exists ? shared !== own : pointer !== undefined && basename(dirname(own)) === "worktrees",
     excludeFiles: exists ? [resolve(top, excludes ?? join(userFolder, "ignore")), join(shared, "info", "exclude")] : [],
     ignoresCase,
-    version: [top, own, ignoresCase, index && (isTooFresh(index) ? randomUUID() : statKeyOf(index))].join(),
+    version: [top, own, ignoresCase, versionOf(join(own, "index"))].join(),
     tracks(path) {
       if (!tracked) {
         const hashBytes = configValue(configs, "extensions", "objectFormat") === "sha256" ? 32 : 20;

@@ -3,7 +3,7 @@ import { type Dirent, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { WorkFailure } from "../../../machines/report.ts";
 import { FILE_RULES, IGNORED_FOLDERS } from "../../cgc/cli-rules.ts";
-import { isTooFresh, statKeyOf, statOf } from "../../workspace/fingerprint.ts";
+import { statOf, versionOf } from "../../workspace/fingerprint.ts";
 import { GitIgnores } from "../../workspace/git-ignores.ts";
 import { foldersUpToGit } from "../../workspace/root.ts";
 import type { Rules } from "../../workspace/rules.ts";
@@ -32,20 +32,14 @@ export interface Listing {
   git: GitIgnores;
 }
 
-/** Never equal to a later key if the file could change again unnoticed. */
-function keyOf(path: string): string {
-  const stats = statOf(path);
-  return !stats ? "" : isTooFresh(stats) ? "fresh" : statKeyOf(stats);
-}
-
 export function isCurrent({ inputs }: Listing): boolean {
-  for (const [path, key] of inputs) if (key === "fresh" || keyOf(path) !== key) return false;
+  for (const [path, key] of inputs) if (versionOf(path) !== key) return false;
   return true;
 }
 
 export function listSources(root: string, earlier?: Listing): Listing {
   const inputs = new Map<string, string>();
-  const dependOn = (path: string) => inputs.set(path, keyOf(path));
+  const dependOn = (path: string) => inputs.set(path, versionOf(path));
   for (const folder of foldersUpToGit(root)) {
     for (const name of [".gitignore", ".cgcignore", ".git/index", ".git/info/exclude"]) dependOn(join(folder, name));
   }

@@ -138,7 +138,9 @@ class Planner:
         self, scanned: dict[str, Entry], before: dict[str, Entry], retry_refused: bool, limits: Limits, task: Task
     ) -> Plan:
         """Unless `retry_refused`, a file that the database refused `before` is not tried again until it changes."""
-        refused = {p: e for p, e in before.items() if e.problem and e.problem.startswith(REFUSED) and not retry_refused}
+        refused = (
+            {} if retry_refused else {p: e for p, e in before.items() if e.problem and e.problem.startswith(REFUSED)}
+        )
         sources = self._parse(scanned, before, refused, limits, task)
         problems = {path: e.problem for path, e in refused.items() if path in sources and sources[path].key == e.key}
         return self._resolve(sources, scanned, problems, limits, task)

@@ -98,7 +98,7 @@ class Keys:
         return _digest((self._settings_digest, content, self._lookups.get(path[path.rfind(".") :])))
 
 
-_digest = functools.lru_cache(50_000)(digest)  # Each sync asks for the key of each file.
+_digest = functools.lru_cache(50_000)(digest)  # The files that cgc only lists all have one key.
 
 
 def packed(root: Path, path: str, source: Source, data: Row | None, definitions: Definitions) -> Parsed:
