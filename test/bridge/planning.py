@@ -56,7 +56,7 @@ class Planned:
     """What one plan said, and how many files each phase last worked on."""
 
     def __init__(self, plan, task):
-        self.entries, self.totals = plan.entries, task.totals
+        self.entries, self.nodes, self.totals = plan.entries, plan.graph_paths, task.totals
         self.edges = {file: edges for file in plan.digests if (edges := plan.store.edges(file)[0])}
         self.matching = {file: list(plan.edges_from(file)) for file in plan.digests}
         self.problems = {path: entry.problem for path, entry in self.entries.items() if entry.problem}

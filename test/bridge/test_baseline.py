@@ -46,7 +46,7 @@ def test_one_that_is_changed_and_saved_again_is_whole_and_says_what_has_changed(
             path: random.choice([value, *new.values()]) for path, value in old.items() if random.random() < 0.7
         } | new
 
-    baseline, scanned = versions[0], {}
+    baseline, scanned, known = versions[0], {}, 2
     with tempfile.TemporaryDirectory() as folder:
         for other in versions:
             files, counts = mixed(baseline.files, other.files), mixed(baseline.counts, other.counts)
@@ -55,11 +55,13 @@ def test_one_that_is_changed_and_saved_again_is_whole_and_says_what_has_changed(
             assert load(file) == baseline
 
             changes = read_header(file).get("changes", {"since": []})
-            assert changes["since"] == list(scanned)[-2:]
+            assert changes["since"] == list(scanned)[-known:]
             scanned[baseline.revision] = now = {path: list(entry[:2]) for path, entry in files.items()}
             for revision in changes["since"]:
                 applied = scanned[revision] | {path: rest for path, *rest in changes["entries"]}
                 assert {path: rest for path, rest in applied.items() if rest} == now
+            # Another process goes on, and knows only the revision that it has read.
+            baseline, known = random.choice([(baseline, 2), (load(file), 1)])
 
 
 @given(baselines, st.floats(0, 1))
@@ -94,7 +96,8 @@ def test_the_released_baseline_is_written_back_whole(tmp_path):
         return [{**header, "revision": ""}, *rest]
 
     load(RELEASED).save(file := tmp_path / "baseline.jsonl")
-    assert rows(file) == rows(RELEASED)
+    header, *rest = rows(RELEASED)
+    assert rows(file) == [header | {"changes": {"since": [load(RELEASED).revision], "entries": []}}, *rest]
 
 
 def test_the_embedding_model_is_part_of_the_settings_only_where_embeddings_are_made():

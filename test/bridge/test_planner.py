@@ -1,9 +1,12 @@
 """Which files are parsed, which are listed as unparsed, and when one of those is tried again."""
 
 import json
+from random import Random
 
 import pytest
-from planning import LIMITS, Project, RecordingTask, scan
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from planning import LIMITS, Project, RecordingTask, scan, write
 
 from bridge.analysis import unparsed
 from bridge.core.entry import REFUSED
@@ -81,3 +84,37 @@ def test_a_refused_file_resolves_nothing_until_it_changes_or_is_retried(tmp_path
     retried = project.plan(before=before, retry_refused=True)
     assert retried.problems == {} and retried.matching[app]
     assert project.plan({"lib.py": "def greet():\n    pass\n"}, before=before).problems == {}
+
+
+def random_change(random, root):
+    path = random.choice(["", "a/", "a/b/", "c/"]) + random.choice(
+        ["x.py", "y.py", "m.lua", "n.lua", "d.json", "pom.xml"]
+    )
+    others = sorted(scan(root).keys() - {path})
+    texts = ["def f():\n    g()\n", "\ndef g():\n    f()\n", "local m = require('m')\n", "\0", None, None]
+    write(root, {path: (text := random.choice(texts))})
+    if text is None and others and random.random() < 0.5:
+        (root / path).symlink_to((root / random.choice(others)).resolve())
+
+
+@settings(max_examples=15, suppress_health_check=list(HealthCheck))
+@given(seed=st.integers(0, 2**32))
+def test_a_plan_that_follows_another_equals_that_of_a_new_process(tmp_path_factory, seed):
+    random, folder = Random(seed), tmp_path_factory.mktemp("random")
+    project, before = Project(folder), {}
+    for _ in range(12):
+        for _ in range(random.randint(1, 3)):
+            random_change(random, project.root)
+        planned = project.plan(before=before)
+        anew = Project(folder).plan(before=before)
+        assert anew.totals == {}
+        assert (planned.entries, planned.nodes) == (anew.entries, anew.nodes)
+        assert planned.entries.keys() == scan(project.root).keys()
+        assert planned.nodes == {
+            str(place)
+            for path in planned.entries
+            for file in [(project.root / path).resolve()]
+            for place in (file, *file.parents)
+            if place.is_relative_to(project.root)
+        } | {str(project.root)}
+        before = planned.entries

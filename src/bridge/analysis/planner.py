@@ -10,9 +10,10 @@ from typing import NamedTuple
 from bridge.analysis import store as stores
 from bridge.analysis import unparsed
 from bridge.analysis.build_files import BuildFiles, is_build_file
+from bridge.analysis.catalog import Catalog
 from bridge.analysis.plan import Plan
 from bridge.analysis.resolver import resolve
-from bridge.analysis.sources import FAILED, Keys, Parser, Source, without_symbols
+from bridge.analysis.sources import FAILED, LOOKUP_ENDINGS, Keys, Parser, Source, without_symbols
 from bridge.analysis.store import Store
 from bridge.cgc.build import Build, read_build
 from bridge.cgc.parsing import grammar_trouble
@@ -35,6 +36,13 @@ class Limits(NamedTuple):
     seconds_per_file: float
 
 
+class _Kept(NamedTuple):
+    """The catalog of the store at this revision, which saves reading all its sources again."""
+
+    revision: object
+    catalog: Catalog
+
+
 class Planner:
     def __init__(self, root: Path, folder: Path, settings_digest: str, workers: Workers) -> None:
         self._root, self._folder, self._settings_digest = root, folder, settings_digest
@@ -42,8 +50,7 @@ class Planner:
         self.build_files = BuildFiles(root, folder)
         self._build: tuple[str, Build] | None = None
         self._store: Store | None = None
-        # The store's revision and its sources after the last plan, which saves reading them all again.
-        self._last_sources: tuple[object, dict[str, Source]] = None, {}
+        self._kept: _Kept | None = None
         # The keys of the files that this process has tried. One that failed for a passing cause is tried by the next.
         self._tried: set[tuple[str, str]] = set()
 
@@ -85,27 +92,34 @@ class Planner:
             return False
         return unparsed.is_lasting(source.problem, limits.largest_file) or (path, source.key) in self._tried
 
-    def _parse(
-        self, scanned: dict[str, Entry], before: dict[str, Entry], refused: dict[str, Entry], limits: Limits, task: Task
-    ) -> dict[str, Source]:
+    def _take_catalog(self) -> Catalog:
+        """It is kept again once a plan is complete. After a failure it may be ahead of the store."""
         store = self._store
         assert store
-        revision, last = self._last_sources
-        are_ours = bool(revision) and revision == store.revision()
-        sources = last.copy() if are_ours else store.sources()
-        keys = Keys(self._settings_digest, scanned)
-        for path in [path for path in sources if path not in scanned]:
+        kept, self._kept = self._kept, None
+        return kept.catalog if kept and kept.revision == store.revision() else Catalog(self._root, store.sources())
+
+    def _parse(
+        self,
+        catalog: Catalog,
+        scanned: dict[str, Entry],
+        before: dict[str, Entry],
+        refused: dict[str, Entry],
+        limits: Limits,
+        task: Task,
+    ) -> None:
+        store = self._store
+        assert store
+        due = catalog.unlike(scanned)
+        due.update(p for p, source in catalog.notable().items() if source.problem or p.endswith(LOOKUP_ENDINGS))
+        for path in [path for path in due if path not in scanned]:
             store.delete(path)
-            del sources[path]
-        is_sorted = are_ours and len(sources) == len(scanned)
+            catalog.delete(path)
+            due.remove(path)
+        keys = Keys(self._settings_digest, {path: scanned[path].hash for path in due if path.endswith(LOOKUP_ENDINGS)})
         missing = []
-        for path, entry in scanned.items():
-            source = sources.get(path)
-            # Our last plan has checked its key, which is much slower.
-            is_same = are_ours and source and source.hash == entry.hash and not source.problem
-            if is_same and path not in keys.with_lookups:
-                continue
-            key = keys.of(path, entry.hash)
+        for path in due:
+            source, key = catalog.sources.get(path), keys.of(path, scanned[path].hash)
             if source and source.key == key and not source.problem:
                 continue
             # The limits keep files out of the graph. They do not take out one that is in it, as it is.
@@ -122,7 +136,7 @@ class Planner:
                 source = Source((self._root / path).resolve().as_posix(), scanned[path].hash, key, "", True, None)
                 problem = unparsed.gave_up("parsing", parsed, limits.seconds_per_file)
                 parsed = without_symbols(self._root, path, source, problem, {})
-            sources[path] = parsed.source
+            catalog.put(path, parsed.source)
             store.put(path, parsed)
             if parsed.source.problem:
                 self._tried.add((path, parsed.source.key))
@@ -132,7 +146,6 @@ class Planner:
             if done % COMMIT_EVERY == 0:
                 store.commit()
         store.commit()
-        return sources if is_sorted else {path: sources[path] for path in sorted(sources)}
 
     def plan(
         self, scanned: dict[str, Entry], before: dict[str, Entry], retry_refused: bool, limits: Limits, task: Task
@@ -141,17 +154,19 @@ class Planner:
         refused = (
             {} if retry_refused else {p: e for p, e in before.items() if e.problem and e.problem.startswith(REFUSED)}
         )
-        sources = self._parse(scanned, before, refused, limits, task)
+        catalog = self._take_catalog()
+        self._parse(catalog, scanned, before, refused, limits, task)
+        sources = catalog.sources
         problems = {path: e.problem for path, e in refused.items() if path in sources and sources[path].key == e.key}
-        return self._resolve(sources, scanned, problems, limits, task)
+        return self._resolve(catalog, scanned, problems, limits, task)
 
     def without(self, plan: Plan, refused: dict[str, str], limits: Limits, task: Task) -> Plan:
         """cgc keeps what it managed to write of a file that the database refused, and resolves no edge through it."""
-        return self._resolve(dict(plan.sources), plan.scanned, refused, limits, task)
+        return self._resolve(self._take_catalog(), plan.scanned, refused, limits, task)
 
     def _resolve(
         self,
-        sources: dict[str, Source],
+        catalog: Catalog,
         scanned: dict[str, Entry],
         problems: dict[str, str],
         limits: Limits,
@@ -161,10 +176,11 @@ class Planner:
         assert store
         while True:
             for path, problem in problems.items():
-                if sources[path].problem != problem:
-                    parsed = without_symbols(self._root, path, sources[path], problem, store.result(path)[1])
-                    sources[path] = parsed.source
+                if catalog.sources[path].problem != problem:
+                    parsed = without_symbols(self._root, path, catalog.sources[path], problem, store.result(path)[1])
+                    catalog.put(path, parsed.source)
                     store.put(path, parsed)
+            sources = catalog.notable()
             died = resolve(store, self._workers, sources, task, limits.seconds_per_file)
             if not died:
                 break
@@ -173,10 +189,14 @@ class Planner:
                 for path, source in sources.items()
                 if source.graph_path in died
             }
-        self._last_sources = store.revision(), sources
+        digests = store.digests()
+        entries = catalog.entries(scanned, digests)
+        self._kept = _Kept(store.revision(), catalog)
         key = digest([(path, source.hash) for path, source in sources.items() if is_build_file(path)])
         build, has_mappers = functools.partial(self._read_build, key), self.build_files.has_mappers
-        return Plan(self._root, sources, scanned, store, self._workers, build, has_mappers, key)
+        return Plan(
+            self._root, catalog, scanned, sources, digests, entries, store, self._workers, build, has_mappers, key
+        )
 
     @staticmethod
     def parsable_now(before: dict[str, Entry], limits: Limits) -> list[str]:

@@ -15,11 +15,11 @@ from bridge.analysis.fingerprint import fingerprint
 from bridge.cgc.file_resolution import declare, needs_member_types
 from bridge.cgc.parsing import file_rules, grammar_trouble, language_of, parse
 from bridge.core.constants import CONTENT_UNUSED, PARSER_INPUTS, UNREADABLE
-from bridge.core.entry import Entry
 from bridge.core.shapes import NAMED_KEYS, Definitions, Row, digest, rows_of, texts_of
 
 # Solidity and Lua imports are looked up on disk while a file is parsed.
 IMPORT_LOOKUPS = {".sol": (".sol", "foundry.toml", "remappings.txt"), ".lua": (".lua",)}
+LOOKUP_ENDINGS = tuple(ending for endings in IMPORT_LOOKUPS.values() for ending in endings)
 CPP_ENDINGS = (".cpp", ".cc", ".cxx", ".c++", ".C")
 # Ends the key of a file that could not be parsed, so that the key changes once it can.
 FAILED = "?"
@@ -83,12 +83,9 @@ class Parsed(NamedTuple):
 
 
 class Keys:
-    def __init__(self, settings_digest: str, scanned: dict[str, Entry]) -> None:
+    def __init__(self, settings_digest: str, hashes: dict[str, str]) -> None:
+        """`hashes` are of the files with one of the LOOKUP_ENDINGS, whose key depends on more than their content."""
         self._settings_digest = settings_digest
-        endings = tuple(ending for endings in IMPORT_LOOKUPS.values() for ending in endings)
-        hashes = {path: scanned[path].hash for path in scanned if path.endswith(endings)}
-        # The files whose key depends on more than their content.
-        self.with_lookups = set(hashes)
         self._lookups = {
             suffix: digest(sorted((p, h if not p.endswith(suffix) else "") for p, h in hashes.items() if p.endswith(e)))
             for suffix, e in IMPORT_LOOKUPS.items()

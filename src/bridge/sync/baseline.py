@@ -91,6 +91,7 @@ def load(file: Path) -> Baseline | None:
         return None
     if len(files) != header["files"]:
         return None
+    baseline.history.begin_at(baseline.revision, files, entries)
     try:
         found = json.loads(trailer)
         baseline = replace(baseline, counts=found["counts"], orphan_candidates=found["loose"], passes=found["passes"])

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
+from bridge.core.differing import differing
 from bridge.core.entry import Counts, Entry
 from bridge.core.shapes import Row
 
@@ -33,14 +34,15 @@ class _Encoder(Generic[Value]):
         # The paths that its last call has changed, added or removed.
         self.touched: set[str] = set()
 
+    def take_as_encoded(self, items: dict[str, Value], texts: list[bytes]) -> None:
+        self._items, self._texts = items.copy(), dict(zip(items, texts, strict=True))
+
     def __call__(self, items: dict[str, Value]) -> bytes:
-        known = self._items.get
-        changed = {path: value for path, value in items.items() if value != known(path)}
-        self._texts.update(zip(changed, self._encode(changed), strict=True))
-        removed = self._texts.keys() - items.keys() if len(self._texts) > len(items) else set()
+        changed, removed = differing(self._items, items)
+        self._texts.update(zip(changed, self._encode({path: items[path] for path in changed}), strict=True))
         for path in removed:
             del self._texts[path]
-        self.touched = removed.union(changed)
+        self.touched = {*changed, *removed}
         self._items = items.copy()
         return self._separator.join(self._texts.values())
 
@@ -53,6 +55,11 @@ class History:
         self._revision = ""
         # A revision, and the paths in which the next differs. A sync saves twice.
         self._steps: deque[tuple[str, set[str]]] = deque(maxlen=2)
+
+    def begin_at(self, revision: str, files: dict[str, Entry], lines: list[bytes]) -> None:
+        """For a baseline that has been read from these lines."""
+        self._revision = revision
+        self.files.take_as_encoded(files, lines)
 
     def changes(self, revision: str, files: dict[str, Entry]) -> Row:
         """Of the files that were just encoded. With these, a scan that has a recent revision need read no further."""

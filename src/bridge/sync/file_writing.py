@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 
@@ -105,10 +104,11 @@ class FileWriter:
 
         Returns the problem of each file that the database refused.
         """
-        by_graph_path = defaultdict(list)
-        for path, source in plan.sources.items():
-            if source.graph_path in graph_paths and source.has_node:
-                by_graph_path[source.graph_path].append(path)
+        by_graph_path = {
+            file: [path for path in plan.catalog.paths_at(file) if plan.sources[path].has_node]
+            for file in graph_paths
+            if file in plan.by_graph_path
+        }
         items = sorted(by_graph_path.values(), key=lambda paths: paths[-1])
         refused = {}
         done = 0

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import filterfalse
 
 from bridge.analysis.plan import Plan
+from bridge.core.differing import differing
 from bridge.core.entry import Entry
 from bridge.core.failures import Failure
 from bridge.core.shapes import NAMED_KEYS, ResolvedEdge, rows_of
@@ -31,19 +32,14 @@ class Rewrite:
         self._optional = location.is_on("ENABLE_VECTOR_RESOLVE"), location.is_on("ENABLE_INHERIT_RESOLVE")
 
         old, new = baseline.files, plan.sources
-        self._changed = self._differing()
+        self._changed, removed = differing(old, plan.entries)
         self.stale = [path for path in self._changed if path not in old or old[path].key != new[path].key]
-        self.stale += [path for path in old if path not in new]
+        self.stale += removed
         # Several symlinks can lead to one file, whose nodes they share.
         self.graph_paths = {self._old_graph_path(path) for path in self.stale if path in old}
         self.graph_paths |= {new[path].graph_path for path in self.stale if path in new}
         # Those of them whose symbols are not ours to delete, since another project has written them too.
         self._taken: set[str] = set()
-
-    def _differing(self) -> list[str]:
-        """The paths whose entry in the plan is not that in the baseline."""
-        old = self.baseline.files.get
-        return [path for path, entry in self.plan.entries.items() if entry != old(path)]
 
     def _old_graph_path(self, path: str) -> str:
         return self.baseline.files[path].target or f"{self.graph.root}/{path}"
@@ -142,12 +138,13 @@ class Rewrite:
         return cpp or tables_changed or any(self._optional)
 
     def _read_back(self, touched: set[str], whole: bool, refused: dict[str, str]) -> dict[str, list[int]]:
+        """`touched` includes what has been deleted."""
         plan, graph = self.plan, self.graph
         wanted = plan.graph_paths
         counted = graph.count_by_path(wanted if whole else touched & wanted, whole=whole)
         counts = self.baseline.counts | counted
-        for path in list(filterfalse(wanted.__contains__, counts)):
-            del counts[path]
+        for path in filterfalse(wanted.__contains__, [*touched, *counted]):
+            counts.pop(path, None)
         written = (plan.by_graph_path.keys() & self.graph_paths) - {plan.sources[path].graph_path for path in refused}
         contained = graph.contained(written, whole=len(written) > MOST_LISTED) if written else {}
         for file in written:
@@ -178,7 +175,7 @@ class Rewrite:
         outdated = self._delete({path for path in gone if not self.graph.belongs_to_another(path)})
         if refused := writer.files(self.plan, self.graph_paths, outdated, self._taken):
             self.plan = replan(refused)
-            self._changed = self._differing()
+            self._changed, _ = differing(baseline.files, self.plan.entries)
             other_edges = self._with_other_edges()
             orphan_candidates = orphan_candidates + self._shared_targets(set(other_edges), False)
         self.graph.refresh_labels()
@@ -191,7 +188,7 @@ class Rewrite:
         writer.writer.repository()
         self.task.progress("saving")
         self.graph.database.save(self.task, urgent=len(self.graph_paths) > MOST_UNSAVED)
-        touched = self.graph_paths | linked | other_edges.keys() | _folders_of(self.graph_paths | gone)
+        touched = self.graph_paths | gone | linked | other_edges.keys() | _folders_of(self.graph_paths | gone)
         counts = self._read_back(touched | {self.graph.root}, anywhere or len(touched) > MOST_LISTED, refused)
         passes = {**baseline.passes, **passes}
         return replace(

@@ -37,7 +37,7 @@ def write_in_memory(plan: Plan, task: Task) -> MemoryGraph | None:
     writer = writer_for(dry_run, "memory", plan.root, task)
     try:
         writer.repository()
-        for done, path in enumerate(plan.sources):
+        for done, path in enumerate(sorted(plan.sources)):
             task.progress("comparing", done, len(plan.sources))
             write_file(writer, plan.data(path))
         for file in sorted(plan.digests):

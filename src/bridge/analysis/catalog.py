@@ -1,0 +1,99 @@
+"""Every file's Source and Entry, kept from one plan to the next, so that an edit costs no work for the other files."""
+
+from collections import Counter, defaultdict
+from pathlib import Path
+
+from bridge.analysis.build_files import is_build_file
+from bridge.analysis.resolving_jobs import NO_EDGES
+from bridge.analysis.sources import LOOKUP_ENDINGS, Source
+from bridge.cgc.parsing import file_rules
+from bridge.core.differing import differing
+from bridge.core.entry import Entry
+from bridge.core.shapes import texts_of
+
+
+class Catalog:
+    def __init__(self, root: Path, sources: dict[str, Source]) -> None:
+        self._root = root.as_posix()
+        self._prefix = f"{self._root}/"
+        self._endings = (*texts_of(file_rules(), "parsed"), *LOOKUP_ENDINGS)
+        # By path relative to the root.
+        self.sources: dict[str, Source] = {}
+        # Those with a node. Of several that lead to one graph path, the last.
+        self.by_graph_path: dict[str, Source] = {}
+        self._notable: dict[str, Source] = {}
+        self._links: dict[str, set[str]] = defaultdict(set)
+        self._files_in: Counter[str] = Counter()
+        self._entries: dict[str, Entry] = {}
+        self._digests: dict[str, str] = {}
+        # The paths whose entry has to be worked out again.
+        self._due: set[str] = set()
+        for path, source in sources.items():
+            self.put(path, source)
+
+    def paths_at(self, graph_path: str) -> list[str]:
+        """The file itself and the symlinks to it, in order."""
+        own = graph_path.removeprefix(self._prefix)
+        is_there = own in self.sources and self.sources[own].graph_path == graph_path
+        return sorted({own, *self._links.get(graph_path, ())} if is_there else self._links.get(graph_path, ()))
+
+    def _choose_node(self, graph_path: str) -> None:
+        with_node = [source for path in self.paths_at(graph_path) if (source := self.sources[path]).has_node]
+        had_one = self.by_graph_path.pop(graph_path, None) is not None
+        self._files_in[graph_path.rpartition("/")[0]] += bool(with_node) - had_one
+        if with_node:
+            self.by_graph_path[graph_path] = with_node[-1]
+
+    def delete(self, path: str) -> None:
+        self._due.add(path)
+        if source := self.sources.pop(path, None):
+            self._notable.pop(path, None)
+            self._links.get(source.graph_path, set()).discard(path)
+            self._choose_node(source.graph_path)
+
+    def put(self, path: str, source: Source) -> None:
+        self.delete(path)
+        self.sources[path] = source
+        if source.problem or path.endswith(self._endings) or is_build_file(path):
+            self._notable[path] = source
+        if source.graph_path != self._prefix + path:
+            self._links[source.graph_path].add(path)
+        self._choose_node(source.graph_path)
+
+    def notable(self) -> dict[str, Source]:
+        """In the order of their paths: all but the files that cgc only lists, which are most of some projects."""
+        self._notable = {path: self._notable[path] for path in sorted(self._notable)}
+        return self._notable.copy()
+
+    def folders(self) -> set[str]:
+        found = {self._root}
+        for folder in +self._files_in:
+            while folder.startswith(self._prefix) and folder not in found:
+                found.add(folder)
+                folder = folder.rpartition("/")[0]
+        return found
+
+    def unlike(self, scanned: dict[str, Entry]) -> set[str]:
+        """The paths that a scan has found otherwise than the last `entries` had them, or has not found."""
+        self._due.update(*differing(self._entries, scanned))
+        return self._due.copy()
+
+    def _entry(self, path: str, scanned: Entry) -> Entry:
+        graph_path, content, key, problem, _, _ = self.sources[path]
+        stat_key = scanned.stat_key if scanned.hash == content else ""
+        target = "" if graph_path == self._prefix + path else graph_path
+        entry = Entry(content, stat_key, key, self._digests.get(graph_path, NO_EDGES), problem, target)
+        return scanned if entry == scanned else entry  # `differing` is quickest with the same object.
+
+    def entries(self, scanned: dict[str, Entry], digests: dict[str, str]) -> dict[str, Entry]:
+        """For the baseline. `scanned` is what `unlike` was given; `digests` are of the edges, by graph path."""
+        changed, removed = differing(self._digests, digests)
+        self._due.update(path for file in changed + removed for path in self.paths_at(file))
+        self._digests = digests
+        for path in sorted(self._due):
+            if path in self.sources:
+                self._entries[path] = self._entry(path, scanned[path])
+            else:
+                self._entries.pop(path, None)
+        self._due.clear()
+        return self._entries.copy()
