@@ -144,6 +144,8 @@ type ProbeFields = {
   fileBudgetMs: number;
 };
 
+type WarmUpFields = Record<never, never>;
+
 type PrepareFields = Record<never, never>;
 
 type ReleaseFields = Record<never, never>;
@@ -190,6 +192,7 @@ type CallToolFields = {
 export interface Operations {
   locate: { fields: LocateFields; result: ProjectInfo };
   probe: { fields: ProbeFields; result: Probed };
+  warmUp: { fields: WarmUpFields; result: Done };
   prepare: { fields: PrepareFields; result: Done };
   release: { fields: ReleaseFields; result: Done };
   audit: { fields: AuditFields; result: Done };

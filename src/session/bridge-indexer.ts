@@ -4,6 +4,7 @@ import type { RebuildPlan } from "../../machines/parts.ts";
 import type { Facts, Report } from "../../machines/report.ts";
 import type { Bridge, Fields, Op, Result } from "../cgc/bridge.ts";
 import type { Probed, ProjectInfo, StoredProject, ToolAnswer } from "../cgc/protocol.ts";
+import { readHeader } from "../workspace/baseline.ts";
 import type { Indexer, IndexerOptions } from "./indexer.ts";
 import type { CgcToolCall, Control } from "./work.ts";
 
@@ -79,9 +80,19 @@ export class BridgeIndexer implements Indexer {
     };
   }
 
+  /** A large database takes seconds to load. Meanwhile the slow first scan is made, and a likely sync is got ready. */
+  async #warmUp(project: ProjectInfo, { signal }: Control): Promise<void> {
+    const workspace = this.#options.files.moveTo(project);
+    if (workspace.isScanned || !readHeader(project.baselineFile)) return;
+    const { finding } = await workspace.scan(signal);
+    if (finding.state === "drift") await this.#ask("warmUp", {}, { signal });
+  }
+
   async check(control: Control): Promise<Report> {
-    await this.#locate(control);
-    const { project, graph, serverTrouble } = await this.#ask("probe", this.#limits, control);
+    const located = await this.#locate(control);
+    const probing = this.#ask("probe", this.#limits, control);
+    await Promise.allSettled([probing, this.#warmUp(located, control)]);
+    const { project, graph, serverTrouble } = await probing;
     this.#adopt(project);
     this.#noteServer(serverTrouble);
     if (graph === "never-built" || graph === "vanished") return { finding: { state: "unindexed", reason: graph } };

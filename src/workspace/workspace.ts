@@ -102,6 +102,10 @@ export class Workspace {
     return statKeysOf(this.layout.rules.settingsFiles) !== this.#settingsStatKeys;
   }
 
+  get isScanned(): boolean {
+    return this.#selected !== undefined;
+  }
+
   async scan(signal: AbortSignal): Promise<Scan> {
     const { root, rules, baselineFile } = this.layout;
     const time = slices(signal);

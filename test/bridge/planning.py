@@ -33,6 +33,9 @@ class RecordingTask:
         self.totals[phase] = total
         self._on_progress(phase, done, total)
 
+    def result(self, future):
+        return future.result()
+
     def wait_until(self, ready, *_):
         while not ready():
             time.sleep(0.01)
@@ -75,9 +78,10 @@ class Project:
 
     def plan(self, changes=(), *, before=None, limits=LIMITS, retry_refused=False, task=None):
         write(self.root, dict(changes))
-        task = task or RecordingTask()
+        task, before = task or RecordingTask(), before or {}
+        scanned = {p: before[p] if p in before and before[p].hash == e.hash else e for p, e in scan(self.root).items()}
         with self.planner.turn(task):
-            return Planned(self.planner.plan(scan(self.root), before or {}, retry_refused, limits, task), task)
+            return Planned(self.planner.plan(scanned, before, retry_refused, limits, task), task)
 
     def edges_by_cgc(self):
         results = {path: parse(self.root, self.root / path) for path in sorted(scan(self.root))}

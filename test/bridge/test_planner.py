@@ -1,5 +1,6 @@
 """Which files are parsed, which are listed as unparsed, and when one of those is tried again."""
 
+import contextlib
 import json
 from random import Random
 
@@ -10,6 +11,7 @@ from planning import LIMITS, Project, RecordingTask, scan, write
 
 from bridge.analysis import unparsed
 from bridge.core.entry import REFUSED
+from bridge.core.failures import Failure
 
 TINY = {"lib.py": "def greet(name):\n    return name\n", "app.py": "def main():\n    return greet(1)\n"}
 BUNDLE = "".join(f"function f{n}(a){{return f{n + 1}(a)}};" for n in range(2_000))
@@ -86,6 +88,18 @@ def test_a_refused_file_resolves_nothing_until_it_changes_or_is_retried(tmp_path
     assert project.plan({"lib.py": "def greet():\n    pass\n"}, before=before).problems == {}
 
 
+@pytest.mark.parametrize("content", [b"", b"not a database" * 100])
+def test_warming_up_leaves_a_damaged_store_to_the_plan(tmp_path, content):
+    project = Project(tmp_path, TINY)
+    entries = project.plan().entries
+    (project.cache / "parses.sqlite").write_bytes(content)
+    project.restart()
+    project.planner.warm_up(entries)
+    with contextlib.suppress(Failure):  # "outdated", after which the machine starts over.
+        project.plan()
+    assert project.plan().entries == entries
+
+
 def random_change(random, root):
     path = random.choice(["", "a/", "a/b/", "c/"]) + random.choice(
         ["x.py", "y.py", "m.lua", "n.lua", "d.json", "pom.xml"]
@@ -101,10 +115,13 @@ def random_change(random, root):
 @given(seed=st.integers(0, 2**32))
 def test_a_plan_that_follows_another_equals_that_of_a_new_process(tmp_path_factory, seed):
     random, folder = Random(seed), tmp_path_factory.mktemp("random")
-    project, before = Project(folder), {}
+    project, before, earlier = Project(folder), {}, [{}]
     for _ in range(12):
         for _ in range(random.randint(1, 3)):
             random_change(random, project.root)
+        if random.random() < 0.3:
+            project.restart()
+            project.planner.warm_up(random.choice(earlier))
         planned = project.plan(before=before)
         anew = Project(folder).plan(before=before)
         assert anew.totals == {}
@@ -117,4 +134,4 @@ def test_a_plan_that_follows_another_equals_that_of_a_new_process(tmp_path_facto
             for place in (file, *file.parents)
             if place.is_relative_to(project.root)
         } | {str(project.root)}
-        before = planned.entries
+        earlier.append(before := planned.entries)

@@ -85,6 +85,12 @@ class Catalog:
         entry = Entry(content, stat_key, key, self._digests.get(graph_path, NO_EDGES), problem, target)
         return scanned if entry == scanned else entry  # `differing` is quickest with the same object.
 
+    def take_as_planned(self, entries: dict[str, Entry], digests: dict[str, str]) -> None:
+        """For a new catalog: those of a baseline's entries that it would give too need not be worked out again."""
+        self._digests = digests
+        self._entries = {p: e for p, e in entries.items() if p in self.sources and self._entry(p, e) is e}
+        self._due.difference_update(self._entries)
+
     def entries(self, scanned: dict[str, Entry], digests: dict[str, str]) -> dict[str, Entry]:
         """For the baseline. `scanned` is what `unlike` was given; `digests` are of the edges, by graph path."""
         changed, removed = differing(self._digests, digests)

@@ -4,15 +4,18 @@ import contextlib
 import functools
 import sqlite3
 from collections.abc import Iterator
+from concurrent.futures import Future
 from pathlib import Path
 from typing import NamedTuple
 
 from bridge.analysis import store as stores
 from bridge.analysis import unparsed
+from bridge.analysis.background import in_background
 from bridge.analysis.build_files import BuildFiles, is_build_file
 from bridge.analysis.catalog import Catalog
 from bridge.analysis.plan import Plan
 from bridge.analysis.resolver import resolve
+from bridge.analysis.resolving_jobs import load_cgc
 from bridge.analysis.sources import FAILED, LOOKUP_ENDINGS, Keys, Parser, Source, without_symbols
 from bridge.analysis.store import Store
 from bridge.cgc.build import Build, read_build
@@ -51,12 +54,35 @@ class Planner:
         self._build: tuple[str, Build] | None = None
         self._store: Store | None = None
         self._kept: _Kept | None = None
+        self._reading: Future[_Kept | None] | None = None
         # The keys of the files that this process has tried. One that failed for a passing cause is tried by the next.
         self._tried: set[tuple[str, str]] = set()
+
+    def _read_catalog(self, before: dict[str, Entry]) -> _Kept | None:
+        """None if the store is missing, in use or damaged: a turn deals with each of those."""
+        lock = Lease(str(self._folder / LOCK_NAME))
+        with contextlib.suppress(OSError, *stores.DAMAGE), contextlib.ExitStack() as cleanup:
+            cleanup.callback(lock.release)
+            if (self._folder / stores.FILE_NAME).exists() and lock.try_acquire():
+                store = cleanup.enter_context(contextlib.closing(Store(self._folder)))
+                catalog = Catalog(self._root, store.sources())
+                catalog.take_as_planned(before, store.digests())
+                return _Kept(store.revision(), catalog)
+        return None
+
+    def warm_up(self, before: dict[str, Entry]) -> None:
+        """Begins, in the background, with what any plan needs first. `before` was planned with the same settings."""
+        self._workers.start_one(load_cgc)
+        if not (self._kept or self._reading):
+            self._reading = in_background(self._read_catalog, before)
 
     @contextlib.contextmanager
     def turn(self, task: Task, *, afresh: bool = False) -> Iterator[None]:
         """Plans are made and used inside this. Other processes that work on the same project wait for their turn."""
+        self._workers.start_one(load_cgc)
+        if reading := self._reading:
+            self._reading = None
+            self._kept = task.result(reading)
         # The folder itself is the project's lease, which only a run that has opened the database takes.
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         (self._folder / LOCK_NAME).mkdir(exist_ok=True)

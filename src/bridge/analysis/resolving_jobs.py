@@ -7,7 +7,8 @@ from pathlib import Path
 
 from bridge.analysis.entries import Packed, as_bytes, fetcher, pack
 from bridge.analysis.store import Reader, Resolved
-from bridge.cgc.file_resolution import FileResolver
+from bridge.cgc.file_resolution import FileResolver, prepare_resolvers
+from bridge.cgc.parsing import prepare_parsers
 from bridge.cgc.resolution import resolve_project
 from bridge.cgc.steps import TO_SYMBOL_KINDS
 from bridge.cgc.tables import Project, Tables
@@ -72,6 +73,12 @@ def _compared(store: Reader, file: str, now: tuple[list[ResolvedEdge], list[bool
     old, new = _by_target(*store.edges(file)), _by_target(*now)
     changed = {target for target in old.keys() | new.keys() if old.get(target) != new.get(target)}
     return _resolved(store, file, now, changed if old else {None}, reads)
+
+
+def load_cgc() -> None:
+    """What takes a new worker longest."""
+    prepare_parsers()
+    prepare_resolvers()
 
 
 class _Job:

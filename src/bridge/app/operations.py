@@ -7,7 +7,7 @@ from pathlib import Path
 from bridge.app.serving import Serving
 from bridge.core import protocol
 from bridge.core.failures import Failure, is_lost_connection
-from bridge.core.protocol import AnyRequest, McpRequest, Move, Probed, Refused, RepairScope, ServerTrouble
+from bridge.core.protocol import AnyRequest, Interjection, Move, Probed, Refused, RepairScope, ServerTrouble
 from bridge.core.task import Task
 from bridge.host.location import Location, create_local_context, default_root, root_candidates
 from bridge.host.processes import cgc_processes, descends_from
@@ -67,6 +67,7 @@ class Operations:
 
     def _probe(self, request: protocol.Probe, task: Task) -> Probed:
         trouble = self._server_trouble()
+        self._project_of(request).read_ahead()
         database = self.access.open_for_reading(task)
         indexed = repositories(database) if database else {}
         root = next((folder for folder in self._candidates() if folder.as_posix() in indexed), None)
@@ -91,7 +92,7 @@ class Operations:
         return self._serving
 
     def serve(self, request: AnyRequest, task: Task, amid_a_run: bool) -> object:
-        if not isinstance(request, McpRequest):
+        if not isinstance(request, Interjection):
             # A graph that one of cgc's own jobs is writing can be neither judged nor synced.
             task.wait_until(lambda: not self.has_jobs(), lambda: "an indexing job that was started through MCP")
         match request:
@@ -99,6 +100,10 @@ class Operations:
                 return request.reply(self._project_of(request).describe())
             case protocol.Probe():
                 return request.reply(self._probe(request, task))
+            case protocol.WarmUp():
+                if self._project:
+                    self._project.warm_up()
+                return request.reply({})
             case protocol.Prepare():
                 create_local_context(self.location)
                 return request.reply({})

@@ -15,7 +15,17 @@ from bridge.app.operations import Operations
 from bridge.cgc.version import checked_version
 from bridge.core import limits
 from bridge.core.failures import Cancelled, Failure, as_failure
-from bridge.core.protocol import AnyRequest, CallTool, ListProjects, ListTools, McpRequest, Refused, Remove, Reply
+from bridge.core.protocol import (
+    AnyRequest,
+    Interjection,
+    ListProjects,
+    ListTools,
+    McpRequest,
+    Refused,
+    Remove,
+    Reply,
+    WarmUp,
+)
 from bridge.core.task import POLL_INTERVAL, Task
 from bridge.host.location import locate
 
@@ -45,11 +55,11 @@ class Server:
         return self._operations
 
     def _between_steps(self, working: Task | None) -> None:
-        """Answers the MCP requests that have come, and lets other projects have their turn."""
+        """Answers the interjections that have come, and lets other projects have their turn."""
         if self._operations is None:
             return
         access = self._operations.access
-        answerable = ListTools if access.connecting else ListTools | CallTool
+        answerable = ListTools | WarmUp if access.connecting else Interjection
         while received := self._channel.take(lambda request: isinstance(request, answerable)):
             self._handle(received, amid_a_run=True)
         if not (access.connecting or self._operations.has_jobs()):
@@ -65,7 +75,7 @@ class Server:
 
     def _handle(self, received: Received, amid_a_run: bool = False) -> None:
         request = received.request
-        meanwhile = (lambda _: None) if isinstance(request, McpRequest) else self._between_steps
+        meanwhile = (lambda _: None) if isinstance(request, Interjection) else self._between_steps
         task = ChannelTask(self._channel, received, meanwhile)
         reply: Reply = {"id": received.id}
         try:

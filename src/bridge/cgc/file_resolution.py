@@ -70,6 +70,11 @@ def _modules() -> tuple[ModuleType, ModuleType]:
     return patched(CALLS, _CHANGES), patched(INHERITANCE, [(r"= _build_node_label_index\(.*", "= node_labels")])
 
 
+def prepare_resolvers() -> None:
+    if can_resolve_by_file():
+        _modules()
+
+
 def _filled(data: Row, definitions: object, **given: object) -> dict[str, dict[object, object]]:
     tables: dict[str, dict[object, object]] = {name: {} for name in _GIVEN}
     _modules()[0].build_function_call_groups(tables | given, [], [data], definitions)

@@ -210,6 +210,11 @@ class Probe(Limited[Probed]):
 
 
 @dataclass(frozen=True, kw_only=True)
+class WarmUp(Request[Done]):
+    """Says that a sync is likely to follow, so that the bridge can get ready while a probe waits. Changes nothing."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Prepare(Request[Done]):
     """Creates the project's own context, in per-repo mode."""
 
@@ -280,9 +285,12 @@ class CallTool(Request[ToolAnswer]):
     rows: list[Row] | None = None
 
 
-AnyRequest = Locate | Probe | Prepare | Release | Audit | Sync | Repair | ListProjects | Remove | ListTools | CallTool
-# These are answered between the steps of a run.
+AnyRequest = (
+    Locate | Probe | WarmUp | Prepare | Release | Audit | Sync | Repair | ListProjects | Remove | ListTools | CallTool
+)
 McpRequest = ListTools | CallTool
+# These are answered between the steps of another.
+Interjection = McpRequest | WarmUp
 
 
 def op_of(kind: type) -> str:

@@ -61,6 +61,10 @@ def main(parent: str) -> None:
     job, seconds = None, 0.0
     while True:
         kind, payload = pickle.load(requests)
+        if kind == "load":
+            with contextlib.suppress(Exception):  # A job meets the same error, and has somebody to tell.
+                payload()
+            continue
         try:
             if kind == "job":
                 make_job, seconds = payload

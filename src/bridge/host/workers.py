@@ -76,10 +76,13 @@ class _Worker:
         replies.put((self, "died", None))
 
     def send(self, position: int | None, payload: object) -> None:
-        assert self.process.stdin
         self.pending.append(position)
+        self.write("job" if position is None else "item", payload)
+
+    def write(self, kind: str, payload: object) -> None:
+        assert self.process.stdin
         with contextlib.suppress(OSError):  # Its reader reports that it has died.
-            self.process.stdin.write(pickle.dumps(("job" if position is None else "item", payload)))
+            self.process.stdin.write(pickle.dumps((kind, payload)))
             self.process.stdin.flush()
 
     def kill(self) -> None:
@@ -110,6 +113,12 @@ class Workers:
 
     def _drop_unusable(self) -> None:
         self._drop([worker for worker in self._workers if worker.pending or worker.process.poll() is not None])
+
+    def start_one(self, load: Callable[[], None]) -> None:
+        """Unless there is a worker. It calls `load` while the caller goes on."""
+        if not self._workers:
+            self._workers.append(_Worker(self._replies))
+            self._workers[0].write("load", functools.partial(_prepared, self._prepare, load))
 
     def rest(self) -> None:
         """Keeps one worker, so that the next edit need not wait for it to start."""

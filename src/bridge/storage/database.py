@@ -1,7 +1,7 @@
 """What the bridge needs of an open database, whichever it is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from typing import cast
 
 from bridge.core.shapes import Driver, Result, Row
@@ -28,6 +28,10 @@ class Database(ABC):
     @abstractmethod
     def query(self, text: str, **parameters: object) -> list[list[object]]:
         """Cypher of ours, sent as it is."""
+
+    def queries(self, scoped: list[tuple[str, object]]) -> Iterator[list[list[object]]]:
+        """The rows of each query, given its parameter `scope`. They may run side by side."""
+        return (self.query(text, scope=scope) for text, scope in scoped)
 
     @abstractmethod
     def read(self, query: str, parameters: Row, graph_name: str | None, limit: QueryLimit) -> Result:

@@ -4,6 +4,8 @@ import functools
 import importlib
 import math
 import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 from typing import cast
 
@@ -73,6 +75,11 @@ class FalkorDatabase(Database):
         return cast(
             "list[list[object]]", run(whole, parameters, timeout=self._allowed_ms(OWN_READ_MS)).result_set[0][0]
         )
+
+    def queries(self, scoped: list[tuple[str, object]]) -> Iterator[list[list[object]]]:
+        """Two at a time, so that the server works on one while the answer to the other is decoded."""
+        with ThreadPoolExecutor(2) as pool:
+            return iter(list(pool.map(lambda each: self.query(each[0], scope=each[1]), scoped)))
 
     def run(self, query: str, /, **parameters: object) -> object:
         return super().run(falkor_padding.cgc_statement(query, parameters, self), **parameters)

@@ -83,29 +83,37 @@ class ProjectGraph:
         scopes: list[tuple[str, object]] = [("STARTS WITH", self._prefix)] * whole
         scopes += [("IN", listed)] * bool(listed)
         own_node: list[tuple[str, object]] = [("=", self.root)] * (whole or self.root in paths)
-        for label in (label for label in labels if label in self._labels):
-            for test, scope in own_node if label == "Repository" else scopes:
-                query = f"MATCH (a:{quoted(label)}){rest.replace('SCOPE', f'a.path {test} $scope')}"
-                yield from ((label, row) for row in self.database.query(query, scope=scope))
+        asked = [
+            (label, f"MATCH (a:{quoted(label)}){rest.replace('SCOPE', f'a.path {test} $scope')}", scope)
+            for label in labels
+            if label in self._labels
+            for test, scope in (own_node if label == "Repository" else scopes)
+        ]
+        answers = self.database.queries([(query, scope) for _, query, scope in asked])
+        return ((label, row) for (label, _, _), rows in zip(asked, answers, strict=True) for row in rows)
 
     # ---- Reading ----
 
     def count_by_path(self, paths: Collection[str], *, whole: bool) -> Counts:
         """Nodes, outgoing edges and symbols, by path."""
+
+        def counted(labels: Iterable[str], pattern: str, nodes: str, edges: str) -> Iterator[tuple[str, list[object]]]:
+            # Most paths have the same figures as others, and a client decodes each value slowly.
+            figures = f"WITH a.path AS place, {nodes} AS nodes, {edges} AS edges RETURN nodes, edges, collect(place)"
+            return self._each(labels, f"{pattern} WHERE SCOPE {figures}", paths, whole=whole)
+
+        degree, with_edges = self.database.out_degree_of("a"), self._owned("Parameter", *BUILD_MODULES)
+        rows = list(counted(with_edges, "", "count(*)", f"toInteger(sum({degree}))" if degree else "0"))
+        if not degree:
+            rows += counted({label for label, _ in rows}, "-[r]->()", "0", "count(r)")
+        rows += counted(["Parameter"], "", "count(*)", "0")
         counts: Counts = defaultdict(lambda: [0, 0, 0])
-        degree = self.database.out_degree_of("a")
-        found = set()
-        nodes = f" WHERE SCOPE RETURN a.path, count(*){degree and f', toInteger(sum({degree}))'}"
-        for label, row in self._each(self._owned(*BUILD_MODULES), nodes, paths, whole=whole):
-            path, count, *edge_count = cast("tuple[str, int, int]", row)
-            of_path = counts[path]
-            of_path[0] += count
-            of_path[1] += 0 if label == "Parameter" else sum(edge_count)
-            of_path[2] += 0 if label in NO_SYMBOLS else count
-            found.add(label)
-        edges = "-[r]->() WHERE SCOPE RETURN a.path, count(r)"
-        for _, row in self._each([] if degree else found - {"Parameter"}, edges, paths, whole=whole):
-            counts[str(row[0])][1] += cast("int", row[1])
+        for label, row in rows:
+            nodes, edges, places = cast("tuple[int, int, list[str]]", row)
+            for of_path in map(counts.__getitem__, places):
+                of_path[0] += nodes
+                of_path[1] += edges
+                of_path[2] += 0 if label in NO_SYMBOLS else nodes
         return dict(counts)
 
     def size(self) -> dict[str, int]:

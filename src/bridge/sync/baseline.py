@@ -95,7 +95,8 @@ def load(file: Path) -> Baseline | None:
     try:
         found = json.loads(trailer)
         baseline = replace(baseline, counts=found["counts"], orphan_candidates=found["loose"], passes=found["passes"])
+        baseline.history.counts(baseline.counts)  # Here, because a baseline is often read ahead of its use.
         return replace(baseline, totals=found.get("totals", []))
-    except (ValueError, KeyError, TypeError):
+    except (ValueError, KeyError, TypeError, AttributeError):
         # The scan stops before the trailer, and both must take the file for the same revision.
         return replace(baseline, settings_digest="", doubt="unverified")

@@ -67,11 +67,16 @@ class Project:
         self._workers = Workers(functools.partial(use_settings, location.settings))
         self._planner = Planner(root, self.file.parent, self.settings_digest, self._workers)
         self._baseline: Baseline | None = None
+        self._reading: futures.Future[Baseline | None] | None = None
         # The baseline's revision and the database's totals when a count last found them to agree.
         self._agreed: tuple[object, ...] = ()
 
     def close(self) -> None:
         self._workers.close()
+
+    def warm_up(self) -> None:
+        baseline = self.load_baseline()
+        self._planner.warm_up(baseline.files if baseline and baseline.settings_digest == self.settings_digest else {})
 
     def describe(self) -> ProjectInfo:
         location = self.location
@@ -104,7 +109,15 @@ class Project:
 
     # ---- The baseline ----
 
+    def read_ahead(self) -> None:
+        """Reads the baseline in the background, for a probe that first has to wait for the database."""
+        if not (self._baseline or self._reading):
+            self._reading = in_background(baselines.load, self.file)
+
     def load_baseline(self) -> Baseline | None:
+        if reading := self._reading:
+            self._reading = None
+            self._baseline = reading.result()
         header = baselines.read_header(self.file)
         if not (header and self._baseline and header.get("revision") == self._baseline.revision):
             self._baseline = baselines.load(self.file)
