@@ -108,7 +108,9 @@ async function dropDeletedFacts({ configuration }: Call, root: string): Promise<
 
 export function run(call: Call, action: Action): Promise<number> {
   const { json, quiet, "if-indexed": ifIndexed } = call.invocation;
-  return whenSettled(call, action, async ({ status: found, asked }) => {
+  return whenSettled(call, action, async ({ session, status: found, asked }) => {
+    // Redis saves and stops meanwhile.
+    session.send({ type: "SHUTDOWN" });
     if (found.root) await dropDeletedFacts(call, found.root);
     if (asked?.outcome === "declined" && !canAsk(call)) return refuseUnasked(call);
     const excused = ifIndexed && (found.state === "unindexed" || found.reason === "root-refused");
