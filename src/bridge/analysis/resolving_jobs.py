@@ -119,8 +119,9 @@ class Resolving(_Job):
         file, only_moves = item
         if only_moves and (retargeted := self._retargeted(file)):
             return retargeted
-        edges = self._resolver.resolve(file, self._store.parses_at(file))
-        can_match = list(map(self._resolver.can_match, edges))
+        with self._store.snapshot():
+            edges = self._resolver.resolve(file, self._store.parses_at(file))
+            can_match = list(map(self._resolver.can_match, edges))
         return _compared(self._store, file, (edges, can_match), as_bytes(self._tables.reads))
 
 

@@ -89,6 +89,13 @@ class Reader:
     def close(self) -> None:
         self._db.close()
 
+    @contextlib.contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """For many reads, each of which would otherwise take and free the file's lock."""
+        with self._db:
+            self._db.execute("BEGIN")
+            yield
+
     def _one(self, query: str, *parameters: object) -> object:
         """The unpickled value that the query selects, if any."""
         row = self._db.execute(query, parameters).fetchone()

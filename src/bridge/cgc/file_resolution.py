@@ -51,6 +51,8 @@ _CHANGES = [
     (r"in function_index\.items\(\):", "in ():"),
     (r"in enumerate\(all_file_data\):", "in enumerate(to_resolve):"),
     (r"^def detect_lang_from_path", r"@lru_cache(maxsize=None)\n\g<0>"),
+    # It reads each argument character by character.
+    (r"^    def split_named_argument.*", r"\g<0>\n        if '=' not in arg: return None, arg.strip()"),
     # Three searches that cgc makes anew for each call, through the project or the file.
     (r"in extension_method_index\n", "in extensions_named(called_name)\n"),
     (r"for path in candidates:\n", "for path in first_imported(candidates, local_imports):\n"),

@@ -1,7 +1,7 @@
 """What the bridge needs of an open database, whichever it is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import cast
 
 from bridge.core.shapes import Driver, Result, Row
@@ -45,11 +45,17 @@ class Database(ABC):
     def prepare_for_writes(self) -> None: ...
 
     @abstractmethod
-    def save(self, task: Task, *, urgent: bool) -> None:
-        """Makes the writes last. Unless `urgent`, a database for which that is slow may put it off."""
-
-    @abstractmethod
     def close(self) -> None: ...
+
+    def start_saving(self, task: Task, *, urgent: bool) -> Callable[[], None]:
+        """Returns what waits until the writes will last. Unless `urgent`, that may be put off where it is slow.
+
+        Most databases have committed each statement, or save by their own rules.
+        """
+        return lambda: None
+
+    def save(self, task: Task) -> None:
+        self.start_saving(task, urgent=True)()
 
     def resume(self) -> None:
         """Opens a suspended database again."""

@@ -12,7 +12,7 @@ from typing import cast
 from bridge.cgc.drivers import create_schema, falkor_driver
 from bridge.core.failures import Failure, is_lost_connection
 from bridge.core.shapes import Driver, Result, Row
-from bridge.core.task import POLL_INTERVAL, Task
+from bridge.core.task import POLL_INTERVAL
 from bridge.host.location import Location
 from bridge.storage import falkor_padding
 from bridge.storage.database import Database, quoted
@@ -138,9 +138,6 @@ class FalkorDatabase(Database):
                 self._drop_index(str(label), "occurrence_index")
         while any(status != "OPERATIONAL" for (status,) in self.query("CALL db.indexes() YIELD status RETURN status")):
             time.sleep(POLL_INTERVAL)
-
-    def save(self, task: Task, *, urgent: bool) -> None:
-        """A server saves by its own rules."""
 
     def is_current(self) -> bool:
         try:

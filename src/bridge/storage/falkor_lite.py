@@ -7,6 +7,7 @@ import re
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from importlib.util import find_spec
 from pathlib import Path
@@ -74,7 +75,7 @@ class FalkorLite(FalkorDatabase):
         failed = info["rdb_last_bgsave_status"] != "ok"
         return _Saves(info.get("rdb_saves"), info["rdb_last_save_time"], bool(info["rdb_bgsave_in_progress"]), failed)
 
-    def _start_saving(self) -> bool:
+    def _try_saving(self) -> bool:
         try:
             return bool(self._redis.bgsave(schedule=False))
         except Exception as error:
@@ -82,16 +83,19 @@ class FalkorLite(FalkorDatabase):
                 return False
             raise
 
-    def save(self, task: Task, *, urgent: bool) -> None:
+    def start_saving(self, task: Task, *, urgent: bool) -> Callable[[], None]:
         """Redis writes all projects each time, so a small change to a large database is left to its own schedule.
 
         It saves when it stops, too. If it is killed before, the older `indexed_at` shows that, and an audit follows.
         """
         is_large = os.path.exists(self._file) and os.path.getsize(self._file) > ALWAYS_SAVED_BYTES
         if is_large and not urgent and not self._save_state().failed:
-            return
+            return lambda: None
         # SAVE would keep every other client waiting.
-        task.wait_until(self._start_saving, lambda: "FalkorDB to finish an earlier save")
+        task.wait_until(self._try_saving, lambda: "FalkorDB to finish an earlier save")
+        return lambda: self._await_save(task)
+
+    def _await_save(self, task: Task) -> None:
         while self._save_state().in_progress:
             task.progress("saving")
             time.sleep(POLL_INTERVAL / 5)

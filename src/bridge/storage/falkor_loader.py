@@ -54,7 +54,7 @@ class FalkorLoader:
 
     def _run(self, query: str, rows: Sequence[object]) -> object:
         """Each query returns one value: long results are slow to decode, and a server may cut them short."""
-        text = json.dumps(rows, ensure_ascii=False, separators=(",", ":"))
+        text = json.dumps(rows, ensure_ascii=False, check_circular=False, separators=(",", ":"))
         return self._send(query, rows if _UNICODE_ESCAPE.search(text) else _Literal(text))[0][0]
 
     def _ids(self, query: str, rows: Sequence[Row], keys: list[str]) -> list[NodeId]:
@@ -84,22 +84,22 @@ class FalkorLoader:
         return [ids[row[key]] for row in rows]
 
     def find_nodes(self, label: str, names: Mapping[str, Collection[str]], keys: list[str]) -> list[tuple[NodeId, Row]]:
+        """Numbers come as JSON, and what nodes have in common only once, since the client decodes each value slowly."""
         paths = list(names)
+        shared = [key for key in keys if key not in ("name", "line_number")]
         query = (
             f"UNWIND $rows AS row MATCH (n:{quoted(label)} {{path: row[1]}}) WITH row, n WHERE n.name IN row[2] "
-            f"RETURN collect([row[0], id(n), {', '.join(f'n.{quoted(key)}' for key in keys)}])"
+            f"WITH [{', '.join(f'n.{quoted(key)}' for key in shared)}] AS shared, collect(n.name) AS names, "
+            "toJSON(collect([row[0], id(n), n.line_number])) AS numbers RETURN collect([shared, names, numbers])"
         )
-        found = self._run(query, [[at, path, list(names[path])] for at, path in enumerate(paths)])
-        return [
-            (
-                node,
-                {
-                    "path": paths[at],
-                    **{key: value for key, value in zip(keys, values, strict=True) if value is not None},
-                },
-            )
-            for at, node, *values in cast("list[list[int]]", found)
-        ]
+        groups = self._run(query, [[at, path, list(names[path])] for at, path in enumerate(paths)])
+        found = []
+        for values, own_names, numbers in cast("list[tuple[list[object], list[str], str]]", groups):
+            common = dict(zip(shared, values, strict=True))
+            for name, (at, node, line) in zip(own_names, json.loads(numbers), strict=True):
+                row = {"path": paths[at], "name": name, "line_number": line, **common}
+                found.append((node, {key: value for key, value in row.items() if value is not None}))
+        return found
 
     def _connect(self, clause: str, source: str, target: str, rows: list[EdgeRow], keys: list[str]) -> None:
         query = f"{_ENDS.format(source=quoted(source), target=quoted(target))} {clause} RETURN count(*)"

@@ -53,7 +53,7 @@ def fragment_of(root: Path, files: list[Row]) -> Fragment | None:
         for data in files:
             writer.file(data)
         fragment = as_fragment(dry_run.graph, dry_run.left)
-        text = json.dumps(fragment, ensure_ascii=False, allow_nan=False)
+        text = json.dumps(fragment, ensure_ascii=False, allow_nan=False, check_circular=False)
         text.encode()
     except (Unsupported, Exception):
         return None

@@ -13,7 +13,6 @@ from bridge.cgc.drivers import create_kuzu_tables, knows_kuzu_keys, kuzu_buffer_
 from bridge.core.constants import DAMAGE_SIGNS, EMBEDDED_BACKENDS, LOCK_SIGNS
 from bridge.core.failures import Failure, reason_in
 from bridge.core.shapes import Driver, Result, Row
-from bridge.core.task import Task
 from bridge.host.location import Location
 from bridge.host.processes import lock_holder
 from bridge.storage import kuzu_batches
@@ -146,9 +145,6 @@ class KuzuDatabase(Database):
         if (self._file, self._inode) not in _migrated or not self.labels():
             create_kuzu_tables(self._connections[0])
             _migrated.add((self._file, self._inode))
-
-    def save(self, task: Task, *, urgent: bool) -> None:
-        """Each statement was committed to the WAL; closing makes the checkpoint."""
 
     def is_current(self) -> bool:
         return os.path.exists(self._file) and os.stat(self._file).st_ino == self._inode

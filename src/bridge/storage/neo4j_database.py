@@ -8,7 +8,6 @@ from bridge.cgc.drivers import create_schema, neo4j_driver
 from bridge.core.failures import Failure
 from bridge.core.protocol import Reason
 from bridge.core.shapes import Driver, Record, Result, Row
-from bridge.core.task import Task
 from bridge.host.location import Location
 from bridge.storage.database import Database
 from bridge.storage.query_limit import QueryLimit
@@ -88,9 +87,6 @@ class Neo4jDatabase(Database):
         if not self._prepared:
             create_schema(self._driver, self.backend)
             self._prepared = True
-
-    def save(self, task: Task, *, urgent: bool) -> None:
-        """Each statement was committed."""
 
     def close(self) -> None:
         self._close()

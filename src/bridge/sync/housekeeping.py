@@ -69,6 +69,6 @@ def remove_project(root: Path, access: Access, cache: Path, task: Task) -> None:
         if database and (graph := ProjectGraph(database, root)).exists:
             database.prepare_for_writes()
             graph.delete_project(task)
-            database.save(task, urgent=True)
+            database.save(task)
     for folder in folders:
         shutil.rmtree(folder, ignore_errors=True)

@@ -297,7 +297,7 @@ class Project:
             )
             baseline.indexed_at = repositories(graph.database)[graph.root]
         elif known and known.doubt == "interrupted":
-            database.save(task, urgent=True)
+            database.save(task)
         baseline.totals = graph.totals()
         self._record(self._completed(rewrite.plan, baseline, round(time.time() * 1000)))
         return len(rewrite.stale)

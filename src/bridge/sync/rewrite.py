@@ -187,9 +187,10 @@ class Rewrite:
         # A snapshot that redis took during the run must not have the `indexed_at` of the finished graph.
         writer.writer.repository()
         self.task.progress("saving")
-        self.graph.database.save(self.task, urgent=len(self.graph_paths) > MOST_UNSAVED)
+        await_save = self.graph.database.start_saving(self.task, urgent=len(self.graph_paths) > MOST_UNSAVED)
         touched = self.graph_paths | gone | linked | other_edges.keys() | _folders_of(self.graph_paths | gone)
         counts = self._read_back(touched | {self.graph.root}, anywhere or len(touched) > MOST_LISTED, refused)
+        await_save()
         passes = {**baseline.passes, **passes}
         return replace(
             baseline, files=self.plan.entries, counts=counts, doubt=None, orphan_candidates=[], passes=passes

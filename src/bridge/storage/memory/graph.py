@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from bridge.core.shapes import Row
 
-INDEXED_KEYS = ("name", "path", "artifact_id")
+INDEXED_KEYS = ("name", "path", "artifact_id", "line_number", "occurrence_index", "function_line_number")
 
 
 class Element:
@@ -44,15 +44,26 @@ class MemoryGraph:
         self._by_label: dict[str, list[Element]] = defaultdict(list)
         # By label and indexed keys, made at the first search for those keys.
         self._indexes: dict[str, dict[tuple[str, ...], Index]] = defaultdict(dict)
+        # By label and wanted keys, those of them that are indexed, and their index.
+        self._searches: dict[tuple[str, tuple[str, ...]], tuple[tuple[str, ...], Index]] = {}
         # Only what a node was created with is indexed: that never changes.
         self._identity: dict[str, list[str]] = {}
 
-    def find(self, label: str, wanted: Row) -> list[Element]:
-        keys = tuple(key for key in self._identity.get(label, ()) if key in wanted)
+    def _index(self, label: str, wanted: tuple[str, ...]) -> tuple[tuple[str, ...], Index]:
+        keys = tuple(key for key in wanted if key in self._identity.get(label, ()))
         if (index := self._indexes[label].get(keys)) is None:
             index = self._indexes[label][keys] = {}
             for node in self._by_label[label]:
                 _add(index, keys, node)
+        return keys, index
+
+    def find(self, label: str, wanted: Row) -> list[Element]:
+        if label not in self._identity or None in wanted.values():
+            return []
+        search = label, tuple(wanted)
+        keys, index = self._searches.get(search) or self._searches.setdefault(search, self._index(*search))
+        if len(keys) == len(wanted):
+            return [*index.get(tuple(wanted.values()), ())]
         return [node for node in index.get(tuple(map(wanted.get, keys)), ()) if node.has(wanted)]
 
     def create(self, label: str, properties: Row) -> Element:
