@@ -6,6 +6,7 @@ from falkordb import FalkorDB
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bridge.storage.fragment import fragment_of
 from bridge.storage.memory.cypher import DryRun, Unsupported
 
 STATEMENTS = [
@@ -64,6 +65,13 @@ def test_any_series_of_statements_leaves_the_same_graph(falkor, series):
     assert sorted(ours) == sorted(real)
 
 
+@pytest.mark.parametrize("text", ["{0}", "a\\", "'); graph.nodes.clear(); ('", "two\nlines"])
+def test_the_texts_and_names_of_a_statement_stay_text(text):
+    memory = DryRun()
+    memory.run(f'MERGE (graph:`{text}` {{name: "{text}"}}) SET graph.for = coalesce($none, "{text}")', none=None)
+    assert [(node.label, node.properties) for node in memory.graph.nodes] == [(text, {"name": text, "for": text})]
+
+
 def test_both_refuse_to_merge_on_null(falkor):
     with pytest.raises(redis.ResponseError):
         falkor.query("MERGE (f:File {path: $path})", {"path": None})
@@ -76,3 +84,10 @@ def test_an_unknown_form_is_refused_past_the_handlers_of_cgc(statement):
     with pytest.raises(Unsupported) as refused:
         DryRun().run(statement)
     assert not isinstance(refused.value, Exception)
+
+
+@pytest.mark.parametrize(("source", "is_loaded"), [("\0", False), ("\\\0", False), (r"/[\u0000-\u007E]/", True)])
+def test_a_file_with_a_nul_character_is_left_to_the_database(tmp_path, source, is_loaded):
+    function = {"name": "f", "line_number": 1, "source": source}
+    data = {"path": str(tmp_path / "a.js"), "lang": "javascript", "functions": [function]}
+    assert (fragment_of(tmp_path, [data]) is not None) == is_loaded

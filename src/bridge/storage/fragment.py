@@ -57,4 +57,5 @@ def fragment_of(root: Path, files: list[Row]) -> Fragment | None:
         text.encode()
     except (Unsupported, Exception):
         return None
-    return None if "\\u0000" in text else fragment
+    # A NUL character, and not source code that spells one.
+    return None if "\\u0000" in text and "\\u0000" in text.replace("\\\\", "") else fragment

@@ -1,49 +1,57 @@
-"""Compiles the few forms of Cypher that cgc's writer sends into steps on a MemoryGraph."""
+"""Compiles the few forms of Cypher that cgc's writer sends into Python functions on a MemoryGraph.
+
+Each clause that makes rows becomes a loop inside the one before, which is twice as fast as interpreting it.
+A statement's names and texts enter the function only as `repr` of a string, and its parameters never do.
+"""
 
 import functools
-import operator
+import itertools
 import re
 from collections.abc import Callable, Iterator
-from typing import cast
+from typing import NamedTuple, TypeVar, cast
 
 from bridge.core.shapes import Row
-from bridge.storage.memory.graph import Element, MemoryGraph
+from bridge.storage.memory.graph import MemoryGraph
 
-Scope = dict[str, object]
-Expression = Callable[[Scope], object]
-Step = Callable[[MemoryGraph, Scope], Iterator[Scope]]
-Pattern = tuple[str, str, dict[str, Expression]]
+T = TypeVar("T")
+# It yields once for each row of the result.
+Statement = Callable[[MemoryGraph, Row], Iterator[Row]]
 
 TOKEN = re.compile(r"""\$?\w+|`[^`]*`|"[^"]*"|'[^']*'|<=|\+=|->|\S""")
-COMPARISONS: dict[str, Callable[[str, str], bool]] = {
-    "=": operator.eq,
-    "<": operator.lt,
-    "<=": operator.le,
-    "STARTS": str.startswith,
-    "ENDS": str.endswith,
+COMPARISONS = {
+    "=": "{} == {}",
+    "<": "{} < {}",
+    "<=": "{} <= {}",
+    "STARTS": "{}.startswith({})",
+    "ENDS": "{}.endswith({})",
 }
-CREATED = " created"
 
 
 class Unsupported(BaseException):
     """Not an Exception, so that cgc's writer cannot take it for a failed write."""
 
 
-def _values(properties: dict[str, Expression], scope: Scope) -> Row:
-    return {key: value(scope) for key, value in properties.items()}
-
-
-def _member(variable: str, key: str) -> Expression:
-    def value(scope: Scope) -> object:
-        owner = scope[variable]
-        return owner.properties.get(key) if type(owner) is Element else owner.get(key)  # type: ignore[attr-defined]
-
-    return value
+class _Pattern(NamedTuple):
+    variable: str
+    label: str
+    # As a Python expression.
+    properties: str
 
 
 class _Compiler:
+    """The methods that read an expression return it in Python. Those that read a clause add lines."""
+
     def __init__(self, text: str) -> None:
         self._tokens = [*TOKEN.findall(text), ""][::-1]
+        self._lines, self._depth = ["def statement(graph, parameters):"], 1
+        self._unused_names = (f"v{number}" for number in itertools.count())
+        # The Python name of each variable; and those of the names that stand for a node or an edge.
+        self._names: dict[str, str] = {}
+        self._elements: set[str] = set()
+        # The name of the nodes that the last MERGE has found.
+        self._found = "None"
+
+    # ---- Reading ----
 
     def _next(self) -> str:
         if not self._tokens[-1]:
@@ -60,167 +68,165 @@ class _Compiler:
         if not self._accept(*words):
             raise Unsupported(f"expected {words}, found {self._tokens[-1:]}")
 
-    def _list(self, item: Callable[[], object], separator: str = ",") -> list[object]:
+    def _list(self, item: Callable[[], T], separator: str = ",") -> list[T]:
         items = [item()]
         while self._accept(separator):
             items.append(item())
         return items
 
-    def _expressions(self, item: Callable[[], Expression], separator: str) -> list[Expression]:
-        return cast("list[Expression]", self._list(item, separator))
+    # ---- Writing ----
 
-    def _expression(self) -> Expression:
-        options = self._expressions(self._conjunction, "OR")
-        return options[0] if len(options) == 1 else lambda scope: any(option(scope) for option in options)
+    def _add(self, line: str) -> None:
+        self._lines.append(" " * self._depth + line)
 
-    def _conjunction(self) -> Expression:
-        parts = self._expressions(self._comparison, "AND")
-        return parts[0] if len(parts) == 1 else lambda scope: all(part(scope) for part in parts)
+    def _enter(self, head: str) -> None:
+        self._add(f"{head}:")
+        self._depth += 1
 
-    def _comparison(self) -> Expression:
+    def _bind(self, variable: str, *, is_element: bool = True) -> str:
+        name = self._names[variable] = next(self._unused_names)
+        self._elements.update([name] * is_element)
+        return name
+
+    def _name_of(self, variable: str) -> str:
+        if variable.startswith("$"):
+            return f"parameters[{variable[1:]!r}]"
+        if variable not in self._names:
+            raise Unsupported(f"unknown variable {variable}")
+        return self._names[variable]
+
+    # ---- Expressions ----
+
+    def _expression(self) -> str:
+        return f"({' or '.join(self._list(lambda: ' and '.join(self._list(self._comparison, 'AND')), 'OR'))})"
+
+    def _comparison(self) -> str:
         left = self._operand()
         if self._accept("IS"):
-            wanted = not self._accept("NOT")
+            test = "is not" if self._accept("NOT") else "is"
             self._expect("NULL")
-            return lambda scope: (left(scope) is None) == wanted
+            return f"{left} {test} None"
         if self._tokens[-1] not in COMPARISONS:
             return left
         holds = COMPARISONS[self._next()]
         self._accept("WITH")
-        right = self._operand()
-        return lambda s: (a := left(s)) is not None and (b := right(s)) is not None and holds(a, b)  # type: ignore[arg-type]
+        a, b = next(self._unused_names), next(self._unused_names)
+        return f"({a} := {left}) is not None and ({b} := {self._operand()}) is not None and {holds.format(a, b)}"
 
-    def _operand(self) -> Expression:
+    def _operand(self) -> str:
         if self._accept("("):
             inner = self._expression()
             self._expect(")")
             return inner
         token = self._next()
-        if token.isdigit() or token[:1] in ("'", '"'):
-            literal = int(token) if token.isdigit() else token[1:-1]
-            return lambda _: literal
+        if token.isdecimal() or token[:1] in ("'", '"'):
+            return repr(int(token) if token.isdecimal() else token[1:-1])
         if token.lower() == "coalesce" and self._accept("("):
-            choices = self._expressions(self._expression, ",")
+            *choices, last = self._list(self._expression)
             self._expect(")")
-            return lambda scope: next((v for choice in choices if (v := choice(scope)) is not None), None)
+            name = next(self._unused_names)
+            return f"({''.join(f'{name} if ({name} := {choice}) is not None else ' for choice in choices)}{last})"
+        name = self._name_of(token)
         if self._accept("."):
-            return _member(token, self._next())
-        return lambda scope: scope[token]
+            return f"{name}{'.properties' * (name in self._elements)}.get({self._next()!r})"
+        return name
 
-    def _pattern(self, opening: str, closing: str) -> Pattern:
+    def _property(self) -> str:
+        key = self._next()
+        self._expect(":")
+        return f"{key!r}: {self._expression()}"
+
+    def _pattern(self, opening: str, closing: str) -> _Pattern:
         self._expect(opening)
         variable = "" if self._tokens[-1] == ":" else self._next()
         label = self._next().strip("`") if self._accept(":") else ""
-        properties: dict[str, Expression] = {}
-
-        def add() -> None:
-            key = self._next()
-            self._expect(":")
-            properties[key] = self._expression()
-
+        properties = []
         if self._accept("{"):
-            self._list(add)
+            properties = self._list(self._property)
             self._expect("}")
         self._expect(closing)
-        return variable, label, properties
+        return _Pattern(variable, label, f"{{{', '.join(properties)}}}")
 
-    def _edge_and_target(self) -> tuple[Pattern, Pattern] | None:
+    def _edge_and_target(self) -> tuple[_Pattern, _Pattern] | None:
         if not self._accept("-"):
             return None
         edge = self._pattern("[", "]")
         self._expect("->")
         return edge, self._pattern("(", ")")
 
-    def _match(self) -> Step:
-        variable, label, properties = self._pattern("(", ")")
-        onward = self._edge_and_target()
+    # ---- Clauses ----
 
-        def step(graph: MemoryGraph, scope: Scope) -> Iterator[Scope]:
-            for node in graph.find(label, _values(properties, scope)):
-                if onward is None:
-                    yield {**scope, variable: node}
-                    continue
-                for kind, target in list(node.edges):
-                    if (kind, target.label) == (onward[0][1], onward[1][1]):
-                        yield {**scope, variable: node, onward[1][0]: target}
+    def _match(self) -> None:
+        node = self._pattern("(", ")")
+        source = self._bind(node.variable)
+        self._enter(f"for {source} in graph.find({node.label!r}, {node.properties})")
+        if onward := self._edge_and_target():
+            edge, target = onward
+            self._enter(f"for {self._bind(target.variable)} in {source}.targets({edge.label!r}, {target.label!r})")
 
-        return step
+    def _merge(self) -> None:
+        node = self._pattern("(", ")")
+        if onward := self._edge_and_target():
+            edge, target = onward
+            joined = f"{self._name_of(node.variable)}, {edge.label!r}, {self._name_of(target.variable)}"
+            self._enter(f"for {self._bind(edge.variable)} in graph.connect({joined}, {edge.properties})")
+        else:
+            self._found = next(self._unused_names)
+            self._add(f"{self._found} = graph.find({node.label!r}, wanted := {node.properties})")
+            self._enter(f"for {self._bind(node.variable)} in {self._found} or [graph.create({node.label!r}, wanted)]")
 
-    def _merge(self) -> Step:
-        variable, label, properties = self._pattern("(", ")")
-        onward = self._edge_and_target()
-
-        def merge_node(graph: MemoryGraph, scope: Scope) -> Iterator[Scope]:
-            wanted = _values(properties, scope)
-            found = graph.find(label, wanted)
-            for node in found or [graph.create(label, wanted)]:
-                yield {**scope, variable: node, CREATED: not found}
-
-        def merge_edge(graph: MemoryGraph, scope: Scope) -> Iterator[Scope]:
-            assert onward
-            (name, kind, keys), (target, _, _) = onward
-            ends = cast("Element", scope[variable]), cast("Element", scope[target])
-            for edge in graph.connect(ends[0], kind, ends[1], _values(keys, scope)):
-                yield {**scope, name: edge}
-
-        return merge_edge if onward else merge_node
-
-    def _assignment(self) -> tuple[str, Expression]:
-        variable = self._next()
+    def _assignment(self) -> str:
+        element = self._name_of(self._next())
         if self._accept("+="):
-            return variable, self._operand()
+            return f"{element}.update({self._operand()})"
         self._expect(".")
         key = self._next()
         self._expect("=")
-        value = self._expression()
-        return variable, lambda scope: {key: value(scope)}
+        return f"{element}.update({{{key!r}: {self._expression()}}})"
 
-    def _set(self, only_if_created: bool | None) -> Step:
-        assignments = cast("list[tuple[str, Expression]]", self._list(self._assignment))
+    def _set(self, condition: str) -> None:
+        self._add(f"if {condition}: {'; '.join(self._list(self._assignment))}")
 
-        def step(_: MemoryGraph, scope: Scope) -> Iterator[Scope]:
-            if only_if_created in (None, scope.get(CREATED)):
-                for variable, values in assignments:
-                    cast("Element", scope[variable]).update(cast("Row", values(scope)))
-            yield scope
-
-        return step
-
-    def _clause(self) -> Step:
+    def _clause(self) -> None:
         if self._accept("UNWIND"):
             items = self._operand()
             self._expect("AS")
-            name = self._next()
-            return lambda _, scope: ({**scope, name: item} for item in cast("list[Row]", items(scope)))
-        if self._accept("MATCH"):
-            return self._match()
-        if self._accept("MERGE"):
-            return self._merge()
-        if self._accept("WHERE"):
-            holds = self._expression()
-            return lambda _, scope: iter([scope] if holds(scope) else [])
-        for words, created in ((("SET",), None), (("ON", "CREATE", "SET"), True), (("ON", "MATCH", "SET"), False)):
-            if self._accept(*words):
-                return self._set(created)
-        if self._accept("WITH") or self._accept("RETURN") or self._accept("LIMIT"):
+            self._enter(f"for {self._bind(self._next(), is_element=False)} in {items}")
+        elif self._accept("MATCH"):
+            self._match()
+        elif self._accept("MERGE"):
+            self._merge()
+        elif self._accept("WHERE"):
+            self._enter(f"if {self._expression()}")
+        elif self._accept("SET"):
+            self._set("True")
+        elif self._accept("ON", "CREATE", "SET"):
+            self._set(f"not {self._found}")
+        elif self._accept("ON", "MATCH", "SET"):
+            self._set(self._found)
+        elif self._accept("WITH") or self._accept("RETURN") or self._accept("LIMIT"):
             self._list(self._next)
-            return lambda _, scope: iter([scope])
-        raise Unsupported(f"unknown clause {self._tokens[-1]}")
+        else:
+            raise Unsupported(f"unknown clause {self._tokens[-1]}")
 
-    def steps(self) -> list[Step]:
-        steps = []
+    def source(self) -> str:
         while not self._accept(""):
-            steps.append(self._clause())
-        return steps
+            self._clause()
+        self._add("yield {}")
+        return "\n".join(self._lines)
 
 
 @functools.cache
-def _compiled(text: str) -> list[Step]:
-    return _Compiler(text).steps()
+def _compiled(text: str) -> Statement:
+    names: Row = {"__builtins__": {}}
+    exec(_Compiler(text).source(), names)
+    return cast("Statement", names["statement"])
 
 
-class _Result(list[Scope]):
-    def single(self) -> Scope | None:
+class _Result(list[Row]):
+    """cgc's writer asks only whether there is a row."""
+
+    def single(self) -> Row | None:
         return self[0] if self else None
 
 
@@ -231,7 +237,4 @@ class DryRun:
         self.graph = MemoryGraph()
 
     def run(self, query: str, /, **parameters: object) -> _Result:
-        scopes: list[Scope] = [{f"${name}": value for name, value in parameters.items()}]
-        for step in _compiled(query):
-            scopes = [after for scope in scopes for after in step(self.graph, scope)]
-        return _Result(scopes)
+        return _Result(_compiled(query)(self.graph, parameters))

@@ -23,6 +23,9 @@ class Element:
         """Never for a null, since none is stored."""
         return wanted.items() <= self.properties.items()
 
+    def targets(self, kind: str, label: str) -> list["Element"]:
+        return [target for own_kind, target in self.edges if (own_kind, target.label) == (kind, label)]
+
     def update(self, values: Row) -> None:
         for key, value in values.items():
             if value is None:
