@@ -59,6 +59,7 @@ class KuzuDatabase(Database):
         # Only a writable database replays its WAL as cgc's would.
         self.writable = writable or has_wal
         self._location = location
+        self._engine = importlib.import_module(EMBEDDED_BACKENDS[self.backend])  # noqa: TID251
         self._populated: set[str] = set()
         self._checkpoints = (
             GuardedCheckpoints(self.query, f"{path}.wal", lambda: EdgeReplacer(self.query, self._columns))
@@ -70,7 +71,7 @@ class KuzuDatabase(Database):
 
     def resume(self) -> None:
         location, path = self._location, self._location.database
-        engine = importlib.import_module(EMBEDDED_BACKENDS[self.backend])  # noqa: TID251
+        engine = self._engine
         options = self._checkpoints.engine_options()
         try:
             self._database = engine.Database(
@@ -97,7 +98,15 @@ class KuzuDatabase(Database):
 
     def query(self, text: str, **parameters: object) -> list[list[object]]:
         self._checkpoints.note(text)
-        result = self._connections[0].execute(text, parameters)
+        return self._rows_of(text, parameters)
+
+    def _with_rows(self, text: str, rows: list[Row]) -> list[list[object]]:
+        """Given a text, Kuzu converts the parameters twice, which is most of the time of loading."""
+        self._checkpoints.note(text)
+        return self._rows_of(self._engine.PreparedStatement(self._connections[0], text), {"rows": rows})
+
+    def _rows_of(self, statement: object, parameters: Row) -> list[list[object]]:
+        result = self._connections[0].execute(statement, parameters)
         try:
             return cast("list[list[object]]", result.get_all())
         finally:
@@ -122,7 +131,9 @@ class KuzuDatabase(Database):
     def loader(self) -> KuzuLoader | None:
         # Ladybug can miss rows of a batch; see kuzu_batches.py.
         return (
-            KuzuLoader(self, self._checkpoints.make_if_due) if self.backend == "kuzudb" and knows_kuzu_keys() else None
+            KuzuLoader(self, self._with_rows, self._checkpoints.make_if_due)
+            if self.backend == "kuzudb" and knows_kuzu_keys()
+            else None
         )
 
     def _send(self, query: str, parameters: Row) -> object:

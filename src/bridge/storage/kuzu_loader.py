@@ -8,6 +8,8 @@ from bridge.core.shapes import Row
 from bridge.storage.database import Database, quoted
 from bridge.storage.loader import EdgeRow, NodeId
 
+Send = Callable[[str, list[Row]], list[list[object]]]
+
 PRIMARY_KEYS = {"Repository": "path", "Directory": "path", "File": "path", "Module": "name", "ExternalClass": "name"}
 UID_PARTS = {"Parameter": ("name", "path", "function_line_number")}
 UID_PARTS_OTHERWISE = ("name", "path", "line_number", "occurrence_index")
@@ -44,12 +46,12 @@ class KuzuLoader:
     # A run can pass the database on only between two parts.
     rows_per_part = 4_000
 
-    def __init__(self, database: Database, before_write: Callable[[], None]) -> None:
-        self._database, self._before_write = database, before_write
+    def __init__(self, database: Database, send: Send, before_write: Callable[[], None]) -> None:
+        self._database, self._send, self._before_write = database, send, before_write
 
     def _run(self, clauses: str, rows: list[Row]) -> None:
         self._before_write()
-        ((count,),) = self._database.query(f"UNWIND $rows AS row {clauses} RETURN count(*)", rows=rows)
+        ((count,),) = self._send(f"UNWIND $rows AS row {clauses} RETURN count(*)", rows)
         if cast("int", count) < len(rows):
             raise Incomplete(clauses)
 
@@ -72,11 +74,11 @@ class KuzuLoader:
 
     def find_nodes(self, label: str, names: Mapping[str, Collection[str]], keys: list[str]) -> list[tuple[NodeId, Row]]:
         keys = ["path", *keys]
-        found = self._database.query(
+        found = self._send(
             "UNWIND $rows AS row WITH row.path AS path, row.name AS name "
             f"MATCH (n:{quoted(label)}) WHERE n.path = path AND n.name = name "
             f"RETURN n.{_key_of(label)} AS id, {', '.join(f'n.{quoted(key)}' for key in keys)}",
-            rows=[{"path": path, "name": name} for path in names for name in names[path]],
+            [{"path": path, "name": name} for path in names for name in names[path]],
         )
         return [
             (str(node), {key: value for key, value in zip(keys, values, strict=True) if value is not None})
