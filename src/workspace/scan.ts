@@ -5,7 +5,7 @@ import { WorkFailure } from "../../machines/report.ts";
 import type { Known } from "./baseline.ts";
 import { CONTENT_UNUSED, hashOf, isTooFresh, statKeyOf, statOf, UNREADABLE } from "./fingerprint.ts";
 import type { FileKind } from "./rules.ts";
-import { pathIn, type Selected, select } from "./selected.ts";
+import { type Selected, select } from "./selected.ts";
 import type { Selection } from "./selection.ts";
 import type { Slices } from "./slices.ts";
 
@@ -83,11 +83,9 @@ export async function walk(options: Walk, earlier?: Map<string, Selected>): Prom
     const entries = entriesOf(options, folder);
     const selected = await select(folder, entries, selection, time, earlier?.get(folder));
     byFolder.set(folder, selected);
-    for (const [at, entry] of entries.entries()) {
+    for (const { at, path, kind } of selected.chosen) {
       if (time.due()) await time.rest();
-      const kind = selected.kinds[at];
-      if (kind === undefined) continue;
-      const path = pathIn(folder, entry);
+      const entry = entries[at] as Dirent;
       if (kind === "folder") {
         folders.push(path);
         continue;

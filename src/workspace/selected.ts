@@ -5,13 +5,13 @@ import type { Selection } from "./selection.ts";
 import type { Slices } from "./slices.ts";
 
 export interface Selected {
-  /** For each entry, in their order. Undefined for one that is left out. */
-  kinds: (FileKind | "folder" | undefined)[];
+  /** The entries that count: each one's place in the listing, its path and its kind. */
+  chosen: { at: number; path: string; kind: FileKind | "folder" }[];
   /** All that these depend on. */
   inputs: string[];
 }
 
-export const pathIn = (folder: string, { name }: Dirent) => (folder === "" ? name : `${folder}/${name}`);
+const pathIn = (folder: string, { name }: Dirent) => (folder === "" ? name : `${folder}/${name}`);
 
 export async function select(
   folder: string,
@@ -24,12 +24,12 @@ export async function select(
   const names = entries.map((entry) => (entry.isDirectory() ? `${entry.name}/` : entry.name)).join("\0");
   const inputs = [names, ...selection.listed(folder, entries)];
   if (earlier?.inputs.every((input, at) => input === inputs[at])) return earlier;
-  const kinds: Selected["kinds"] = new Array(entries.length);
+  const chosen: Selected["chosen"] = [];
   for (const [at, entry] of entries.entries()) {
     if (time.due()) await time.rest();
     const path = pathIn(folder, entry);
-    if (!entry.isDirectory()) kinds[at] = selection.kindOf(path, entry.name);
-    else if (selection.entersFolder(path)) kinds[at] = "folder";
+    const kind = entry.isDirectory() ? selection.entersFolder(path) && "folder" : selection.kindOf(path, entry.name);
+    if (kind) chosen.push({ at, path, kind });
   }
-  return { kinds, inputs };
+  return { chosen, inputs };
 }

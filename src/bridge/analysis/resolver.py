@@ -20,15 +20,15 @@ from bridge.core.task import Task
 from bridge.host.workers import Died, Workers
 
 
-def _with_parser(sources: dict[str, Source]) -> Iterable[str]:
+def _with_parser(paths: Iterable[str]) -> Iterable[str]:
     endings = tuple(texts_of(file_rules(), "parsed"))
-    return (path for path in sources if path.endswith(endings))
+    return (path for path in paths if path.endswith(endings))
 
 
 def _project(sources: dict[str, Source]) -> Project:
     summaries = [source.summary for source in sources.values() if source.summary]
     return Project(
-        tuple(dict.fromkeys(map(extension_of, _with_parser(sources)))),
+        tuple(_with_parser(dict.fromkeys(map(extension_of, sources)))),
         any(summary.is_kotlin for summary in summaries) and any(summary.needs_member_types for summary in summaries),
     )
 

@@ -31,6 +31,7 @@ CREATE TABLE files (
     id INTEGER PRIMARY KEY, path TEXT UNIQUE, graph_path TEXT, hash TEXT, key TEXT, problem TEXT, has_node INT,
     summary BLOB);
 CREATE INDEX files_by_graph_path ON files (graph_path);
+CREATE INDEX files_with_symbols ON files (id) WHERE summary NOTNULL;
 CREATE TABLE results (file INTEGER PRIMARY KEY, result BLOB);
 CREATE TABLE entries (key INT, file INT, value BLOB, PRIMARY KEY (key, file)) WITHOUT ROWID;
 -- For each file and step: the keys that it has read, and what it has put into `entries`.
@@ -252,8 +253,8 @@ class Store(Reader):
     def to_outline(self) -> list[tuple[str, str]]:
         """Path and graph path."""
         query = (
-            "SELECT path, graph_path FROM files WHERE summary NOTNULL AND ("
-            f"id NOT IN (SELECT file FROM steps WHERE step = ? AND NOT is_due) OR id IN ({_READERS_OF_CHANGES}))"
+            "SELECT path, graph_path FROM files WHERE id IN (SELECT id FROM files WHERE summary NOTNULL "
+            f"EXCEPT SELECT file FROM steps WHERE step = ? AND NOT is_due UNION {_READERS_OF_CHANGES})"
         )
         return sorted(self._db.execute(query, (OUTLINED, READ_BY_OUTLINE)))
 

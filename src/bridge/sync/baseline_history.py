@@ -25,7 +25,7 @@ def _as_members(counts: Counts) -> list[bytes]:
 
 
 class _Encoder(Generic[Value]):
-    """Encodes only the items that differ from those of its last call."""
+    """Encodes only the items that differ from those of its last call. A table that it was given must stay as it is."""
 
     def __init__(self, encode: Callable[[dict[str, Value]], list[bytes]], separator: bytes) -> None:
         self._encode, self._separator = encode, separator
@@ -35,7 +35,7 @@ class _Encoder(Generic[Value]):
         self.touched: set[str] = set()
 
     def take_as_encoded(self, items: dict[str, Value], texts: list[bytes]) -> None:
-        self._items, self._texts = items.copy(), dict(zip(items, texts, strict=True))
+        self._items, self._texts = items, dict(zip(items, texts, strict=True))
 
     def __call__(self, items: dict[str, Value]) -> bytes:
         changed, removed = differing(self._items, items)
@@ -43,7 +43,7 @@ class _Encoder(Generic[Value]):
         for path in removed:
             del self._texts[path]
         self.touched = {*changed, *removed}
-        self._items = items.copy()
+        self._items = items
         return self._separator.join(self._texts.values())
 
 
