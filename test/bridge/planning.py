@@ -33,9 +33,6 @@ class RecordingTask:
         self.totals[phase] = total
         self._on_progress(phase, done, total)
 
-    def result(self, future):
-        return future.result()
-
     def wait_until(self, ready, *_):
         while not ready():
             time.sleep(0.01)

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import threading
 from random import Random
 
 import pytest
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 from planning import LIMITS, Project, RecordingTask, scan, write
 
 from bridge.analysis import unparsed
+from bridge.analysis.background import in_background
 from bridge.core.entry import REFUSED
 from bridge.core.failures import Failure
 
@@ -88,13 +90,29 @@ def test_a_refused_file_resolves_nothing_until_it_changes_or_is_retried(tmp_path
     assert project.plan({"lib.py": "def greet():\n    pass\n"}, before=before).problems == {}
 
 
+def warm_up(project, entries):
+    project.planner.warm_up(entries)
+    in_background(lambda: None).result()
+
+
+def test_a_plan_does_not_wait_for_a_warm_up_that_is_held_up(tmp_path):
+    project, released = Project(tmp_path, TINY), threading.Event()
+    entries = project.plan().entries
+    project.restart()
+    held = in_background(released.wait, 60)
+    project.planner.warm_up(entries)
+    assert project.plan().entries == entries
+    assert not held.done()
+    released.set()
+
+
 @pytest.mark.parametrize("content", [b"", b"not a database" * 100])
 def test_warming_up_leaves_a_damaged_store_to_the_plan(tmp_path, content):
     project = Project(tmp_path, TINY)
     entries = project.plan().entries
     (project.cache / "parses.sqlite").write_bytes(content)
     project.restart()
-    project.planner.warm_up(entries)
+    warm_up(project, entries)
     with contextlib.suppress(Failure):  # "outdated", after which the machine starts over.
         project.plan()
     assert project.plan().entries == entries
@@ -121,7 +139,7 @@ def test_a_plan_that_follows_another_equals_that_of_a_new_process(tmp_path_facto
             random_change(random, project.root)
         if random.random() < 0.3:
             project.restart()
-            project.planner.warm_up(random.choice(earlier))
+            warm_up(project, random.choice(earlier))
         planned = project.plan(before=before)
         anew = Project(folder).plan(before=before)
         assert anew.totals == {}

@@ -4,7 +4,10 @@ import contextlib
 import os
 import sys
 import threading
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+T = TypeVar("T")
 
 NICENESS = 10
 
@@ -17,3 +20,8 @@ def _lower_priority() -> None:
 
 
 in_background = ThreadPoolExecutor(1, initializer=_lower_priority).submit
+
+
+def result_if_begun(future: "Future[T]") -> T | None:
+    """For work that is only done ahead. The thread may be held up by other work, such as a grammar's download."""
+    return None if future.cancel() else future.result()

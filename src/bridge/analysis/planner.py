@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from bridge.analysis import store as stores
 from bridge.analysis import unparsed
-from bridge.analysis.background import in_background
+from bridge.analysis.background import in_background, result_if_begun
 from bridge.analysis.build_files import BuildFiles, is_build_file
 from bridge.analysis.catalog import Catalog
 from bridge.analysis.plan import Plan
@@ -82,7 +82,7 @@ class Planner:
         self._workers.start_one(load_cgc)
         if reading := self._reading:
             self._reading = None
-            self._kept = task.result(reading)
+            self._kept = result_if_begun(reading)
         # The folder itself is the project's lease, which only a run that has opened the database takes.
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         (self._folder / LOCK_NAME).mkdir(exist_ok=True)

@@ -28,10 +28,11 @@ Result = TypeVar("Result")
 MOST_WORKERS = 8
 # Starting a worker takes as long as this many items do.
 ITEMS_PER_WORKER = 40
-# How many items may be sent or finished, and not yet taken by the caller. The others go on past one that is slow.
-WINDOW = 800
-# How many items a worker has in hand, to go on with while the caller is busy. They must fit into a pipe.
-FEWEST_PENDING, MOST_PENDING = 4, 200
+# How many items may be sent or finished, and not yet taken by the caller. They must fit into a pipe.
+WINDOW = 200
+# The same while the caller waits for a slow item, so that the other workers go on.
+WIDEST_WINDOW = 800
+FEWEST_PENDING = 4
 # So that a worker goes on while the bridge is too busy to read.
 PIPE_BYTES = 1 << 20
 # A budget counts CPU time, so that a busy machine fails no file. An item that only waits gets this many budgets.
@@ -156,7 +157,7 @@ class Workers:
                 while unsent and len(self._workers) < wanted:
                     self._workers.append(_Worker(self._replies))
                     self._workers[-1].send(None, job)
-                self._hand_out(items, unsent, position + WINDOW)
+                self._hand_out(items, unsent, position + (WINDOW if position in finished else WIDEST_WINDOW))
                 if not self._receive(finished, unsent, crashed, wait=position not in finished):
                     if position in finished:
                         break
@@ -171,7 +172,7 @@ class Workers:
         """Fewer at a time as they run out, so that all workers finish together."""
         while unsent and unsent[0] < end:
             worker = min(self._workers, key=lambda worker: len(worker.pending))
-            if len(worker.pending) >= max(FEWEST_PENDING, min(MOST_PENDING, len(unsent) // (2 * len(self._workers)))):
+            if len(worker.pending) >= max(FEWEST_PENDING, min(WINDOW, len(unsent) // (2 * len(self._workers)))):
                 return
             worker.send(unsent[0], items[unsent.popleft()])
 

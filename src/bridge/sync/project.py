@@ -9,7 +9,7 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Literal
 
-from bridge.analysis.background import in_background
+from bridge.analysis.background import in_background, result_if_begun
 from bridge.analysis.plan import Plan
 from bridge.analysis.planner import Limits, Planner
 from bridge.cgc.config import first_run_patterns, use_settings
@@ -117,7 +117,7 @@ class Project:
     def load_baseline(self) -> Baseline | None:
         if reading := self._reading:
             self._reading = None
-            self._baseline = reading.result()
+            self._baseline = result_if_begun(reading)
         header = baselines.read_header(self.file)
         if not (header and self._baseline and header.get("revision") == self._baseline.revision):
             self._baseline = baselines.load(self.file)
