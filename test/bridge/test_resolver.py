@@ -122,6 +122,28 @@ def test_only_files_that_use_a_changed_name_are_resolved_again(tmp_path, change,
     assert project.plan(change).totals["resolving"] == files
 
 
+@pytest.mark.parametrize("restarts", [False, True])
+def test_a_function_that_calls_its_parameter_is_resolved_again_only_if_other_functions_are_passed(tmp_path, restarts):
+    project = Project(tmp_path, {"lib.py": "def run(job):\n    job()\n", "a.py": "def work():\n    pass\n"})
+    project.plan()
+    for change, files in [
+        ({"user.py": "pool.run(later)\n"}, 1),
+        ({"user.py": "pool.run(later)\npool.run(work)\n"}, 2),
+        ({"user.py": "pool.run(other)\npool.run(later)\npool.run(work)\n"}, 1),
+        ({"b.py": "def other():\n    pass\n"}, 2),
+        ({"more.py": "pool.run(nothing)\n"}, 1),
+        ({"more.py": None}, None),
+        ({"more.py": "def own():\n    pass\npool.run(own)\n"}, 2),
+        ({"more.py": "def own():\n    pass\npool.run(own)\npool.run(own)\n"}, 2),
+        ({"user.py": None}, 1),
+    ]:
+        if restarts:
+            project.restart()
+        planned = project.plan(change)
+        assert planned.edges == project.edges_by_cgc()
+        assert planned.totals.get("resolving") == files, change
+
+
 def test_the_digest_of_edges_is_the_one_that_released_baselines_have():
     edge = ResolvedEdge("calls0", {"called_name": "f", "line_number": 3}, "/app/a.py", "/app/b.py")
     assert (edges_digest([edge, edge]), edges_digest([])) == ("c3cde19234d8a0e96011", "none")

@@ -13,6 +13,8 @@ from bridge.core.shapes import Row
 
 # The lines at which each name is defined in one file, in order.
 Lines = dict[object, list[int]]
+# The calls of one name in one file: for each, its arguments, with "" for those that are no plain name.
+Calls = list[tuple[str, ...]]
 CACHED_FILES = 1_000
 
 
@@ -39,6 +41,17 @@ class Packed(NamedTuple):
     # By key, a digest of the value that stays the same when definitions only move to other lines.
     digests: dict[int, int]
     lines: Lines
+    # The entries of the table "arguments", by key.
+    calls: dict[int, Calls]
+
+
+def function_key(name: str) -> int:
+    return number_of(("functions_named", name))
+
+
+def functions_passed(calls: Calls, has_entry: Callable[[int], bool]) -> list[tuple[int, str]]:
+    """The position and name of each argument that names a function. No other leads to an edge."""
+    return [(at, name) for call in calls for at, name in enumerate(call) if name and has_entry(function_key(name))]
 
 
 def _lines(entries: Entries) -> Lines:
@@ -58,7 +71,7 @@ def _wherever_it_is(item: Row, lines: Lines) -> Row:
 
 def pack(entries: Entries, graph_path: str = "") -> Packed:
     lines = _lines(entries)
-    packed = Packed({}, {}, lines)
+    packed = Packed({}, {}, lines, {})
     by_file, class_lines = {}, []
     for key, value in entries.items():
         table, name = key
@@ -67,6 +80,8 @@ def pack(entries: Entries, graph_path: str = "") -> Packed:
             by_file[table, cast("tuple[str, str]", name)[1]] = value
         else:
             packed.rows[number] = pickle.dumps(value)
+        if table == "arguments":
+            packed.calls[number] = cast("Calls", value)
         if table in OF_DEFINITIONS:
             class_lines += [
                 item["class_context_line"] for item in cast("list[Row]", value) if item.get("class_context_line")

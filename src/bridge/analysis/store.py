@@ -8,23 +8,25 @@ import contextlib
 import os
 import pickle
 import sqlite3
+from array import array
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple, cast
 
-from bridge.analysis.entries import Lines, Packed, numbers_in
+from bridge.analysis.entries import Calls, Lines, Packed, function_key, functions_passed, numbers_in
 from bridge.analysis.sources import Parsed, Source, Summary
 from bridge.cgc.tables import Found
 from bridge.core.shapes import Definitions, ResolvedEdge, Row
 
 FILE_NAME = "parses.sqlite"
 # Raise it with any change to what is stored, or to how it is worked out.
-VERSION = 3
+VERSION = 4
 # What a damaged file can raise.
 DAMAGE = (sqlite3.DatabaseError, pickle.UnpicklingError, EOFError)
 DECLARED, OUTLINED = 0, 1
 # The kinds of row in `uses`.
 READ_BY_OUTLINE, READ_BY_RESOLVING, TARGET = 0, 1, 2
+NO_ENTRIES = Packed({}, {}, {}, {})
 
 SCHEMA = f"""
 CREATE TABLE files (
@@ -80,6 +82,11 @@ def _loaded(blob: bytes) -> object:
         raise
     except Exception as error:  # Damaged bytes can raise anything.
         raise pickle.UnpicklingError(str(error)) from error
+
+
+def _unpacked(written: bytes) -> Packed:
+    """Its rows have their keys alone."""
+    return Packed(*_loaded(written))  # type: ignore[misc]
 
 
 class Reader:
@@ -190,22 +197,46 @@ class Store(Reader):
         self._db.executemany(deletion, ((kind, key, user) for key in before - after))
         self._db.executemany("INSERT INTO uses VALUES (?, ?, ?)", ((kind, key, user) for key in after - before))
 
+    def _has_entry(self, key: int) -> bool:
+        return bool(self._db.execute("SELECT 1 FROM entries WHERE key = ?", (key,)).fetchone())
+
+    def _spare_readers(self, key: int, old: Calls, new: Calls) -> bool:
+        """Whether the same functions are passed as before. Then the key's readers only come to depend on the new names.
+
+        A `get` that calls its parameter reads every `get(...)` in the project, and is slow to resolve.
+        """
+        query = "SELECT id, reads FROM uses JOIN resolved ON user = id WHERE kind = ? AND key = ?"
+        readers = self._db.execute(query, (READ_BY_RESOLVING, key)).fetchall()
+        if readers and functions_passed(old, self._has_entry) != functions_passed(new, self._has_entry):
+            return False
+        for user, reads in readers:
+            more = array("q", numbers_in(reads) | {function_key(name) for call in new for name in call if name})
+            self._replace_uses(READ_BY_RESOLVING, user, reads, more.tobytes())
+            self._db.execute("UPDATE resolved SET reads = ? WHERE id = ?", (more.tobytes(), user))
+        return True
+
+    def _note_changes(self, old: Packed, new: Packed) -> None:
+        changed = {key for key, _ in old.digests.items() ^ new.digests.items()}
+        in_calls = changed & (old.calls.keys() | new.calls.keys())
+        spared = {key for key in in_calls if self._spare_readers(key, old.calls.get(key, []), new.calls.get(key, []))}
+        self.note_changed(changed - spared)
+
     def _replace_entries(self, step: int, file: int, new: Packed | None, reads: bytes = b"") -> None:
         row = self._db.execute("SELECT reads, written FROM steps WHERE step = ? AND file = ?", (step, file)).fetchone()
         if step == OUTLINED:
             self._replace_uses(READ_BY_OUTLINE, file, row[0] if row else b"", reads)
-        stored = row and _loaded(row[1])
-        keys, digests, lines = cast("tuple[list[int], dict[int, int], Lines]", stored or ([], {}, {}))
-        self._db.executemany("DELETE FROM entries WHERE key = ? AND file = ?", ((key, file) for key in keys))
-        self.note_changed(key for key, _ in digests.items() ^ (new.digests.items() if new else ()))
+        old = _unpacked(row[1]) if row else NO_ENTRIES
+        if self._has_readers:  # Before the old entries go: they say which names are functions.
+            self._note_changes(old, new or NO_ENTRIES)
+        self._db.executemany("DELETE FROM entries WHERE key = ? AND file = ?", ((key, file) for key in old.rows))
         if new is None:
             self._db.execute("DELETE FROM steps WHERE step = ? AND file = ?", (step, file))
             return
         self._db.executemany("INSERT INTO entries VALUES (?, ?, ?)", ((k, file, v) for k, v in new.rows.items()))
-        written = pickle.dumps((list(new.rows), new.digests, new.lines))
+        written = pickle.dumps(tuple(new._replace(rows=dict.fromkeys(new.rows, b""))))
         self._db.execute("INSERT OR REPLACE INTO steps VALUES (?, ?, 0, ?, ?)", (step, file, reads, written))
-        if lines and lines != new.lines:
-            self._db.execute("INSERT OR IGNORE INTO moved VALUES (?, ?)", (file, pickle.dumps(lines)))
+        if old.lines and old.lines != new.lines:
+            self._db.execute("INSERT OR IGNORE INTO moved VALUES (?, ?)", (file, pickle.dumps(old.lines)))
 
     def _resolve_again(self, graph_path: str) -> None:
         self._db.execute("UPDATE resolved SET is_due = 1 WHERE graph_path = ?", (graph_path,))
@@ -280,7 +311,7 @@ class Store(Reader):
             "JOIN steps ON step = ? AND steps.file = id"
         )
         for graph_path, before, written in self._db.execute(query, (OUTLINED,)).fetchall():
-            yield graph_path, cast("Lines", _loaded(before)), cast("tuple[object, object, Lines]", _loaded(written))[2]
+            yield graph_path, cast("Lines", _loaded(before)), _unpacked(written).lines
 
     def _replace_resolved_uses(self, graph_path: str, reads: bytes | None, targets: bytes) -> None:
         query = "SELECT id, reads, targets FROM resolved WHERE graph_path = ?"
