@@ -307,8 +307,8 @@ class Store(Reader):
     def moves(self) -> Iterator[tuple[str, Lines, Lines]]:
         """Graph path, old lines and new lines."""
         query = (
-            "SELECT graph_path, lines, written FROM moved JOIN files ON moved.file = id "
-            "JOIN steps ON step = ? AND steps.file = id"
+            "SELECT graph_path, lines, written FROM moved CROSS JOIN files ON moved.file = id "
+            "CROSS JOIN steps ON step = ? AND steps.file = id"
         )
         for graph_path, before, written in self._db.execute(query, (OUTLINED,)).fetchall():
             yield graph_path, cast("Lines", _loaded(before)), _unpacked(written).lines
