@@ -7,8 +7,8 @@ from collections.abc import Callable
 from bridge.storage.kuzu_deletion import Deletion
 from bridge.storage.kuzu_edges import WITH_LISTS, EdgeReplacer, Query
 
-# The size of the log at which Kuzu would make a checkpoint.
-CHECKPOINT_BYTES = 16 << 20
+# The size of the log at which a checkpoint is made. It is twice Kuzu's own, since each takes a second, however small.
+CHECKPOINT_BYTES = 32 << 20
 
 
 class Checkpoints:
@@ -48,7 +48,7 @@ class GuardedCheckpoints(Checkpoints):
 
     def engine_options(self) -> dict[str, int]:
         """Ours must come first, so its own is put off."""
-        return {"checkpoint_threshold": 4 * CHECKPOINT_BYTES}
+        return {"checkpoint_threshold": 3 * CHECKPOINT_BYTES}
 
     def note(self, statement: str) -> None:
         self._changed_kinds.update(kind for kind in WITH_LISTS if kind in statement)

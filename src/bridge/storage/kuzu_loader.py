@@ -44,7 +44,7 @@ def _properties(keys: Iterable[str]) -> str:
 
 class KuzuLoader:
     # A run can pass the database on only between two parts.
-    rows_per_part = 4_000
+    rows_per_part = 6_000
 
     def __init__(self, database: Database, send: Send, before_write: Callable[[], None]) -> None:
         self._database, self._send, self._before_write = database, send, before_write
