@@ -12,7 +12,7 @@ import { peakMemory } from "./memory.ts";
 import type { Project } from "./projects.ts";
 import { residentSession } from "./resident.ts";
 
-const ROUNDS = 3;
+const ROUNDS = 5;
 /** For tuning: leaves out codegraph. */
 const ALONE = process.argv.includes("--alone");
 /** The check at the end. Plain `cgc index` takes many minutes, and 18 GB on homeassistant. */
