@@ -1,6 +1,7 @@
 // `npm run bench [-- PART...]` prints the table of docs/performance.md. It wants a machine with nothing else to do.
 import { benchAccuracy } from "./answers/accuracy.ts";
 import { benchQuestions } from "./answers/speed.ts";
+import { benchFirstIndex } from "./first-index.ts";
 import { benchHost } from "./host.ts";
 import { benchHud } from "./hud.ts";
 import type { Row } from "./measure.ts";
@@ -17,6 +18,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   answers: () => benchAccuracy(report),
   questions: () => benchQuestions(DJANGO, report),
   "questions-large": () => benchQuestions(DJANGO_WITH_TESTS, report),
+  "first-index": () => benchFirstIndex(DJANGO, report),
   django: () => benchProject(DJANGO, "falkordb", report),
   kuzudb: () => benchProject(DJANGO, "kuzudb", report),
   ladybugdb: () => benchProject(DJANGO, "ladybugdb", report),
