@@ -16,6 +16,8 @@ function trouble({ event: { error } }: { event: { error: unknown } }): Report {
 const checker = ({ facts }: Context): Via => facts.via ?? "bridge";
 /** SCIP is a pipeline of cgc's that only its CLI runs. */
 const builder = (context: Context): Via => (context.facts.syncBlocked === "scip" ? "cli" : checker(context));
+/** Whether an index is likely to follow a check that finds no graph. */
+const mayCreate = ({ request, policy }: Context): boolean => request === "index" || policy.autoCreate;
 /** A file that the database refused is tried again by a command, and by the first sync of a session. */
 const retryRefused = ({ run, lastAction }: Context) => run?.by === "command" || lastAction === null;
 
@@ -206,7 +208,7 @@ export const lifecycle = parts.createMachine({
               invoke: {
                 id: "check",
                 src: "check",
-                input: ({ context }) => ({ via: checker(context) }),
+                input: ({ context }) => ({ via: checker(context), mayCreate: mayCreate(context) }),
                 onDone: {
                   description: "Take the result as the verdict.",
                   target: "deciding",

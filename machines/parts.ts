@@ -66,7 +66,7 @@ export const parts = setup({
 
   actors: {
     awaitUserServer: slot<void>(),
-    check: slot<Report, { via: Via }>(),
+    check: slot<Report, { via: Via; mayCreate: boolean }>(),
     scan: slot<ScanReport, { holder: Holder | undefined }>(),
     index: slot<Report, { via: Via }>(),
     sync: slot<Report, { retryRefused: boolean }>(),

@@ -80,18 +80,20 @@ export class BridgeIndexer implements Indexer {
     };
   }
 
-  /** A large database takes seconds to load. Meanwhile the slow first scan is made, and a likely sync is got ready. */
-  async #warmUp(project: ProjectInfo, { signal }: Control): Promise<void> {
+  /** A large database takes seconds to load. Meanwhile the slow first scan is made, and a likely run is got ready. */
+  async #warmUp(project: ProjectInfo, mayCreate: boolean, { signal }: Control): Promise<void> {
     const workspace = this.#options.files.moveTo(project);
-    if (workspace.isScanned || !readHeader(project.baselineFile)) return;
-    const { finding } = await workspace.scan(signal);
-    if (finding.state === "drift") await this.#ask("warmUp", {}, { signal });
+    if (workspace.isScanned) return;
+    const hasBaseline = readHeader(project.baselineFile) !== undefined;
+    const runIsLikely = hasBaseline ? (await workspace.scan(signal)).finding.state === "drift" : mayCreate;
+    if (runIsLikely) await this.#ask("warmUp", {}, { signal });
   }
 
-  async check(control: Control): Promise<Report> {
-    const located = await this.#locate(control);
+  async check(control: Control, mayCreate: boolean): Promise<Report> {
+    const warmingUp = this.#warmUp(await this.#locate(control), mayCreate, control);
     const probing = this.#ask("probe", this.#limits, control);
-    await Promise.allSettled([probing, this.#warmUp(located, control)]);
+    // Whatever is wrong with the files, the report's own scan finds it again.
+    await Promise.allSettled([warmingUp, probing]);
     const { project, graph, serverTrouble } = await probing;
     this.#adopt(project);
     this.#noteServer(serverTrouble);

@@ -16,7 +16,7 @@ export interface IndexerOptions {
 }
 
 export interface Indexer {
-  check(control: Control): Promise<Report>;
+  check(control: Control, mayCreate: boolean): Promise<Report>;
   index(control: Control): Promise<Report>;
   rebuild(plan: RebuildPlan, control: Control): Promise<Report>;
 }

@@ -111,7 +111,8 @@ export function createWork({ cwd, env, settings, userServer, headStartMs = 0 }: 
   }
 
   return {
-    check: (via, control) => reported(control, async () => (await indexer(via, control)).check(control)),
+    check: (via, control, mayCreate = false) =>
+      reported(control, async () => (await indexer(via, control)).check(control, mayCreate)),
     index: (via, control) => reported(control, async () => (await indexer(via, control)).index(control)),
     rebuild: (plan, via, control) =>
       reported(control, async () => (await indexer(via, control)).rebuild(plan, control)),

@@ -55,7 +55,7 @@ export function startSession(options: SessionOptions): Session {
   const machine = lifecycle.provide({
     actors: {
       awaitUserServer: fromPromise(async ({ signal }) => options.awaitUserServer?.(signal)),
-      check: fromPromise(async ({ input, signal }) => work.check(input.via, control(signal))),
+      check: fromPromise(async ({ input, signal }) => work.check(input.via, control(signal), input.mayCreate)),
       scan: fromPromise(async ({ input, signal }) => work.scan(input.holder, control(signal))),
       index: fromPromise(async ({ input, signal }) => work.index(input.via, control(signal))),
       sync: fromPromise(async ({ input, signal }) => work.sync(input, control(signal))),

@@ -28,7 +28,8 @@ export interface ProjectListing {
 export type CgcToolCall = Omit<Operations["callTool"]["fields"], "timeLimitMs">;
 
 export interface Work {
-  check(via: Via, control: Control): Promise<Report>;
+  /** With `mayCreate`, it gets ready for an index meanwhile. */
+  check(via: Via, control: Control, mayCreate?: boolean): Promise<Report>;
   scan(holder: Holder | undefined, control: Control): Promise<ScanReport>;
   index(via: Via, control: Control): Promise<Report>;
   sync(options: { retryRefused: boolean }, control: Control): Promise<Report>;

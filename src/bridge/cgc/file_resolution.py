@@ -8,7 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import PurePath
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 from typing import cast
 
 from bridge.cgc.loading import patch
@@ -19,6 +19,7 @@ from bridge.core.shapes import Definitions, ResolvedEdge, Row, rows_of, texts_of
 
 CALLS, INHERITANCE = "tools.indexing.resolution.calls", "tools.indexing.resolution.inheritance"
 IDENTIFIER = re.compile(r"[A-Za-z_]\w*")
+CACHED_MATCHES = 2_000
 SCRIPT_SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs")
 # All that resolving reads of a function or a class in another file.
 SEEN_FROM_OUTSIDE = (
@@ -69,7 +70,11 @@ def can_resolve_by_file() -> bool:
 
 @functools.cache
 def _modules() -> tuple[ModuleType, ModuleType]:
-    return patched(CALLS, _CHANGES), patched(INHERITANCE, [(r"= _build_node_label_index\(.*", "= node_labels")])
+    calls = patched(CALLS, _CHANGES)
+    # It tries the same few patterns on the same arguments again and again.
+    cached = {each.__name__: functools.lru_cache(CACHED_MATCHES)(each) for each in (re.match, re.fullmatch, re.search)}
+    patch(calls, re=SimpleNamespace(**cached, split=re.split))
+    return calls, patched(INHERITANCE, [(r"= _build_node_label_index\(.*", "= node_labels")])
 
 
 def prepare_resolvers() -> None:
