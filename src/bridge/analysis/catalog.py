@@ -1,14 +1,15 @@
-"""Every file's Source and Entry, kept from one plan to the next, so that an edit costs no work for the other files."""
+"""Every file's Source and Entry, kept from one plan to the next, so that only those of changed files are worked out."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from pathlib import Path
 
 from bridge.analysis.build_files import is_build_file
 from bridge.analysis.resolving_jobs import NO_EDGES
 from bridge.analysis.sources import LOOKUP_ENDINGS, Source
 from bridge.cgc.parsing import file_rules
-from bridge.core.differing import differing
-from bridge.core.entry import Entry
+from bridge.core.entry import Entry, Files
+from bridge.core.revising import differing, revised
 from bridge.core.shapes import texts_of
 
 
@@ -22,10 +23,11 @@ class Catalog:
         # Those with a node. Of several that lead to one graph path, the last.
         self.by_graph_path: dict[str, Source] = {}
         self._notable: dict[str, Source] = {}
+        self._is_in_order = True
         self._links: dict[str, set[str]] = defaultdict(set)
         self._files_in: Counter[str] = Counter()
-        self._entries: dict[str, Entry] = {}
-        self._digests: dict[str, str] = {}
+        self._entries: Files = {}
+        self._digests: Mapping[str, str] = {}
         # The paths whose entry has to be worked out again.
         self._due: set[str] = set()
         for path, source in sources.items():
@@ -44,26 +46,33 @@ class Catalog:
         if with_node:
             self.by_graph_path[graph_path] = with_node[-1]
 
-    def delete(self, path: str) -> None:
+    def _forget(self, path: str) -> None:
         self._due.add(path)
         if source := self.sources.pop(path, None):
-            self._notable.pop(path, None)
             self._links.get(source.graph_path, set()).discard(path)
             self._choose_node(source.graph_path)
 
+    def delete(self, path: str) -> None:
+        self._forget(path)
+        self._notable.pop(path, None)
+
     def put(self, path: str, source: Source) -> None:
-        self.delete(path)
+        self._forget(path)
         self.sources[path] = source
         if source.problem or path.endswith(self._endings) or is_build_file(path):
+            self._is_in_order &= path in self._notable
             self._notable[path] = source
+        else:
+            self._notable.pop(path, None)
         if source.graph_path != self._prefix + path:
             self._links[source.graph_path].add(path)
         self._choose_node(source.graph_path)
 
-    def notable(self) -> dict[str, Source]:
+    def notable(self) -> Mapping[str, Source]:
         """In the order of their paths: all but the files that cgc only lists, which are most of some projects."""
-        self._notable = {path: self._notable[path] for path in sorted(self._notable)}
-        return self._notable.copy()
+        if not self._is_in_order:
+            self._notable, self._is_in_order = {path: self._notable[path] for path in sorted(self._notable)}, True
+        return self._notable
 
     def folders(self) -> set[str]:
         found = {self._root}
@@ -73,7 +82,7 @@ class Catalog:
                 folder = folder.rpartition("/")[0]
         return found
 
-    def unlike(self, scanned: dict[str, Entry]) -> set[str]:
+    def unlike(self, scanned: Files) -> set[str]:
         """The paths that a scan has found otherwise than the last `entries` had them, or has not found."""
         self._due.update(*differing(self._entries, scanned))
         return self._due.copy()
@@ -85,21 +94,17 @@ class Catalog:
         entry = Entry(content, stat_key, key, self._digests.get(graph_path, NO_EDGES), problem, target)
         return scanned if entry == scanned else entry  # `differing` is quickest with the same object.
 
-    def take_as_planned(self, entries: dict[str, Entry], digests: dict[str, str]) -> None:
+    def take_as_planned(self, entries: Files, digests: Mapping[str, str]) -> None:
         """For a new catalog: those of a baseline's entries that it would give too need not be worked out again."""
-        self._digests = digests
-        self._entries = {p: e for p, e in entries.items() if p in self.sources and self._entry(p, e) is e}
-        self._due.difference_update(self._entries)
+        self._entries, self._digests = entries, digests
+        planned = {p for p, e in entries.items() if p in self.sources and self._entry(p, e) is e}
+        self._due = self._due.union(entries) - planned
 
-    def entries(self, scanned: dict[str, Entry], digests: dict[str, str]) -> dict[str, Entry]:
-        """For the baseline. `scanned` is what `unlike` was given; `digests` are of the edges, by graph path."""
+    def entries(self, scanned: Files, digests: Mapping[str, str]) -> Files:
+        """For the baseline. `scanned` has the paths of `sources`; `digests` are of the edges, by graph path."""
         changed, removed = differing(self._digests, digests)
-        self._due.update(path for file in changed + removed for path in self.paths_at(file))
+        due = self.unlike(scanned).union(*map(self.paths_at, changed + removed))
         self._digests = digests
-        for path in sorted(self._due):
-            if path in self.sources:
-                self._entries[path] = self._entry(path, scanned[path])
-            else:
-                self._entries.pop(path, None)
+        self._entries = revised(scanned, {p: self._entry(p, scanned[p]) for p in sorted(due) if p in scanned})
         self._due.clear()
-        return self._entries.copy()
+        return self._entries

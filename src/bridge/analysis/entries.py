@@ -8,13 +8,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, cast
 
-from bridge.cgc.tables import BY_FILE, OF_DEFINITIONS, Entries, Found, Key
+from bridge.cgc.tables import BY_FILE, OF_DEFINITIONS, Calls, Entries, Found, Key
 from bridge.core.shapes import Row
 
 # The lines at which each name is defined in one file, in order.
 Lines = dict[object, list[int]]
-# The calls of one name in one file: for each, its arguments, with "" for those that are no plain name.
-Calls = list[tuple[str, ...]]
 CACHED_FILES = 1_000
 
 
@@ -27,8 +25,12 @@ def _number(value: object) -> int:
 number_of = functools.lru_cache(100_000)(_number)
 
 
+def as_stored(numbers: set[int]) -> bytes:
+    return array("q", numbers).tobytes()
+
+
 def as_bytes(keys: Iterable[object]) -> bytes:
-    return array("q", {number_of(key) for key in keys}).tobytes()
+    return as_stored(set(map(number_of, keys)))
 
 
 def numbers_in(stored: bytes) -> set[int]:

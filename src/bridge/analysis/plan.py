@@ -1,7 +1,7 @@
 """What the graph should contain: every file parsed, and every edge resolved. The details stay in the store."""
 
 import functools
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import compress
 from pathlib import Path
@@ -12,7 +12,7 @@ from bridge.analysis.resolving_jobs import name_key, target_key
 from bridge.analysis.sources import Source, Summary
 from bridge.analysis.store import Reader
 from bridge.cgc.build import Build
-from bridge.core.entry import Entry
+from bridge.core.entry import Files
 from bridge.core.shapes import ResolvedEdge, Row, digest, rows_of
 from bridge.host.workers import Workers
 
@@ -23,12 +23,12 @@ class Plan:
     # The next plan changes it.
     catalog: Catalog
     # What the scan found; for an unchanged file, its entry in the baseline.
-    scanned: dict[str, Entry]
+    scanned: Files
     # The catalog's, in cgc's order.
-    notable: dict[str, Source]
+    notable: Mapping[str, Source]
     # Of the edges that start in each file with symbols, by graph path.
-    digests: dict[str, str]
-    entries: dict[str, Entry]
+    digests: Mapping[str, str]
+    entries: Files
     store: Reader
     workers: Workers
     build: Callable[[], Build]
@@ -50,8 +50,16 @@ class Plan:
         return {source.graph_path: source.summary for source in self.notable.values() if source.summary}
 
     @functools.cached_property
+    def folders(self) -> set[str]:
+        return self.catalog.folders()
+
+    @functools.cached_property
     def graph_paths(self) -> set[str]:
-        return self.catalog.folders().union(self.by_graph_path)
+        return self.folders.union(self.by_graph_path)
+
+    def without_nodes(self, paths: Iterable[str]) -> set[str]:
+        """Those that are not in `graph_paths`."""
+        return {path for path in paths if path not in self.by_graph_path and path not in self.folders}
 
     def data(self, path: str) -> Row | None:
         """cgc's parse result."""

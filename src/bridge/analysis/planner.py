@@ -20,7 +20,7 @@ from bridge.analysis.sources import FAILED, LOOKUP_ENDINGS, Keys, Parser, Source
 from bridge.analysis.store import Store
 from bridge.cgc.build import Build, read_build
 from bridge.cgc.parsing import grammar_trouble
-from bridge.core.entry import REFUSED, Entry
+from bridge.core.entry import REFUSED, Files
 from bridge.core.failures import Failure
 from bridge.core.shapes import digest
 from bridge.core.task import Task
@@ -58,7 +58,7 @@ class Planner:
         # The keys of the files that this process has tried. One that failed for a passing cause is tried by the next.
         self._tried: set[tuple[str, str]] = set()
 
-    def _read_catalog(self, before: dict[str, Entry]) -> _Kept | None:
+    def _read_catalog(self, before: Files) -> _Kept | None:
         """None if the store is missing, in use or damaged: a turn deals with each of those."""
         lock = Lease(str(self._folder / LOCK_NAME))
         with contextlib.suppress(OSError, *stores.DAMAGE), contextlib.ExitStack() as cleanup:
@@ -70,7 +70,7 @@ class Planner:
                 return _Kept(store.revision(), catalog)
         return None
 
-    def warm_up(self, before: dict[str, Entry]) -> None:
+    def warm_up(self, before: Files) -> None:
         """Begins, in the background, with what any plan needs first. `before` was planned with the same settings."""
         self._workers.start_one(load_cgc)
         if not (self._kept or self._reading):
@@ -79,7 +79,8 @@ class Planner:
     @contextlib.contextmanager
     def turn(self, task: Task, *, afresh: bool = False) -> Iterator[None]:
         """Plans are made and used inside this. Other processes that work on the same project wait for their turn."""
-        self._workers.start_one(load_cgc)
+        if not afresh:
+            self._workers.start_one(load_cgc)
         if reading := self._reading:
             self._reading = None
             self._kept = result_if_begun(reading)
@@ -94,6 +95,7 @@ class Planner:
                 if afresh:
                     self._workers.close()  # One may have the file open.
                     stores.remove(self._folder)
+                    self._workers.start_one(load_cgc)
                 with contextlib.closing(Store(self._folder)) as self._store:
                     try:
                         yield
@@ -128,9 +130,9 @@ class Planner:
     def _parse(
         self,
         catalog: Catalog,
-        scanned: dict[str, Entry],
-        before: dict[str, Entry],
-        refused: dict[str, Entry],
+        scanned: Files,
+        before: Files,
+        refused: Files,
         limits: Limits,
         task: Task,
     ) -> None:
@@ -173,9 +175,7 @@ class Planner:
                 store.commit()
         store.commit()
 
-    def plan(
-        self, scanned: dict[str, Entry], before: dict[str, Entry], retry_refused: bool, limits: Limits, task: Task
-    ) -> Plan:
+    def plan(self, scanned: Files, before: Files, retry_refused: bool, limits: Limits, task: Task) -> Plan:
         """Unless `retry_refused`, a file that the database refused `before` is not tried again until it changes."""
         refused = (
             {} if retry_refused else {p: e for p, e in before.items() if e.problem and e.problem.startswith(REFUSED)}
@@ -193,7 +193,7 @@ class Planner:
     def _resolve(
         self,
         catalog: Catalog,
-        scanned: dict[str, Entry],
+        scanned: Files,
         problems: dict[str, str],
         limits: Limits,
         task: Task,
@@ -225,7 +225,7 @@ class Planner:
         )
 
     @staticmethod
-    def parsable_now(before: dict[str, Entry], limits: Limits) -> list[str]:
+    def parsable_now(before: Files, limits: Limits) -> list[str]:
         """The unparsed files whose grammar has come, or that were too large for another limit."""
         trouble_of = functools.cache(grammar_trouble)
         return [

@@ -5,7 +5,7 @@ have only moved, their lines are corrected in its edges.
 """
 
 import functools
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from bridge.analysis.entries import number_of
 from bridge.analysis.resolving_jobs import Moves, Outlining, Resolving, ResolvingAll, definition_key
@@ -25,7 +25,7 @@ def _with_parser(paths: Iterable[str]) -> Iterable[str]:
     return (path for path in paths if path.endswith(endings))
 
 
-def _project(sources: dict[str, Source]) -> Project:
+def _project(sources: Mapping[str, Source]) -> Project:
     summaries = [source.summary for source in sources.values() if source.summary]
     return Project(
         tuple(_with_parser(dict.fromkeys(map(extension_of, sources)))),
@@ -45,7 +45,7 @@ def _moves(store: Store) -> Moves:
     }
 
 
-def _resolve_all(store: Store, workers: Workers, sources: dict[str, Source], task: Task) -> None:
+def _resolve_all(store: Store, workers: Workers, sources: Mapping[str, Source], task: Task) -> None:
     files = {path: sources[path].graph_path for path in _with_parser(sources)}
     for _, results in workers.map(functools.partial(ResolvingAll, store.folder), [files], task, "resolving"):
         if isinstance(results, Died):
@@ -54,7 +54,9 @@ def _resolve_all(store: Store, workers: Workers, sources: dict[str, Source], tas
             store.put_resolved(file, resolved)
 
 
-def resolve(store: Store, workers: Workers, sources: dict[str, Source], task: Task, seconds: float) -> dict[str, Died]:
+def resolve(
+    store: Store, workers: Workers, sources: Mapping[str, Source], task: Task, seconds: float
+) -> dict[str, Died]:
     """`sources` are in the order of their paths. Returns the graph paths that ended a worker: then it is not done."""
     with_symbols = {source.graph_path for source in sources.values() if source.summary}
     if not can_resolve_by_file():

@@ -8,19 +8,18 @@ import contextlib
 import os
 import pickle
 import sqlite3
-from array import array
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple, cast
 
-from bridge.analysis.entries import Calls, Lines, Packed, function_key, functions_passed, numbers_in
+from bridge.analysis.entries import Lines, Packed, as_stored, function_key, functions_passed, numbers_in
 from bridge.analysis.sources import Parsed, Source, Summary
-from bridge.cgc.tables import Found
+from bridge.cgc.tables import Calls, Found
 from bridge.core.shapes import Definitions, ResolvedEdge, Row
 
 FILE_NAME = "parses.sqlite"
 # Raise it with any change to what is stored, or to how it is worked out.
-VERSION = 4
+VERSION = 5
 # What a damaged file can raise.
 DAMAGE = (sqlite3.DatabaseError, pickle.UnpicklingError, EOFError)
 DECLARED, OUTLINED = 0, 1
@@ -42,7 +41,8 @@ CREATE INDEX steps_done ON steps (step, file, is_due);
 CREATE TABLE resolved (
     id INTEGER PRIMARY KEY, graph_path TEXT UNIQUE, is_due INT, digest TEXT, previous_digest TEXT,
     changed_targets BLOB, reads BLOB, targets BLOB);
-CREATE INDEX resolved_done ON resolved (graph_path, is_due, digest);
+CREATE INDEX resolved_digests ON resolved (graph_path, digest);
+CREATE INDEX resolved_due ON resolved (id) WHERE is_due;
 -- `reads` and `targets` by key. The user is a file of `steps`, or an id of `resolved`.
 CREATE TABLE uses (kind INT, key INT, user INT, PRIMARY KEY (kind, key, user)) WITHOUT ROWID;
 CREATE TABLE edges (graph_path TEXT PRIMARY KEY, edges BLOB);
@@ -142,7 +142,7 @@ class Reader:
         return row[0] if row else None
 
     def digests(self) -> dict[str, str]:
-        return dict(self._db.execute("SELECT graph_path, digest FROM resolved"))
+        return dict(self._db.execute("SELECT graph_path, digest FROM resolved WHERE digest NOTNULL"))
 
     def last_change(self, graph_path: str) -> tuple[str | None, set[str]]:
         query = "SELECT previous_digest, changed_targets FROM resolved WHERE graph_path = ?"
@@ -210,9 +210,9 @@ class Store(Reader):
         if readers and functions_passed(old, self._has_entry) != functions_passed(new, self._has_entry):
             return False
         for user, reads in readers:
-            more = array("q", numbers_in(reads) | {function_key(name) for call in new for name in call if name})
-            self._replace_uses(READ_BY_RESOLVING, user, reads, more.tobytes())
-            self._db.execute("UPDATE resolved SET reads = ? WHERE id = ?", (more.tobytes(), user))
+            more = as_stored(numbers_in(reads) | {function_key(name) for call in new for name in call if name})
+            self._replace_uses(READ_BY_RESOLVING, user, reads, more)
+            self._db.execute("UPDATE resolved SET reads = ? WHERE id = ?", (more, user))
         return True
 
     def _note_changes(self, old: Packed, new: Packed) -> None:
@@ -272,6 +272,9 @@ class Store(Reader):
             self._replace_entries(DECLARED, file, parsed.declared)
         if source.summary:
             self._db.execute("UPDATE steps SET is_due = 1 WHERE step = ? AND file = ?", (OUTLINED, file))
+            self._db.execute(
+                "INSERT OR IGNORE INTO resolved (graph_path, reads, targets) VALUES (?, x'', x'')", (source.graph_path,)
+            )
             self._resolve_again(source.graph_path)
 
     def swap(self, name: str, value: object) -> object:
@@ -296,13 +299,16 @@ class Store(Reader):
 
     def to_resolve(self, graph_paths: set[str]) -> set[str]:
         """Of these, which are all that have symbols. The edges of any other are deleted."""
-        query = f"SELECT graph_path, is_due OR id IN ({_READERS_OF_CHANGES}) FROM resolved"
-        is_due = dict(self._db.execute(query, (READ_BY_RESOLVING,)))
-        for graph_path in is_due.keys() - graph_paths:
+        query = (
+            "SELECT graph_path FROM resolved "
+            f"WHERE id IN (SELECT id FROM resolved WHERE is_due UNION ALL {_READERS_OF_CHANGES})"
+        )
+        due = {graph_path for (graph_path,) in self._db.execute(query, (READ_BY_RESOLVING,))}
+        for graph_path in due - graph_paths:
             self._replace_resolved_uses(graph_path, b"", b"")
             for table in "resolved", "edges":
                 self._db.execute(f"DELETE FROM {table} WHERE graph_path = ?", (graph_path,))
-        return {graph_path for graph_path in graph_paths if is_due.get(graph_path, True)}
+        return due & graph_paths
 
     def moves(self) -> Iterator[tuple[str, Lines, Lines]]:
         """Graph path, old lines and new lines."""
@@ -322,9 +328,6 @@ class Store(Reader):
 
     def put_resolved(self, graph_path: str, resolved: Resolved) -> None:
         *columns, edges = resolved
-        self._db.execute(
-            "INSERT OR IGNORE INTO resolved (graph_path, reads, targets) VALUES (?, x'', x'')", (graph_path,)
-        )
         self._replace_resolved_uses(graph_path, resolved.reads, resolved.targets)
         self._db.execute(
             "UPDATE resolved SET is_due = 0, digest = ?, previous_digest = ?, changed_targets = ?, "

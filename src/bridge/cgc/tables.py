@@ -18,6 +18,8 @@ Key = tuple[str, object]
 Entries = dict[Key, object]
 # The entries for a key, each with the path and the graph path of its file, in the order of the paths.
 Found = list[tuple[str, str, object]]
+# The calls of one name in one file: for each, its arguments, with "" for those that are no plain name.
+Calls = list[tuple[str, ...]]
 
 # Their keys are a graph path and a name.
 BY_FILE = ("function_index", "class_index", "symbol_labels", "node_labels")
@@ -159,7 +161,7 @@ class Tables:
         ]
         targets: list[tuple[object, object, object]] = []
         for _, caller, calls in self.found("arguments", name):
-            for arguments in cast("list[tuple[str, ...]]", calls):
+            for arguments in cast("Calls", calls):
                 for passed in (arguments[at] for at in positions if at < len(arguments) and arguments[at]):
                     named = self.found("functions_named", passed)
                     for _, target, functions in [entry for entry in named if entry[1] == caller] or _by_target(named):

@@ -1,9 +1,10 @@
 """What is recorded about each file of a graph."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 # How many nodes, outgoing edges and symbols the graph has, by graph path.
-Counts = dict[str, list[int]]
+Counts = Mapping[str, list[int]]
 
 # How the problem of a file begins if the database refused to store it.
 REFUSED = "not stored"
@@ -22,3 +23,7 @@ class Entry(NamedTuple):
     problem: str = ""
     # The graph path of a symlink: its nodes are those of the file that it points to.
     target: str = ""
+
+
+# By path relative to the root.
+Files = Mapping[str, Entry]

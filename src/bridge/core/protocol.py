@@ -211,7 +211,7 @@ class Probe(Limited[Probed]):
 
 @dataclass(frozen=True, kw_only=True)
 class WarmUp(Request[Done]):
-    """Says that a run is likely to follow, so that the bridge can get ready while a probe waits. Changes nothing."""
+    """Says that a run is likely to follow, so that the bridge can get ready while a probe waits. It writes no graph."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -107,7 +107,7 @@ class ProjectGraph:
         if not degree:
             rows += counted({label for label, _ in rows}, "-[r]->()", "0", "count(r)")
         rows += counted(["Parameter"], "", "count(*)", "0")
-        counts: Counts = defaultdict(lambda: [0, 0, 0])
+        counts: dict[str, list[int]] = defaultdict(lambda: [0, 0, 0])
         for label, row in rows:
             nodes, edges, places = cast("tuple[int, int, list[str]]", row)
             for of_path in map(counts.__getitem__, places):

@@ -12,7 +12,7 @@ from bridge.sync.baseline import Baseline
 
 def _entries(plan: Plan, found: Differences, root: str) -> dict[str, Entry]:
     """A file that is wrong in the graph gets an entry without a hash, and one that is missing gets none."""
-    folders = plan.catalog.folders()
+    folders = plan.folders
     suspect = tuple(f"{folder}/" for folder in (found.wrong & folders) | (folders - found.present))
     files, entries = {}, plan.entries
     for path, source in plan.sources.items():

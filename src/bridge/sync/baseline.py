@@ -6,11 +6,13 @@ JSON lines: a header, one array for each file, then the trailer, which only the 
 import json
 import os
 import secrets
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import cast
 
-from bridge.core.entry import Counts, Entry
+from bridge.core.entry import Counts, Entry, Files
+from bridge.core.revising import revised
 from bridge.core.shapes import Row
 from bridge.sync.baseline_history import History
 
@@ -28,7 +30,7 @@ class Baseline:
     # Why the graph may differ from the entries: "interrupted", "foreign-write", "unverified" or "files".
     doubt: str | None = None
     summary: Row = field(default_factory=dict)
-    files: dict[str, Entry] = field(default_factory=dict)
+    files: Files = field(default_factory=dict)
     counts: Counts = field(default_factory=dict)
     # Shared nodes that an interrupted run may have left without an edge. Stored as `loose`.
     orphan_candidates: list[list[str]] = field(default_factory=list)
@@ -37,6 +39,10 @@ class Baseline:
     # The nodes and edges of the whole database when a sync wrote this.
     totals: list[int] = field(default_factory=list)
     history: History = field(default_factory=History, compare=False, repr=False)
+
+    def with_stale(self, paths: Iterable[str]) -> "Baseline":
+        """An entry without a hash differs from any file, so the next sync writes it."""
+        return replace(self, files=revised(self.files, {p: Entry("", target=self.files[p].target) for p in paths}))
 
     def save(self, file: Path) -> None:
         self.revision = secrets.token_hex(8)

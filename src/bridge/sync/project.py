@@ -2,7 +2,6 @@
 
 import functools
 import time
-from collections.abc import Iterable
 from concurrent import futures
 from dataclasses import replace
 from operator import itemgetter
@@ -19,6 +18,7 @@ from bridge.core.constants import BUILD_FILES, GRAPH_SETTINGS, PARSER_INPUTS
 from bridge.core.entry import REFUSED, Entry
 from bridge.core.failures import Failure
 from bridge.core.protocol import Absence, Audit, Probe, ProjectInfo, Rules, Sync
+from bridge.core.revising import revised
 from bridge.core.shapes import Row, digest, texts_of
 from bridge.core.task import Task
 from bridge.host.location import Location
@@ -52,11 +52,6 @@ def settings_digest_of(location: Location) -> str:
 
 def _limits(request: Probe | Audit | Sync) -> Limits:
     return Limits(request.largest_file, request.file_budget_ms / 1000)
-
-
-def _with_stale(baseline: Baseline, paths: Iterable[str]) -> Baseline:
-    """An entry without a hash differs from any file, so the next sync writes it."""
-    return replace(baseline, files=baseline.files | {p: Entry("", target=baseline.files[p].target) for p in paths})
 
 
 class Project:
@@ -131,9 +126,13 @@ class Project:
         return Baseline(self.root.as_posix(), self.location.database, self.settings_digest)
 
     def _summary(self, plan: Plan, baseline: Baseline) -> Row:
-        problems = [{"path": path, "problem": entry.problem} for path, entry in baseline.files.items() if entry.problem]
+        entries = ((path, baseline.files.get(path)) for path, source in plan.notable.items() if source.problem)
+        problems = [{"path": path, "problem": entry.problem} for path, entry in entries if entry and entry.problem]
+        counted = baseline.counts.keys()
+        # Only an audit counts paths that the plan does not have.
+        no_files = (counted & plan.folders) | plan.without_nodes(counted if baseline.doubt else ())
         return {
-            "files": sum(map(baseline.counts.__contains__, plan.by_graph_path)),
+            "files": len(counted) - len(no_files),
             "symbols": sum(map(itemgetter(2), baseline.counts.values())),
             "functions": sum(summary.functions for summary in plan.summaries.values()),
             "unparsed": problems[:NAMED_PROBLEMS],
@@ -182,7 +181,7 @@ class Project:
                 self._planner.forget_build()
                 marked = replace(marked, doubt=baseline.doubt or "files", passes={})
             if futures.wait([parsable], GRAMMAR_SECONDS).done and parsable.result():
-                marked = _with_stale(marked, parsable.result())
+                marked = marked.with_stale(parsable.result())
             if marked is not baseline:
                 with access.run_on(self.file.parent):
                     access.open(task, write=False)
@@ -203,10 +202,8 @@ class Project:
         if request.revision != (known and known.revision) or request.key != self.describe()["key"]:
             raise Failure("outdated", "the baseline has changed since the scan")
         files = known.files if known else {}
-        scanned = files.copy()
-        for path in request.absent:
-            scanned.pop(path, None)
-        scanned.update((path, Entry(content, stat_key)) for path, content, stat_key in request.present)
+        present = {path: Entry(content, stat_key) for path, content, stat_key in request.present}
+        scanned = revised(files, present, request.absent)
         rebuild = isinstance(request, Sync) and request.mode == "rebuild"
         retry_refused = isinstance(request, Sync) and request.retry_refused
         return self._planner.plan(scanned, {} if rebuild else files, retry_refused, _limits(request), task)
@@ -287,7 +284,7 @@ class Project:
             baseline = known
 
         if request.retry_refused:
-            baseline = _with_stale(baseline, (p for p, e in baseline.files.items() if e.problem.startswith(REFUSED)))
+            baseline = baseline.with_stale(p for p, e in baseline.files.items() if e.problem.startswith(REFUSED))
         rewrite = Rewrite(plan, baseline, graph, self.location, task)
         if rewrite.is_needed() or baseline.orphan_candidates:
             if baseline.passes.get("build") != plan.build_key:

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import filterfalse
 
 from bridge.analysis.plan import Plan
-from bridge.core.differing import differing
-from bridge.core.entry import Entry
+from bridge.core.entry import Counts
 from bridge.core.failures import Failure
+from bridge.core.revising import differing, revised
 from bridge.core.shapes import NAMED_KEYS, ResolvedEdge, rows_of
 from bridge.core.task import Task
 from bridge.host.location import Location
@@ -83,11 +82,14 @@ class Rewrite:
         return self.graph.shared_targets(present, whole=whole or len(present) > MOST_LISTED)
 
     def _journal(self, orphan_candidates: list[list[str]]) -> Baseline:
-        files = dict(self.baseline.files)
-        for path in self.stale:
-            if path in files:
-                files[path] = Entry("", target=files[path].target)
-        return replace(self.baseline, files=files, doubt="interrupted", orphan_candidates=orphan_candidates)
+        marked = self.baseline.with_stale(path for path in self.stale if path in self.baseline.files)
+        return replace(marked, doubt="interrupted", orphan_candidates=orphan_candidates)
+
+    def _left_over(self) -> set[str]:
+        """The other paths whose nodes must go: emptied folders, and whatever an audit has found."""
+        counted = self.baseline.counts.keys()
+        suspects = counted if self.baseline.doubt else counted & _folders_of(self.graph_paths)
+        return self.plan.without_nodes(suspects) - self.graph_paths
 
     def _delete(self, folders: set[str]) -> set[str]:
         """Deletes removed files. Returns the modified ones, which are cleared batch by batch."""
@@ -137,14 +139,13 @@ class Rewrite:
         writer.optional_passes(*self._optional)
         return cpp or tables_changed or any(self._optional)
 
-    def _read_back(self, touched: set[str], whole: bool, refused: dict[str, str]) -> dict[str, list[int]]:
+    def _read_back(self, touched: set[str], whole: bool, refused: dict[str, str]) -> Counts:
         """`touched` includes what has been deleted."""
         plan, graph = self.plan, self.graph
-        wanted = plan.graph_paths
-        counted = graph.count_by_path(wanted if whole else touched & wanted, whole=whole)
-        counts = self.baseline.counts | counted
-        for path in filterfalse(wanted.__contains__, [*touched, *counted]):
-            counts.pop(path, None)
+        deleted = plan.without_nodes(touched)
+        found = graph.count_by_path(plan.graph_paths if whole else touched - deleted, whole=whole)
+        deleted |= plan.without_nodes(found)
+        counted = {path: figures for path, figures in found.items() if path not in deleted}
         written = (plan.by_graph_path.keys() & self.graph_paths) - {plan.sources[path].graph_path for path in refused}
         contained = graph.contained(written, whole=len(written) > MOST_LISTED) if written else {}
         for file in written:
@@ -152,7 +153,7 @@ class Rewrite:
             nodes, _, symbols = counted.get(file, (0, 0, 0))
             if not nodes or symbols != contained.get(file, 0) or (summary and summary.has_symbols and not symbols):
                 raise Failure("not-understood", f"the database did not keep what was written for {file}")
-        return counts
+        return revised(self.baseline.counts, counted, deleted)
 
     def run(self, record: Callable[[Baseline], None], replan: Replan) -> Baseline:
         """`record` stores the journal."""
@@ -169,7 +170,7 @@ class Rewrite:
         orphan_candidates = baseline.orphan_candidates + shared
         record(self._journal(orphan_candidates))
 
-        gone = set(filterfalse(self.plan.graph_paths.__contains__, baseline.counts)) - self.graph_paths
+        gone = self._left_over()
         writer = FileWriter(self.plan.root, self.graph, self._backend, self.task)
         writer.writer.repository()
         outdated = self._delete({path for path in gone if not self.graph.belongs_to_another(path)})
