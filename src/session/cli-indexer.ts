@@ -146,7 +146,7 @@ export class CliIndexer implements Indexer {
     if (cutOff > 0 && (built || baseline?.doubt !== "interrupted")) {
       throw new Refusal({ reason: "damaged", detail: `${cutOff} functions are cut off from their files`, repair });
     }
-    if (built && functions === 0 && [...built.keys()].some((path) => ALWAYS_HAS_A_FUNCTION.includes(extname(path)))) {
+    if (built && functions === 0 && [...built].some(([path]) => ALWAYS_HAS_A_FUNCTION.includes(extname(path)))) {
       throw new Refusal({ reason: "no-symbols", detail: "cgc stored no symbols; its grammars may not load", repair });
     }
     const { indexedAt } = found;
@@ -183,7 +183,7 @@ export class CliIndexer implements Indexer {
       // cgc's first run has only now made its own ignore file, and may have settled on another backend.
       const after = await this.#locate(signal, root);
       const chosen = filesOf(await after.workspace.scan(signal));
-      const built = new Map([...files].filter(([path]) => chosen.has(path) || !existsSync(join(root, path))));
+      const built = new Map([...files].filter(([path]) => chosen.get(path) || !existsSync(join(root, path))));
       const report = await this.#judge(commands.at(after.location), after, signal, built);
       return { ...report, written: built.size, movedAside };
     });

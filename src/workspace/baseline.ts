@@ -3,16 +3,10 @@ import { closeSync, mkdirSync, openSync, readSync, renameSync, writeFileSync } f
 import { dirname } from "node:path";
 import { StringDecoder } from "node:string_decoder";
 import type { DriftReason, Facts } from "../../machines/report.ts";
+import { type Known, type KnownFiles, known, revised } from "./known-files.ts";
 import type { Slices } from "./slices.ts";
 
 const FORMAT = 1;
-
-export interface Known {
-  hash: string;
-  statKey: string;
-  /** Of path and hash, once a scan has worked it out. */
-  checksum?: number | undefined;
-}
 
 export interface Header {
   revision: string;
@@ -27,7 +21,7 @@ export interface Header {
 }
 
 export interface Baseline extends Header {
-  files: Map<string, Known>;
+  files: KnownFiles;
 }
 
 function* linesOf(file: string): Generator<string, undefined> {
@@ -63,13 +57,11 @@ interface Changes {
   entries: [path: string, hash?: string, statKey?: string][];
 }
 
-function changed(last: Baseline, { entries }: Changes): Baseline["files"] {
-  const files = new Map(last.files);
-  for (const [path, hash, statKey = ""] of entries) {
-    if (hash === undefined) files.delete(path);
-    else files.set(path, { hash, statKey, checksum: undefined });
-  }
-  return files;
+function changed(last: Baseline, { entries }: Changes): KnownFiles {
+  const changes = entries.map(
+    ([path, hash, key = ""]) => [path, hash === undefined ? null : known(hash, key)] as const,
+  );
+  return revised(last.files, new Map(changes));
 }
 
 /** Undefined for one that is missing, cut short or of another format. Reuses `last` where it can. */
@@ -97,11 +89,8 @@ export async function readBaseline(
       const entry = next<[string, string, string]>();
       if (!Array.isArray(entry)) return undefined;
       const [path, hash, statKey] = entry;
-      const known = last?.files.get(path);
-      files.set(
-        path,
-        known?.hash === hash && known.statKey === statKey ? known : { hash, statKey, checksum: undefined },
-      );
+      const before = last?.files.get(path);
+      files.set(path, before?.hash === hash && before.statKey === statKey ? before : known(hash, statKey));
       if (time.due()) await time.rest();
     }
     return { ...header, files };

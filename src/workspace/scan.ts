@@ -2,8 +2,8 @@
 import { type Dirent, existsSync, readdirSync, realpathSync } from "node:fs";
 import { sep } from "node:path";
 import { WorkFailure } from "../../machines/report.ts";
-import type { Known } from "./baseline.ts";
 import { CONTENT_UNUSED, hashOf, isTooFresh, statKeyOf, statOf, UNREADABLE } from "./fingerprint.ts";
+import type { Known } from "./known-files.ts";
 import type { FileKind } from "./rules.ts";
 import { type Selected, select } from "./selected.ts";
 import type { Selection } from "./selection.ts";

@@ -3,16 +3,17 @@ import { realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { crc32 } from "node:zlib";
 import type { Drift, Facts, Finding, StaleFile } from "../../machines/report.ts";
-import { type Baseline, type Known, readBaseline } from "./baseline.ts";
+import { type Baseline, readBaseline } from "./baseline.ts";
 import { CONTENT_UNUSED, statKeyOf, statOf } from "./fingerprint.ts";
 import { GitIgnores } from "./git-ignores.ts";
 import { ignoreFilePaths } from "./ignore-files.ts";
+import { type Known, pathsBut } from "./known-files.ts";
 import { relativeTo } from "./root.ts";
 import type { Rules } from "./rules.ts";
 import { MOST_FILES, type Walk, walk } from "./scan.ts";
 import type { Selected } from "./selected.ts";
 import { type Selection, selectionFor } from "./selection.ts";
-import { type Slices, slices } from "./slices.ts";
+import { slices } from "./slices.ts";
 import type { Watcher } from "./watcher.ts";
 
 const NAMED_FILES = 20;
@@ -67,15 +68,6 @@ function summaryOf(baseline: Baseline | undefined, unreadable: Map<string, strin
     unparsed: [...folders, ...unparsed].slice(0, NAMED_FILES),
     unparsedCount: unparsedCount + folders.length,
   };
-}
-
-async function pathsBut(seen: Set<Known>, known: Map<string, Known>, time: Slices): Promise<string[]> {
-  const paths = [];
-  for (const [path, entry] of known) {
-    if (time.due()) await time.rest();
-    if (!seen.has(entry)) paths.push(path);
-  }
-  return paths;
 }
 
 export class Workspace {
@@ -155,7 +147,7 @@ export class Workspace {
     this.#selected = await walk(options, this.#selected);
     this.#hashed = hashed;
 
-    const absent = seen.length < known.size ? await pathsBut(new Set(seen), known, time) : [];
+    const absent = seen.length < known.size ? pathsBut(seen, known) : [];
     for (const path of absent) note(path, "removed");
 
     const singles = [...ignoreFilePaths(root, rules), ...git.excludeFiles, ...rules.settingsFiles, baselineFile];
@@ -209,6 +201,6 @@ export class Workspace {
     const visited = names
       .slice(0, -1)
       .every((_, at) => this.#selection?.entersFolder(names.slice(0, at + 1).join("/")));
-    return visited && this.matters(path, basename(real), !this.#baseline?.files.has(path)) ? path : undefined;
+    return visited && this.matters(path, basename(real), !this.#baseline?.files.get(path)) ? path : undefined;
   }
 }
