@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from bridge.analysis.plan import Plan
-from bridge.core.entry import Counts
+from bridge.core.entry import Counts, Entry
 from bridge.core.failures import Failure
 from bridge.core.revising import differing, revised
 from bridge.core.shapes import NAMED_KEYS, ResolvedEdge, rows_of
@@ -24,19 +24,24 @@ MOST_UNSAVED = 200
 Replan = Callable[[dict[str, str]], Plan]
 
 
+def _version(entry: Entry) -> tuple[str, bool]:
+    """What a file's nodes depend on. With the same parse result, one that resolving gave up on has no symbols."""
+    return entry.key, bool(entry.problem)
+
+
 class Rewrite:
     def __init__(self, plan: Plan, baseline: Baseline, graph: ProjectGraph, location: Location, task: Task) -> None:
         self.plan, self.baseline, self.graph, self.task = plan, baseline, graph, task
         self._backend = location.backend
         self._optional = location.is_on("ENABLE_VECTOR_RESOLVE"), location.is_on("ENABLE_INHERIT_RESOLVE")
 
-        old, new = baseline.files, plan.sources
+        old, new = baseline.files, plan.entries
         self._changed, removed = differing(old, plan.entries)
-        self.stale = [path for path in self._changed if path not in old or old[path].key != new[path].key]
+        self.stale = [path for path in self._changed if path not in old or _version(old[path]) != _version(new[path])]
         self.stale += removed
         # Several symlinks can lead to one file, whose nodes they share.
         self.graph_paths = {self._old_graph_path(path) for path in self.stale if path in old}
-        self.graph_paths |= {new[path].graph_path for path in self.stale if path in new}
+        self.graph_paths |= {plan.sources[path].graph_path for path in self.stale if path in new}
         # Those of them whose symbols are not ours to delete, since another project has written them too.
         self._taken: set[str] = set()
 
