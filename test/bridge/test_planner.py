@@ -4,6 +4,7 @@ import contextlib
 import json
 import threading
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -14,6 +15,8 @@ from bridge.analysis import unparsed
 from bridge.analysis.background import in_background
 from bridge.core.entry import REFUSED
 from bridge.core.failures import Failure
+from bridge.sync.baseline import Baseline
+from bridge.sync.rewrite import Rewrite
 
 TINY = {"lib.py": "def greet(name):\n    return name\n", "app.py": "def main():\n    return greet(1)\n"}
 BUNDLE = "".join(f"function f{n}(a){{return f{n + 1}(a)}};" for n in range(2_000))
@@ -90,9 +93,42 @@ def test_a_refused_file_resolves_nothing_until_it_changes_or_is_retried(tmp_path
     assert project.plan({"lib.py": "def greet():\n    pass\n"}, before=before).problems == {}
 
 
+def test_a_file_that_resolving_gave_up_on_is_written_once_a_new_cache_resolves_it(tmp_path):
+    project, task = Project(tmp_path, TINY), RecordingTask()
+    with project.planner.turn(task):
+        plan = project.planner.plan(scan(project.root), {}, False, LIMITS, task)
+        before = project.planner.without(plan, {"lib.py": "cgc gave up: resolving it crashed"}, LIMITS, task).entries
+
+    def stale():
+        graph, location = SimpleNamespace(root=str(project.root)), SimpleNamespace(backend="", is_on=lambda _: False)
+        with project.planner.turn(task):
+            plan = project.planner.plan(before, before, False, LIMITS, task)
+            return Rewrite(plan, Baseline("", "", "", files=before), graph, location, task).stale
+
+    assert stale() == []
+    (project.cache / "parses.sqlite").unlink()
+    assert stale() == ["lib.py"]
+
+
 def warm_up(project, entries):
     project.planner.warm_up(entries)
     in_background(lambda: None).result()
+
+
+def test_edges_that_another_process_has_resolved_since_the_warm_up_count(tmp_path):
+    def stop_at_resolving(phase, *_):
+        if phase == "resolving":
+            raise InterruptedError
+
+    project = Project(tmp_path, TINY)
+    entries = project.plan().entries
+    with pytest.raises(InterruptedError):
+        project.plan({"lib.py": "def other():\n    pass\n"}, task=RecordingTask(stop_at_resolving))
+    project.restart()
+    warm_up(project, entries)
+    theirs = Project(tmp_path).plan().entries
+    assert theirs["app.py"].edges != entries["app.py"].edges
+    assert project.plan().entries == theirs
 
 
 def test_a_plan_does_not_wait_for_a_warm_up_that_is_held_up(tmp_path):

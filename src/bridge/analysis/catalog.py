@@ -14,7 +14,7 @@ from bridge.core.shapes import texts_of
 
 
 class Catalog:
-    def __init__(self, root: Path, sources: dict[str, Source]) -> None:
+    def __init__(self, root: Path, sources: dict[str, Source], digests: dict[str, str]) -> None:
         self._root = root.as_posix()
         self._prefix = f"{self._root}/"
         self._endings = (*texts_of(file_rules(), "parsed"), *LOOKUP_ENDINGS)
@@ -22,12 +22,13 @@ class Catalog:
         self.sources: dict[str, Source] = {}
         # Those with a node. Of several that lead to one graph path, the last.
         self.by_graph_path: dict[str, Source] = {}
+        # Of the edges that start in each file with symbols, by graph path.
+        self.digests = digests
         self._notable: dict[str, Source] = {}
         self._is_in_order = True
         self._links: dict[str, set[str]] = defaultdict(set)
         self._files_in: Counter[str] = Counter()
         self._entries: Files = {}
-        self._digests: Mapping[str, str] = {}
         # The paths whose entry has to be worked out again.
         self._due: set[str] = set()
         for path, source in sources.items():
@@ -68,6 +69,14 @@ class Catalog:
             self._links[source.graph_path].add(path)
         self._choose_node(source.graph_path)
 
+    def put_digests(self, digests: Mapping[str, str | None]) -> None:
+        for graph_path, digest in digests.items():
+            self._due.update(self.paths_at(graph_path))
+            if digest is None:
+                self.digests.pop(graph_path, None)
+            else:
+                self.digests[graph_path] = digest
+
     def notable(self) -> Mapping[str, Source]:
         """In the order of their paths: all but the files that cgc only lists, which are most of some projects."""
         if not self._is_in_order:
@@ -91,20 +100,18 @@ class Catalog:
         graph_path, content, key, problem, _, _ = self.sources[path]
         stat_key = scanned.stat_key if scanned.hash == content else ""
         target = "" if graph_path == self._prefix + path else graph_path
-        entry = Entry(content, stat_key, key, self._digests.get(graph_path, NO_EDGES), problem, target)
+        entry = Entry(content, stat_key, key, self.digests.get(graph_path, NO_EDGES), problem, target)
         return scanned if entry == scanned else entry  # `differing` is quickest with the same object.
 
-    def take_as_planned(self, entries: Files, digests: Mapping[str, str]) -> None:
+    def take_as_planned(self, entries: Files) -> None:
         """For a new catalog: those of a baseline's entries that it would give too need not be worked out again."""
-        self._entries, self._digests = entries, digests
+        self._entries = entries
         planned = {p for p, e in entries.items() if p in self.sources and self._entry(p, e) is e}
         self._due = self._due.union(entries) - planned
 
-    def entries(self, scanned: Files, digests: Mapping[str, str]) -> Files:
-        """For the baseline. `scanned` has the paths of `sources`; `digests` are of the edges, by graph path."""
-        changed, removed = differing(self._digests, digests)
-        due = self.unlike(scanned).union(*map(self.paths_at, changed + removed))
-        self._digests = digests
-        self._entries = revised(scanned, {p: self._entry(p, scanned[p]) for p in sorted(due) if p in scanned})
+    def entries(self, scanned: Files) -> Files:
+        """For the baseline. `scanned` has the paths of `sources`."""
+        due = sorted(self.unlike(scanned))
+        self._entries = revised(scanned, {path: self._entry(path, scanned[path]) for path in due if path in scanned})
         self._due.clear()
         return self._entries

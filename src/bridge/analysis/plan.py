@@ -26,8 +26,6 @@ class Plan:
     scanned: Files
     # The catalog's, in cgc's order.
     notable: Mapping[str, Source]
-    # Of the edges that start in each file with symbols, by graph path.
-    digests: Mapping[str, str]
     entries: Files
     store: Reader
     workers: Workers
@@ -43,6 +41,10 @@ class Plan:
     @property
     def by_graph_path(self) -> dict[str, Source]:
         return self.catalog.by_graph_path
+
+    @property
+    def digests(self) -> dict[str, str]:
+        return self.catalog.digests
 
     @functools.cached_property
     def summaries(self) -> dict[str, Summary]:

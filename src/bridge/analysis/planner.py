@@ -65,8 +65,8 @@ class Planner:
             cleanup.callback(lock.release)
             if (self._folder / stores.FILE_NAME).exists() and lock.try_acquire():
                 store = cleanup.enter_context(contextlib.closing(Store(self._folder)))
-                catalog = Catalog(self._root, store.sources())
-                catalog.take_as_planned(before, store.digests())
+                catalog = Catalog(self._root, store.sources(), store.digests())
+                catalog.take_as_planned(before)
                 return _Kept(store.revision(), catalog)
         return None
 
@@ -125,7 +125,9 @@ class Planner:
         store = self._store
         assert store
         kept, self._kept = self._kept, None
-        return kept.catalog if kept and kept.revision == store.revision() else Catalog(self._root, store.sources())
+        if kept and kept.revision == store.revision():
+            return kept.catalog
+        return Catalog(self._root, store.sources(), store.digests())
 
     def _parse(
         self,
@@ -215,14 +217,12 @@ class Planner:
                 for path, source in sources.items()
                 if source.graph_path in died
             }
-        digests = store.digests()
-        entries = catalog.entries(scanned, digests)
+        catalog.put_digests(store.new_digests)
+        entries = catalog.entries(scanned)
         self._kept = _Kept(store.revision(), catalog)
         key = digest([(path, source.hash) for path, source in sources.items() if is_build_file(path)])
         build, has_mappers = functools.partial(self._read_build, key), self.build_files.has_mappers
-        return Plan(
-            self._root, catalog, scanned, sources, digests, entries, store, self._workers, build, has_mappers, key
-        )
+        return Plan(self._root, catalog, scanned, sources, entries, store, self._workers, build, has_mappers, key)
 
     @staticmethod
     def parsable_now(before: Files, limits: Limits) -> list[str]:

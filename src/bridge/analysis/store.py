@@ -159,6 +159,8 @@ class Store(Reader):
 
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
+        # How `digests` has changed since this was opened. None for a file that no longer has symbols.
+        self.new_digests: dict[str, str | None] = {}
         try:
             if self._db.execute("PRAGMA user_version").fetchone()[0] != VERSION:
                 self._db.close()
@@ -242,7 +244,7 @@ class Store(Reader):
         self._db.execute("UPDATE resolved SET is_due = 1 WHERE graph_path = ?", (graph_path,))
 
     def revision(self) -> object:
-        """Differs after any change to `sources`, by any process."""
+        """Differs after any change to `sources` or `digests`, by any process."""
         return self._one("SELECT value FROM project WHERE name = 'revision'")
 
     def _revise(self) -> None:
@@ -297,6 +299,10 @@ class Store(Reader):
         assert known
         self._replace_entries(OUTLINED, known[0], entries, reads)
 
+    def _note_digest(self, graph_path: str, digest: str | None) -> None:
+        self._revise()
+        self.new_digests[graph_path] = digest
+
     def to_resolve(self, graph_paths: set[str]) -> set[str]:
         """Of these, which are all that have symbols. The edges of any other are deleted."""
         query = (
@@ -305,6 +311,7 @@ class Store(Reader):
         )
         due = {graph_path for (graph_path,) in self._db.execute(query, (READ_BY_RESOLVING,))}
         for graph_path in due - graph_paths:
+            self._note_digest(graph_path, None)
             self._replace_resolved_uses(graph_path, b"", b"")
             for table in "resolved", "edges":
                 self._db.execute(f"DELETE FROM {table} WHERE graph_path = ?", (graph_path,))
@@ -328,6 +335,7 @@ class Store(Reader):
 
     def put_resolved(self, graph_path: str, resolved: Resolved) -> None:
         *columns, edges = resolved
+        self._note_digest(graph_path, resolved.digest)
         self._replace_resolved_uses(graph_path, resolved.reads, resolved.targets)
         self._db.execute(
             "UPDATE resolved SET is_due = 0, digest = ?, previous_digest = ?, changed_targets = ?, "
