@@ -1,11 +1,15 @@
-"""When Kuzu and Ladybug write their log into the database, and what must come first. `kuzu_edges.py` says why."""
+"""When Kuzu and Ladybug write their log into the database, and what must come first.
+
+`kuzu_edges.py` and `kuzu_renewal.py` say why.
+"""
 
 import contextlib
 import os
 from collections.abc import Callable
 
 from bridge.storage.kuzu_deletion import Deletion
-from bridge.storage.kuzu_edges import WITH_LISTS, EdgeReplacer, Query
+from bridge.storage.kuzu_edges import EdgeReplacer, Query
+from bridge.storage.kuzu_renewal import WITH_LISTS, renew
 
 # The size of the log at which a checkpoint is made. It is twice Kuzu's own, since each takes a second, however small.
 CHECKPOINT_BYTES = 32 << 20
@@ -54,8 +58,7 @@ class GuardedCheckpoints(Checkpoints):
         self._changed_kinds.update(kind for kind in WITH_LISTS if kind in statement)
 
     def prepare(self) -> None:
-        for kind in sorted(self._changed_kinds):
-            self._replacer().keep_lists(kind)
+        renew(self._query, set(self._changed_kinds))
         self._changed_kinds.clear()
 
     def make_if_due(self) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterator
 
 from bridge.core.shapes import Row
 from bridge.storage.database import quoted
-from bridge.storage.kuzu_edges import EdgeReplacer, Group, Query, Table, group_of
+from bridge.storage.kuzu_edges import EdgeReplacer, Group, Query, Table, group_of, transaction
 
 # What Kuzu says of a node with an edge that has lost one of its two copies.
 HALF_AN_EDGE = "has connected edges in table"
@@ -51,12 +51,6 @@ class Deletion:
     @contextlib.contextmanager
     def keeping_other_edges(self, replacer: EdgeReplacer) -> Iterator[None]:
         """One transaction, since after a kill another program may make the checkpoint."""
-        self._query("BEGIN TRANSACTION")
-        try:
+        with transaction(self._query):
             yield
             replacer.keep_groups(self._changed)
-        except BaseException:
-            with contextlib.suppress(RuntimeError):  # A statement that fails has rolled back already.
-                self._query("ROLLBACK")
-            raise
-        self._query("COMMIT")

@@ -1,19 +1,16 @@
-"""Replaces edges by equal ones, which steers Kuzu's checkpoint past two faults that damage any project's edges.
+"""Replaces edges by equal ones, which steers Kuzu's checkpoint past a fault that loses any project's edges.
 
 Kuzu stores the edges of one type and pair of labels twice, by source and by target. Each copy is cut into groups of
-nodes, and those into regions. A checkpoint rewrites the regions that have changed. Ladybug has neither fault.
+nodes, and those into regions. A checkpoint rewrites the regions that have changed. Ladybug does not have the fault.
 """
 
-from collections import defaultdict
-from collections.abc import Collection, Mapping
+import contextlib
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple, Protocol
 
 from bridge.storage.database import quoted
 
 NODES_PER_GROUP = 2**17
-NODES_PER_REGION = 2**10
-# The types of edge that have a list among their properties.
-WITH_LISTS = ("CALLS", "HEURISTIC_CALLS")
 
 
 class Query(Protocol):
@@ -31,6 +28,18 @@ class Group(NamedTuple):
     # "a" in the copy by source, "b" in the copy by target.
     end: str
     number: object
+
+
+@contextlib.contextmanager
+def transaction(query: Query) -> Iterator[None]:
+    query("BEGIN TRANSACTION")
+    try:
+        yield
+    except BaseException:
+        with contextlib.suppress(RuntimeError):  # A statement that fails has rolled back already.
+            query("ROLLBACK")
+        raise
+    query("COMMIT")
 
 
 def group_of(node: str) -> str:
@@ -58,19 +67,3 @@ class EdgeReplacer:
         while left:
             table, end, number = left.pop()
             left -= self._replace(table, f"WHERE {group_of(end)} = $number WITH a, r, b LIMIT 1", number=number)
-
-    def keep_lists(self, kind: str) -> None:
-        """If the lists of several changed regions fit into the spare room of their column, Kuzu mixes them up.
-
-        So every region changes. Then they fit only if most of the table has just been deleted.
-        """
-        if kind not in self._columns:
-            return
-        ends = (f"label({end}) AS {end}_label, offset(id({end})) / {NODES_PER_REGION} AS {end}_region" for end in "ab")
-        query = f"MATCH (a)-[r:{quoted(kind)}]->(b) RETURN {', '.join(ends)}, min(offset(id(r)))"
-        chosen: dict[Table, dict[tuple[str, object], object]] = defaultdict(dict)
-        for source, by_source, target, by_target, edge in self._query(query):
-            chosen[Table(kind, str(source), str(target))] |= {("a", by_source): edge, ("b", by_target): edge}
-        for table, by_region in chosen.items():
-            if len(by_region) > len("ab"):
-                self._replace(table, "WHERE offset(id(r)) IN $edges", edges=list(set(by_region.values())))
