@@ -4,8 +4,9 @@ import contextlib
 import os
 import sys
 import threading
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 T = TypeVar("T")
 
@@ -22,6 +23,16 @@ def _lower_priority() -> None:
 in_background = ThreadPoolExecutor(1, initializer=_lower_priority).submit
 
 
-def result_if_begun(future: "Future[T]") -> T | None:
-    """For work that is only done ahead. The thread may be held up by other work, such as a grammar's download."""
-    return None if future.cancel() else future.result()
+class ReadAhead(Generic[T]):
+    """Reading that is done in the background if there is time, and otherwise left to whoever needs the result."""
+
+    def __init__(self) -> None:
+        self._future: Future[T | None] | None = None
+
+    def begin(self, read: Callable[[], T | None]) -> None:
+        self._future = self._future or in_background(read)
+
+    def take(self) -> T | None:
+        """None if it has not begun: the thread may be held up by other work, such as a grammar's download."""
+        future, self._future = self._future, None
+        return future.result() if future and not future.cancel() else None

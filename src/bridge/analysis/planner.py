@@ -4,13 +4,12 @@ import contextlib
 import functools
 import sqlite3
 from collections.abc import Iterator
-from concurrent.futures import Future
 from pathlib import Path
 from typing import NamedTuple
 
 from bridge.analysis import store as stores
 from bridge.analysis import unparsed
-from bridge.analysis.background import in_background, result_if_begun
+from bridge.analysis.background import ReadAhead
 from bridge.analysis.build_files import BuildFiles, is_build_file
 from bridge.analysis.catalog import Catalog
 from bridge.analysis.plan import Plan
@@ -54,7 +53,7 @@ class Planner:
         self._build: tuple[str, Build] | None = None
         self._store: Store | None = None
         self._kept: _Kept | None = None
-        self._reading: Future[_Kept | None] | None = None
+        self._reading: ReadAhead[_Kept] = ReadAhead()
         # The keys of the files that this process has tried. One that failed for a passing cause is tried by the next.
         self._tried: set[tuple[str, str]] = set()
 
@@ -73,17 +72,15 @@ class Planner:
     def warm_up(self, before: Files) -> None:
         """Begins, in the background, with what any plan needs first. `before` was planned with the same settings."""
         self._workers.start_one(load_cgc)
-        if not (self._kept or self._reading):
-            self._reading = in_background(self._read_catalog, before)
+        if not self._kept:
+            self._reading.begin(lambda: self._read_catalog(before))
 
     @contextlib.contextmanager
     def turn(self, task: Task, *, afresh: bool = False) -> Iterator[None]:
         """Plans are made and used inside this. Other processes that work on the same project wait for their turn."""
         if not afresh:
             self._workers.start_one(load_cgc)
-        if reading := self._reading:
-            self._reading = None
-            self._kept = result_if_begun(reading)
+        self._kept = self._reading.take() or self._kept
         # The folder itself is the project's lease, which only a run that has opened the database takes.
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         (self._folder / LOCK_NAME).mkdir(exist_ok=True)

@@ -8,7 +8,7 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Literal
 
-from bridge.analysis.background import in_background, result_if_begun
+from bridge.analysis.background import ReadAhead, in_background
 from bridge.analysis.plan import Plan
 from bridge.analysis.planner import Limits, Planner
 from bridge.cgc.config import first_run_patterns, use_settings
@@ -62,7 +62,7 @@ class Project:
         self._workers = Workers(functools.partial(use_settings, location.settings))
         self._planner = Planner(root, self.file.parent, self.settings_digest, self._workers)
         self._baseline: Baseline | None = None
-        self._reading: futures.Future[Baseline | None] | None = None
+        self._reading: ReadAhead[Baseline] = ReadAhead()
         # The baseline's revision and the database's totals when a count last found them to agree.
         self._agreed: tuple[object, ...] = ()
 
@@ -106,13 +106,11 @@ class Project:
 
     def read_ahead(self) -> None:
         """Reads the baseline in the background, for a probe that first has to wait for the database."""
-        if not (self._baseline or self._reading):
-            self._reading = in_background(baselines.load, self.file)
+        if not self._baseline:
+            self._reading.begin(lambda: baselines.load(self.file))
 
     def load_baseline(self) -> Baseline | None:
-        if reading := self._reading:
-            self._reading = None
-            self._baseline = result_if_begun(reading)
+        self._baseline = self._reading.take() or self._baseline
         header = baselines.read_header(self.file)
         if not (header and self._baseline and header.get("revision") == self._baseline.revision):
             self._baseline = baselines.load(self.file)
