@@ -29,6 +29,8 @@ export interface Walk {
   onUnreadable?(folder: string, problem: string): void;
 }
 
+/** A look at the clock costs a good part of what such a file does. */
+const PLAIN_FILES_PER_LOOK = 64;
 const BARE: Known = { hash: CONTENT_UNUSED, statKey: "" };
 
 function entriesOf({ root, onUnreadable }: Walk, folder: string): Dirent[] {
@@ -78,23 +80,25 @@ export async function walk(options: Walk, earlier?: Map<string, Selected>): Prom
   const folders = [""];
   const count = limitedCount(root, mostFiles);
   const byFolder = new Map<string, Selected>();
+  let plainFiles = 0;
   for (let folder = folders.pop(); folder !== undefined; folder = folders.pop()) {
+    if (time.due()) await time.rest();
     onFolder(folder);
     const entries = entriesOf(options, folder);
     const selected = await select(folder, entries, selection, time, earlier?.get(folder));
     byFolder.set(folder, selected);
-    for (const { at, path, kind } of selected.chosen) {
-      if (time.due()) await time.rest();
-      const entry = entries[at] as Dirent;
+    for (const { at, path, kind, isPlain } of selected.chosen) {
+      if ((!isPlain || ++plainFiles % PLAIN_FILES_PER_LOOK === 0) && time.due()) await time.rest();
       if (kind === "folder") {
         folders.push(path);
         continue;
       }
       count(kind);
-      if (kind === "bare" && entry.isFile() && !path.includes("\ufffd")) {
+      if (isPlain) {
         onFile(path, BARE);
         continue;
       }
+      const entry = entries[at] as Dirent;
       const file = `${root}/${path}`;
       const stats = statOf(file);
       // Node cannot spell a name that is not UTF-8, and no database can store it. The bridge names it as unparsed.

@@ -4,14 +4,26 @@ import type { FileKind } from "./rules.ts";
 import type { Selection } from "./selection.ts";
 import type { Slices } from "./slices.ts";
 
+interface Chosen {
+  /** Its place in the listing. */
+  at: number;
+  path: string;
+  kind: FileKind | "folder";
+  /** The listing says all that counts of it: it is a bare file, no link, and has a name that can be stored. */
+  isPlain: boolean;
+}
+
 export interface Selected {
-  /** The entries that count: each one's place in the listing, its path and its kind. */
-  chosen: { at: number; path: string; kind: FileKind | "folder" }[];
+  /** The entries that count. */
+  chosen: Chosen[];
   /** All that these depend on. */
   inputs: string[];
 }
 
 const pathIn = (folder: string, { name }: Dirent) => (folder === "" ? name : `${folder}/${name}`);
+
+/** No name has a NUL or a slash. */
+const withType = (entry: Dirent) => (entry.isFile() ? entry.name : `${entry.name}/${entry.isDirectory()}`);
 
 export async function select(
   folder: string,
@@ -20,16 +32,15 @@ export async function select(
   time: Slices,
   earlier?: Selected,
 ): Promise<Selected> {
-  // No name has a NUL or a slash.
-  const names = entries.map((entry) => (entry.isDirectory() ? `${entry.name}/` : entry.name)).join("\0");
+  const names = entries.map(withType).join("\0");
   const inputs = [names, ...selection.listed(folder, entries)];
   if (earlier?.inputs.every((input, at) => input === inputs[at])) return earlier;
-  const chosen: Selected["chosen"] = [];
+  const chosen: Chosen[] = [];
   for (const [at, entry] of entries.entries()) {
     if (time.due()) await time.rest();
     const path = pathIn(folder, entry);
     const kind = entry.isDirectory() ? selection.entersFolder(path) && "folder" : selection.kindOf(path, entry.name);
-    if (kind) chosen.push({ at, path, kind });
+    if (kind) chosen.push({ at, path, kind, isPlain: kind === "bare" && entry.isFile() && !path.includes("\ufffd") });
   }
   return { chosen, inputs };
 }

@@ -138,7 +138,8 @@ export class Workspace {
         if (!same) hashed.set(path, found);
         if (found.hash === "") return;
         diskSum += checksumOf(root, path, same && entry ? entry : { ...found });
-        if (found.hash.includes("@")) linkTargets.push(found.hash.slice(found.hash.indexOf("@") + 1));
+        if (found.hash !== CONTENT_UNUSED && found.hash.includes("@"))
+          linkTargets.push(found.hash.slice(found.hash.indexOf("@") + 1));
         if (entry) seen.push(entry);
         if (!same) present.set(path, found);
         if (baseline && entry?.hash !== found.hash) note(path, entry ? "modified" : "added");

@@ -55,6 +55,13 @@ describe("drift", () => {
     expect((await scan(workspace)).finding).toEqual(CLEAN);
   });
 
+  test("is a bare file that has become a link, whose nodes have another path", async () => {
+    const workspace = await project({ "a.md": "", "b.md": "" });
+    write({ "a.md": null });
+    fs.symlinkSync("b.md", at("app/a.md"));
+    expect(changesIn(await scan(workspace))).toEqual(["modified a.md"]);
+  });
+
   test("is an edit that keeps size and mtime", async () => {
     write({ "a.py": "1" });
     fs.utimesSync(at("app/a.py"), 1, 1);
