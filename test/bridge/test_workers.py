@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import operator
 import os
 
 from planning import RecordingTask
@@ -9,6 +10,7 @@ from planning import RecordingTask
 from bridge.host import workers
 
 SHELL = functools.partial(functools.partial, os.system)
+ASK = functools.partial(operator.methodcaller, "__call__")
 
 
 def pool(monkeypatch):
@@ -25,5 +27,20 @@ def test_the_others_go_on_past_a_slow_item(tmp_path, monkeypatch):
 
 def test_a_worker_that_was_started_ahead_works_though_its_loading_has_failed(monkeypatch):
     with pool(monkeypatch) as both:
-        both.start_one(functools.partial(int, "no number"))
+        both.start(functools.partial(int, "no number"))
         assert list(both.map(SHELL, ["true"], RecordingTask(), "parsing")) == [("true", 0)]
+
+
+def test_workers_that_are_kept_share_a_few_items_and_outlast_a_job_without_any_for_them(monkeypatch):
+    def processes(count):
+        return {pid for _, pid in both.map(ASK, [os.getpid] * count, RecordingTask(), "parsing")}
+
+    with pool(monkeypatch) as both:
+        both.start(int, 3)
+        first = processes(4)
+        assert len(first) == 2
+        assert processes(1) < first
+        both.rest(2)
+        assert processes(4) == first
+        both.rest(1)
+        assert processes(4) < first

@@ -29,6 +29,8 @@ from bridge.host.workers import Died, Workers
 # Parse results are committed this often, so that a run that is stopped keeps most of its work.
 COMMIT_EVERY = 500
 LOCK_NAME = "parses.lock"
+# Between the syncs of a session. An edit mostly leads to resolving a few files, too few to start a worker for.
+KEPT_WORKERS = 2
 
 
 class Limits(NamedTuple):
@@ -53,6 +55,7 @@ class Planner:
         self._build: tuple[str, Build] | None = None
         self._store: Store | None = None
         self._kept: _Kept | None = None
+        self._turns = 0
         self._reading: ReadAhead[_Kept] = ReadAhead()
         # The keys of the files that this process has tried. One that failed for a passing cause is tried by the next.
         self._tried: set[tuple[str, str]] = set()
@@ -71,15 +74,22 @@ class Planner:
 
     def warm_up(self, before: Files) -> None:
         """Begins, in the background, with what any plan needs first. `before` was planned with the same settings."""
-        self._workers.start_one(load_cgc)
+        self._workers.start(load_cgc)
         if not self._kept:
             self._reading.begin(lambda: self._read_catalog(before))
+
+    def _rest(self) -> None:
+        """A first turn is often a command's only one."""
+        self._turns += 1
+        self._workers.rest(min(self._turns, KEPT_WORKERS))
+        if self._turns > 1:
+            self._workers.start(load_cgc, KEPT_WORKERS)
 
     @contextlib.contextmanager
     def turn(self, task: Task, *, afresh: bool = False) -> Iterator[None]:
         """Plans are made and used inside this. Other processes that work on the same project wait for their turn."""
         if not afresh:
-            self._workers.start_one(load_cgc)
+            self._workers.start(load_cgc)
         self._kept = self._reading.take() or self._kept
         # The folder itself is the project's lease, which only a run that has opened the database takes.
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -92,12 +102,12 @@ class Planner:
                 if afresh:
                     self._workers.close()  # One may have the file open.
                     stores.remove(self._folder)
-                    self._workers.start_one(load_cgc)
+                    self._workers.start(load_cgc)
                 with contextlib.closing(Store(self._folder)) as self._store:
                     try:
                         yield
                     finally:
-                        self._workers.rest()
+                        self._rest()
             except stores.DAMAGE as error:
                 self._workers.close()
                 stores.remove(self._folder)

@@ -68,6 +68,7 @@ class _Worker:
                 fcntl.fcntl(self.process.stdout, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
         # The positions of the items that it has been sent. None stands for a job.
         self.pending: deque[int | None] = deque()
+        self.job: object = None
         threading.Thread(target=self._read, args=(replies,), daemon=True).start()
 
     def _read(self, replies: "queue.SimpleQueue[tuple[_Worker, str, object]]") -> None:
@@ -117,16 +118,16 @@ class Workers:
     def _drop_unusable(self) -> None:
         self._drop([worker for worker in self._workers if worker.pending or worker.process.poll() is not None])
 
-    def start_one(self, load: Callable[[], None]) -> None:
-        """Unless there is a worker. It calls `load` while the caller goes on."""
-        if not self._workers:
+    def start(self, load: Callable[[], None], count: int = 1) -> None:
+        """Until there are this many, or one for each core. A new one calls `load` while the caller goes on."""
+        while len(self._workers) < min(count, _cores()):
             self._workers.append(_Worker(self._replies))
-            self._workers[0].write("load", functools.partial(_prepared, self._prepare, load))
+            self._workers[-1].write("load", functools.partial(_prepared, self._prepare, load))
 
-    def rest(self) -> None:
-        """Keeps one worker, so that the next edit need not wait for it to start."""
+    def rest(self, kept: int) -> None:
+        """Keeps some workers, so that the next edit need not wait for them to start."""
         self._drop_unusable()
-        self._drop(self._workers[1:])
+        self._drop(self._workers[kept:])
 
     def close(self) -> None:
         self._drop(self._workers[:])
@@ -145,8 +146,6 @@ class Workers:
         self._drop_unusable()
         job = functools.partial(_prepared, self._prepare, make_job), seconds
         wanted = max(len(self._workers), min(_cores(), MOST_WORKERS, 1 + len(items) // ITEMS_PER_WORKER))
-        for worker in self._workers:
-            worker.send(None, job)
         unsent = deque(range(len(items)))
         finished: dict[int, object] = {}
         crashed: set[int | None] = set()
@@ -156,8 +155,7 @@ class Workers:
             while True:
                 while unsent and len(self._workers) < wanted:
                     self._workers.append(_Worker(self._replies))
-                    self._workers[-1].send(None, job)
-                self._hand_out(items, unsent, position + (WINDOW if position in finished else WIDEST_WINDOW))
+                self._hand_out(job, items, unsent, position + (WINDOW if position in finished else WIDEST_WINDOW))
                 if not self._receive(finished, unsent, crashed, wait=position not in finished):
                     if position in finished:
                         break
@@ -168,12 +166,15 @@ class Workers:
                         deadline = time.monotonic() + seconds * CLOCK_FACTOR
             yield item, cast("Result | Died", finished.pop(position))
 
-    def _hand_out(self, items: Sequence[object], unsent: deque[int], end: int) -> None:
+    def _hand_out(self, job: object, items: Sequence[object], unsent: deque[int], end: int) -> None:
         """Fewer at a time as they run out, so that all workers finish together."""
         while unsent and unsent[0] < end:
             worker = min(self._workers, key=lambda worker: len(worker.pending))
             if len(worker.pending) >= max(FEWEST_PENDING, min(WINDOW, len(unsent) // (2 * len(self._workers)))):
                 return
+            if worker.job is not job:
+                worker.job = job
+                worker.send(None, job)
             worker.send(unsent[0], items[unsent.popleft()])
 
     def _receive(self, finished: dict[int, object], unsent: deque[int], crashed: set[int | None], wait: bool) -> bool:
