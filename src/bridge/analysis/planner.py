@@ -55,7 +55,8 @@ class Planner:
         self._build: tuple[str, Build] | None = None
         self._store: Store | None = None
         self._kept: _Kept | None = None
-        self._turns = 0
+        # One at first, since a first turn is often a command's only one.
+        self._kept_workers = 1
         self._reading: ReadAhead[_Kept] = ReadAhead()
         # The keys of the files that this process has tried. One that failed for a passing cause is tried by the next.
         self._tried: set[tuple[str, str]] = set()
@@ -77,13 +78,6 @@ class Planner:
         self._workers.start(load_cgc)
         if not self._kept:
             self._reading.begin(lambda: self._read_catalog(before))
-
-    def _rest(self) -> None:
-        """A first turn is often a command's only one."""
-        self._turns += 1
-        self._workers.rest(min(self._turns, KEPT_WORKERS))
-        if self._turns > 1:
-            self._workers.start(load_cgc, KEPT_WORKERS)
 
     @contextlib.contextmanager
     def turn(self, task: Task, *, afresh: bool = False) -> Iterator[None]:
@@ -107,7 +101,9 @@ class Planner:
                     try:
                         yield
                     finally:
-                        self._rest()
+                        self._workers.rest(self._kept_workers)
+                self._workers.start(load_cgc, self._kept_workers)
+                self._kept_workers = KEPT_WORKERS
             except stores.DAMAGE as error:
                 self._workers.close()
                 stores.remove(self._folder)
