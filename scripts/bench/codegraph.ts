@@ -7,10 +7,12 @@ import { cacheFolder } from "../tools.mjs";
 import { succeeding } from "./corpus.ts";
 
 const CODEGRAPH = "@colbymchenry/codegraph@1.6.1";
+const folder = join(cacheFolder, "codegraph");
+
+export const isCodegraph = (command: string) => command.includes(`${folder}/`);
 
 /** Installs it in the user's cache, and returns the function that runs it in `root`. */
 export async function codegraphIn(sandbox: Sandbox, root: string) {
-  const folder = join(cacheFolder, "codegraph");
   const program = join(folder, "node_modules/.bin/codegraph");
   if (!existsSync(program)) {
     mkdirSync(folder, { recursive: true });

@@ -1,4 +1,4 @@
-// The peak memory of all the processes in a sandbox together.
+// The peak memory of the processes in a sandbox together.
 import { readFileSync } from "node:fs";
 import type { Sandbox } from "../../test/support/sandbox.ts";
 
@@ -23,10 +23,17 @@ function kilobytesOf(pids: number[], file: string, field: string): number {
  * Resolves with a text such as "0.41 GB": the proportional set size, by which a page that two processes share counts
  * once. Reading that holds up the work that is being timed, so it is read only when it may have grown.
  */
-export async function peakMemory(sandbox: Sandbox, work: () => Promise<unknown>): Promise<string> {
+export async function peakMemory(
+  sandbox: Sandbox,
+  work: () => Promise<unknown>,
+  counts = (_command: string) => true,
+): Promise<string> {
   let [peak, lastResident] = [0, 0];
   const sampling = setInterval(() => {
-    const pids = sandbox.processes().map(({ pid }) => pid);
+    const pids = sandbox
+      .processes()
+      .filter(({ command }) => counts(command))
+      .map(({ pid }) => pid);
     const resident = kilobytesOf(pids, "status", "VmRSS");
     if (resident < peak || Math.abs(resident - lastResident) < LEAST_CHANGE * resident) return;
     lastResident = resident;

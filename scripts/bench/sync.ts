@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { BRIDGE_TIMES } from "../../machines/limits.ts";
 import type { Backend } from "../../test/support/sandbox.ts";
-import { codegraphIn } from "./codegraph.ts";
+import { codegraphIn, isCodegraph } from "./codegraph.ts";
 import { crowdedSandbox, succeeding } from "./corpus.ts";
 import { bodyEdit, branchSwitch, type Edit, oneFileEdits } from "./edits.ts";
 import { audited, comparedWithCgc } from "./exactness.ts";
@@ -57,12 +57,13 @@ export async function benchProject(project: Project, backend: Backend, report: (
     say("its peak memory", memory + (codegraph ? `; codegraph ${theirMemory}` : ""));
 
     const session = await residentSession(sandbox, root);
-    const syncMemory = await peakMemory(sandbox, async () => {
+    const syncs = async () => {
       await measure(bodyEdit("a session's first edit", project, project.ordinary), session.sync, 1);
       for (const edit of oneFileEdits(project)) await measure(edit, session.sync);
       await measure(bodyEdit("a line in the hub", project, project.hub), session.sync);
       await measure(branchSwitch(project), session.sync, 1);
-    });
+    };
+    const syncMemory = await peakMemory(sandbox, syncs, (command) => !isCodegraph(command));
     await session.stop();
     say("peak memory of those syncs", syncMemory);
 
