@@ -24,8 +24,6 @@ class Plan:
     catalog: Catalog
     # What the scan found; for an unchanged file, its entry in the baseline.
     scanned: Files
-    # The catalog's, in cgc's order.
-    notable: Mapping[str, Source]
     entries: Files
     store: Reader
     workers: Workers
@@ -41,6 +39,11 @@ class Plan:
     @property
     def by_graph_path(self) -> dict[str, Source]:
         return self.catalog.by_graph_path
+
+    @property
+    def notable(self) -> Mapping[str, Source]:
+        """In cgc's order."""
+        return self.catalog.notable()
 
     @property
     def digests(self) -> dict[str, str]:

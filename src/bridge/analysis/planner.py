@@ -225,7 +225,7 @@ class Planner:
         self._kept = _Kept(store.revision(), catalog)
         key = digest([(path, source.hash) for path, source in sources.items() if is_build_file(path)])
         build, has_mappers = functools.partial(self._read_build, key), self.build_files.has_mappers
-        return Plan(self._root, catalog, scanned, sources, entries, store, self._workers, build, has_mappers, key)
+        return Plan(self._root, catalog, scanned, entries, store, self._workers, build, has_mappers, key)
 
     @staticmethod
     def parsable_now(before: Files, limits: Limits) -> list[str]:
