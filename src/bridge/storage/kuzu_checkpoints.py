@@ -11,7 +11,7 @@ from bridge.storage.kuzu_deletion import Deletion
 from bridge.storage.kuzu_edges import EdgeReplacer, Query
 from bridge.storage.kuzu_renewal import WITH_LISTS, renew
 
-# The size of the log at which a checkpoint is made. It is twice Kuzu's own, since each takes a second, however small.
+# The size of the log at which a checkpoint is made. It is twice Kuzu's own, since even a small one is slow.
 CHECKPOINT_BYTES = 32 << 20
 
 
@@ -58,7 +58,8 @@ class GuardedCheckpoints(Checkpoints):
         self._changed_kinds.update(kind for kind in WITH_LISTS if kind in statement)
 
     def prepare(self) -> None:
-        renew(self._query, set(self._changed_kinds))
+        if self._changed_kinds:
+            renew(self._query, self._changed_kinds)
         self._changed_kinds.clear()
 
     def make_if_due(self) -> None:

@@ -46,7 +46,7 @@ def _renew(query: Query, kind: str, with_edges: Collection[Table]) -> None:
 
 def renew(query: Query, kinds: Collection[str]) -> None:
     """Of those among WITH_LISTS that exist and span several regions. A checkpoint must follow."""
-    existing = [str(name) for (name,) in query("CALL show_tables() RETURN name") if name in kinds] if kinds else []
+    existing = [str(name) for (name,) in query("CALL show_tables() RETURN name") if name in kinds]
     found = {kind: _regions(query, kind) for kind in existing}
     if at_risk := [kind for kind in existing if any(len(regions) > 1 for regions in found[kind].values())]:
         with transaction(query):
