@@ -76,6 +76,12 @@ const TABLE = {
     default: 10,
     about: "A source file of more megabytes than this is not parsed, and is listed as unparsed.",
   },
+  "index.followLinks": {
+    kind: "switch",
+    default: false,
+    userOnly: true,
+    about: "Read files through symbolic links that lead out of the project and its git repository.",
+  },
   "lifecycle.autoCreate": {
     kind: "switch",
     default: false,
