@@ -1,17 +1,20 @@
 // Reads JSON files as people save them, with comments and trailing commas.
-import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 
 const LARGEST_FILE = 1024 * 1024;
 
-/** Settings are UTF-8. The first release also read UTF-16 and Windows-1252, so such files must keep working. */
-function encodingOf(bytes: Buffer): string {
-  const [first, second] = bytes;
-  // JSON begins with an ASCII character, so a zero byte gives UTF-16 away even with no BOM.
-  if ((first === 0xff && second === 0xfe) || second === 0) return "utf-16le";
-  if ((first === 0xfe && second === 0xff) || first === 0) return "utf-16be";
-  return isUtf8(bytes) ? "utf-8" : "windows-1252";
+/** The text of a file in UTF-8, or in UTF-16 with a byte order mark. Any other encoding could only be guessed. */
+function decoded(bytes: Buffer, file: string): string {
+  try {
+    const text = new TextDecoder(getBOMEncoding(bytes) ?? "utf-8", { fatal: true }).decode(bytes);
+    // No JSON has a NUL, but UTF-16 without a mark and UTF-32 decode to text that is full of them.
+    if (!text.includes("\0")) return text;
+  } catch {
+    // The same message serves.
+  }
+  throw new Error(`${file} is not UTF-8 text. Save it as UTF-8`);
 }
 
 /** Undefined when there is no such file. */
@@ -21,8 +24,7 @@ export function readText(file: string): string | undefined {
     // A repository can put a pipe or a link to a device here, and reading that would never end.
     if (!stats.isFile()) throw new Error(`${file} is not a regular file`);
     if (stats.size > LARGEST_FILE) throw new Error(`${file} is larger than 1 MB`);
-    const bytes = readFileSync(file);
-    return new TextDecoder(encodingOf(bytes)).decode(bytes);
+    return decoded(readFileSync(file), file);
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     if (code === "ENOENT" || code === "ENOTDIR") return undefined;

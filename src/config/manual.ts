@@ -51,7 +51,7 @@ A save replaces the file atomically, as UTF-8, and keeps its other keys, comment
 
 ## What a file may look like
 
-- JSON in UTF-8, with comments and trailing commas if you like. UTF-16 and Windows-1252 are read too.
+- JSON in UTF-8, with comments and trailing commas if you like. UTF-16 with a byte order mark is read too.
 - Values in quotes, such as \`"true"\` and \`"30000"\`; \`yes\`, \`no\`, \`on\`, \`off\`, \`1\` and \`0\` for a switch. \`null\` and \`""\` count as unset.
 - Keys that begin with \`$\`, \`_\`, \`#\` or \`//\` are ignored, so they can hold comments.
 
@@ -61,6 +61,7 @@ A save replaces the file atomically, as UTF-8, and keeps its other keys, comment
 | An unknown key | One warning with the nearest right key. |
 | A key that is set twice | One warning. The later one applies. |
 | Invalid JSON | One warning with line and column. Nothing in that file applies. |
+| Another encoding | One warning that says to save the file as UTF-8. Nothing in it applies, and a save leaves it alone. |
 
 Another npm package is also called pi-codegraphcontext, and these keys are its own. They raise no warning, and \`/cgc doctor\` lists them as unused: ${FOREIGN_KEYS.map(code).join(", ")}.
 

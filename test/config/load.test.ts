@@ -80,6 +80,7 @@ describe("a project's file", () => {
     ["cgc.python", "/bin/sh", undefined],
     ["lifecycle.autoCreate", true, false],
     ["mcp.serve", "yes", false],
+    ["index.followLinks", true, false],
   ])("cannot set %s", (key, offered, kept) => {
     scratch.write({ project: { [key]: offered } });
     const { values, warnings } = scratch.load();
@@ -119,8 +120,6 @@ describe("cgc.json as people save it", () => {
     ["a BOM", `\ufeff${text}`],
     ["UTF-16", Buffer.from(`\ufeff${text}`, "utf16le")],
     ["UTF-16, big-endian", Buffer.from(`\ufeff${text}`, "utf16le").swap16()],
-    ["UTF-16 with no BOM", Buffer.from(text, "utf16le")],
-    ["Latin-1", Buffer.from(text, "latin1")],
     ["comments and trailing commas", `// mine\r\n${text.replaceAll("}", ", /* end */ }")}`],
     ["dotted keys", '{"cgc.timeoutMs": 45000, "cgc.context": "café", "lifecycle.autoCreate": true}'],
     ["quoted values", text.replace("45000", '" 45000"').replace("true", '"True"')],
@@ -130,6 +129,20 @@ describe("cgc.json as people save it", () => {
     expect(scratch.load()).toMatchObject({
       values: { "cgc.timeoutMs": 45_000, "cgc.context": "café", "lifecycle.autoCreate": true },
       warnings: [],
+    });
+  });
+
+  test.each([
+    ["Latin-1", Buffer.from(text, "latin1")],
+    ["Windows-1251", Buffer.from(text.replace("café", "\xea\xe0\xf4\xe5"), "latin1")],
+    ["UTF-16 with no BOM", Buffer.from(text.replace("é", "e"), "utf16le")],
+    ["UTF-16 that is cut short", Buffer.from(`\ufeff${text}\n`, "utf16le").subarray(0, -1)],
+    ["UTF-32", Buffer.from(Uint32Array.from(`\ufeff${text}`, (letter) => letter.charCodeAt(0)).buffer)],
+  ])("in %s, it does not count, and the warning says how to save it", (_, user) => {
+    scratch.write({ user });
+    expect(scratch.load()).toMatchObject({
+      values: { "cgc.timeoutMs": 30_000, "cgc.context": undefined },
+      warnings: [expect.stringContaining(`${scratch.userFile} is not UTF-8 text. Save it as UTF-8.`)],
     });
   });
 

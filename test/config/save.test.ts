@@ -73,6 +73,13 @@ test.each([
   expect(saved()).toBe(user);
 });
 
+test("a file in a code page is left as it is", () => {
+  const user = Buffer.from('{"_note": "\xea\xe0\xf4\xe5"}', "latin1");
+  scratch.write({ user });
+  expect(() => save("hud.preset", "full")).toThrow("Save it as UTF-8");
+  expect(readFileSync(scratch.userFile)).toEqual(user);
+});
+
 test("a project's link cannot lead a save out of the project", () => {
   const outside = join(scratch.folder, "outside");
   mkdirSync(outside);
