@@ -1,4 +1,5 @@
 // What the lifecycle machine remembers, and the events that it takes.
+import type { EngineTrouble } from "./engine-report.ts";
 import type { Drift, Facts, Finding, Progress, Report, UnavailableReason } from "./report.ts";
 
 /** The settings that guards read. */
@@ -44,6 +45,24 @@ export interface Churn {
   overruns: number;
 }
 
+/** What the region that answers questions remembers. */
+export interface EngineContext {
+  /** How many questions wait, with the one that is being answered. */
+  waiting: number;
+  /** The oldest of them has had its second try. */
+  retried: boolean;
+  /** An agent has the tools, and one question has been asked. */
+  served: boolean;
+  asked: boolean;
+  warmed: boolean;
+  /** Why the last question could not be answered, unless that was its own fault. */
+  trouble: EngineTrouble | null;
+  /** Why questions are answered without a cache. */
+  cacheTrouble: EngineTrouble | null;
+  /** How many uses the session's edits have surely broken, at the last review. */
+  broken: number;
+}
+
 export interface Context {
   now: () => number;
   policy: Policy;
@@ -74,6 +93,7 @@ export interface Context {
   /** How many checks there have been since the graph was last clean, and when the latest began. */
   checks: { count: number; at: number };
   churn: Churn;
+  engine: EngineContext;
   startedAt: number;
   checkedAt: number | null;
   changedAt: number;
@@ -103,9 +123,19 @@ export type Event =
   | { type: "PROGRESS"; progress: Progress }
   | { type: "POLICY"; policy: Policy }
   | { type: "SHUTDOWN" }
-  // The machine raises these two itself.
+  /** A question joins the queue. */
+  | { type: "ASK" }
+  /** The question at this place in the queue, from 0, is no longer wanted. */
+  | { type: "WITHDRAW"; place: number }
+  /** The questions are being served to an agent. */
+  | { type: "SERVE" }
+  // The machine raises these three itself.
+  | { type: "NEXT" }
   | { type: "JUDGED"; finding: Finding }
   | { type: "DECIDE" };
+
+/** The oldest question has left the queue: with its answer, or refused because of this trouble. */
+export type Emitted = { type: "questionEnded"; trouble?: EngineTrouble };
 
 export const NO_CHURN: Churn = { pathsKey: null, repeats: 0, overruns: 0 };
 
@@ -131,6 +161,16 @@ export function initialContext({ policy, now, request }: Input): Context {
     restarts: 0,
     checks: { count: 0, at: now() },
     churn: NO_CHURN,
+    engine: {
+      waiting: 0,
+      retried: false,
+      served: false,
+      asked: false,
+      warmed: false,
+      trouble: null,
+      cacheTrouble: null,
+      broken: 0,
+    },
     startedAt: now(),
     checkedAt: null,
     changedAt: now(),

@@ -1,6 +1,8 @@
-// The product's whole policy. `verdict` is what is known about the graph; `work` is what is being done about it.
+// The product's whole policy. `verdict` is what is known about the graph; `work` is what is being done about it;
+// `engine`, in engine.ts, answers the questions.
 import { and, or } from "xstate";
 import { type Context, initialContext } from "./context.ts";
+import { engine } from "./engine.ts";
 import { parts, type RebuildPlan } from "./parts.ts";
 import { describeFailure, type Report, type Via, WorkFailure } from "./report.ts";
 
@@ -495,13 +497,13 @@ export const lifecycle = parts.createMachine({
 
             awaitingRecheck: {
               description: "Wait before the next check, twice as long each time and a minute at most.",
-              entry: "settle",
+              entry: ["settle", "takeNext"],
               after: { recheck: { description: "Look again.", target: "checking" } },
             },
 
             resting: {
               description: "The last outcome is still on show.",
-              entry: "settle",
+              entry: ["settle", "takeNext"],
               after: { rest: { description: "Take it off show.", target: "idle", actions: "resetChurn" } },
               on: decideAgain,
             },
@@ -509,6 +511,8 @@ export const lifecycle = parts.createMachine({
             idle: { description: "No timer runs, and no actor works.", on: decideAgain },
           },
         },
+
+        engine,
       },
     },
     stopped: { description: "Nothing runs, and nothing will.", type: "final" },

@@ -19,6 +19,8 @@ export const DELAYS = {
   longestBurst: 2_000,
   /** How long an outcome stays on show. */
   rest: 4_000,
+  /** A question that has taken this long is stopped. */
+  longestQuestion: 600_000,
 };
 
 /** Starting a process takes 15 ms, which Pi should not have to spend before it is ready for a prompt. */
@@ -29,6 +31,25 @@ export const QUERY_WAIT = 10_000;
 
 /** The CPU time that cgc gets to parse one file, and again to resolve it. Past that, the file is listed as unparsed. */
 export const FILE_BUDGET = 20_000;
+
+/** What the engine may spend. The chart hands these to each thread that it starts. */
+export const BUDGETS = {
+  /** A project with more files or bytes than these is refused before any is read. */
+  files: 200_000,
+  bytes: 4_000_000_000,
+  parseCpuMs: FILE_BUDGET,
+  /** The most source that is parsed for one name. */
+  parsedBytes: 250_000_000,
+  /** The most source that is parsed as a whole: by a warm-up, for a search, or to choose tests. */
+  wholeProjectBytes: 100_000_000,
+  /** With more text than this in memory after a question, the engine lets go of it all. */
+  heldBytes: 150_000_000,
+  /** `impact` and `path` stop at the first of these three, which takes a few seconds. */
+  weighedHits: 1_000_000,
+  followedLinks: 40_000,
+  followedFunctions: 4_000,
+};
+export type Budgets = typeof BUDGETS;
 
 /** The times that the resident bridge keeps by itself, so that an idle Pi has no timer. */
 export const BRIDGE_TIMES = {

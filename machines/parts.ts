@@ -4,13 +4,16 @@ import {
   type Action,
   ANY_DISK,
   type Context,
+  type Emitted,
+  type EngineContext,
   type Event,
   type Input,
   type LastAction,
   NO_CHURN,
   type Run,
 } from "./context.ts";
-import { backoff, DELAYS, MAX_RESTARTS, MAX_RETRIES, recheckDelay, TRANSIENT } from "./limits.ts";
+import { type EngineTrouble, troubleOf } from "./engine-report.ts";
+import { type Budgets, backoff, DELAYS, MAX_RESTARTS, MAX_RETRIES, recheckDelay, TRANSIENT } from "./limits.ts";
 import {
   describeFailure,
   type Finding,
@@ -61,8 +64,22 @@ function startRun(context: Context, action: Action, by: Run["by"]): Partial<Cont
   return { run: { action, by, startedAt: context.now() }, handledDisk, queryWaiting: false, restarts: 0 };
 }
 
+const engineWith = ({ engine }: Context, changes: Partial<EngineContext>) => ({ engine: { ...engine, ...changes } });
+const withoutOldest = ({ engine }: Context) => ({ waiting: engine.waiting - 1, retried: false });
+
+/** Takes the oldest question from the queue. What is wrong with one question says nothing about the next. */
+function refused(context: Context, trouble: EngineTrouble) {
+  const isItsOwn = trouble.reason === "too-common" || trouble.reason === "bad-question";
+  return engineWith(context, { ...withoutOldest(context), trouble: isItsOwn ? null : trouble });
+}
+
+const TOO_SLOW: EngineTrouble = {
+  reason: "timeout",
+  detail: `it took more than ${DELAYS.longestQuestion / 60_000} minutes`,
+};
+
 export const parts = setup({
-  types: {} as { context: Context; events: Event; input: Input },
+  types: {} as { context: Context; events: Event; input: Input; emitted: Emitted },
 
   actors: {
     awaitUserServer: slot<void>(),
@@ -78,6 +95,12 @@ export const parts = setup({
     watcher: fromCallback(() => undefined),
     /** Owns the resident cgc process, which the other actors start on demand. */
     bridge: fromCallback(() => undefined),
+    /** Owns the worker thread in which the next two work. */
+    thread: fromCallback<Event, { usesCache: boolean; budgets: Budgets }>(() => undefined),
+    /** Answers the oldest question. After a review of the session's edits, it tells how many uses are broken. */
+    answer: slot<{ broken?: number }>(),
+    warmUp: slot<unknown>(),
+    discardCache: slot<void>(),
   },
 
   delays: {
@@ -137,6 +160,21 @@ export const parts = setup({
       !(error instanceof NoBridge || TRANSIENT.includes(describeFailure(error).reason)),
     mayRetry: ({ context }) =>
       context.retries < MAX_RETRIES && (context.run ? context.run.by === "automatic" : context.request === null),
+
+    questionWaiting: ({ context }) => context.engine.waiting > 0,
+    beingAnswered: ({ event }) => event.type === "WITHDRAW" && event.place === 0,
+    // In a project that has no graph, nothing is read before a first question.
+    warmUpDue: ({ context, context: { engine } }) =>
+      engine.served &&
+      !(engine.warmed || engine.trouble || engine.cacheTrouble || context.run || context.starting) &&
+      (engine.asked || is(context, "clean", "drift", "busy")),
+    mayDiscardCache: ({ context }: Known, { error }: Failed) =>
+      troubleOf(error).reason === "cache-damaged" && !context.engine.retried,
+    mayRestartThread: ({ context }: Known, { error }: Failed) =>
+      troubleOf(error).reason === "crashed" && !context.engine.retried,
+    cacheFailed: ({ context }: Known, { error }: Failed) =>
+      troubleOf(error).reason.startsWith("cache-") && !context.engine.cacheTrouble,
+    threadLost: (_: Known, { error }: Failed) => troubleOf(error).reason === "crashed",
   },
 
   actions: {
@@ -246,5 +284,29 @@ export const parts = setup({
       checks: { ...context.checks, count: 0 },
     })),
     resetChurn: assign({ churn: NO_CHURN }),
+
+    takeNext: raise({ type: "NEXT" }),
+    queueQuestion: assign(({ context }) => engineWith(context, { waiting: context.engine.waiting + 1, asked: true })),
+    dropQuestion: assign(({ context, context: { engine }, event }) => {
+      assertEvent(event, "WITHDRAW");
+      if (event.place >= engine.waiting) return {};
+      return engineWith(context, { waiting: engine.waiting - 1, retried: engine.retried && event.place > 0 });
+    }),
+    finishQuestion: enqueueActions(({ context, enqueue }, { broken = context.engine.broken }: { broken?: number }) => {
+      enqueue.assign(engineWith(context, { ...withoutOldest(context), trouble: null, broken }));
+      enqueue.emit({ type: "questionEnded" });
+    }),
+    refuseQuestion: enqueueActions(({ context, enqueue }, { error }: Failed) => {
+      enqueue.assign(refused(context, troubleOf(error)));
+      enqueue.emit({ type: "questionEnded", trouble: troubleOf(error) });
+    }),
+    timeOutQuestion: enqueueActions(({ context, enqueue }) => {
+      enqueue.assign(refused(context, TOO_SLOW));
+      enqueue.emit({ type: "questionEnded", trouble: TOO_SLOW });
+    }),
+    spendTry: assign(({ context }) => engineWith(context, { retried: true })),
+    giveUpCache: assign(({ context }, { error }: Failed) => engineWith(context, { cacheTrouble: troubleOf(error) })),
+    noteServing: assign(({ context }) => engineWith(context, { served: true })),
+    endWarmUp: assign(({ context }) => engineWith(context, { warmed: true })),
   },
 });

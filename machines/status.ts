@@ -1,6 +1,6 @@
 // The one view of a snapshot that the HUD, the commands and other extensions get. Plain JSON.
 import type { SnapshotFrom } from "xstate";
-import type { Context, LastAction, Policy, TimedProgress } from "./context.ts";
+import type { Context, EngineContext, LastAction, Policy, TimedProgress } from "./context.ts";
 import type { lifecycle } from "./lifecycle.ts";
 import { DELAYS } from "./limits.ts";
 import type { Facts, Finding, StaleFile } from "./report.ts";
@@ -29,6 +29,8 @@ export type Status = Finding &
     settled: boolean;
     /** A command has not had its answer yet. */
     commandPending: boolean;
+    /** The questions need no graph, so they have a health of their own. */
+    questions: Pick<EngineContext, "waiting" | "trouble" | "cacheTrouble" | "broken">;
     policy: Policy;
     automaticRuns: number;
     timestamps: { startedAt: number; checkedAt: number | null; changedAt: number };
@@ -63,7 +65,7 @@ function blockerOf(
 
 export function statusOf(snapshot: Snapshot): Status {
   const { context } = snapshot;
-  const { finding, facts, drift, lastAction, checkedAt } = context;
+  const { finding, facts, drift, lastAction, checkedAt, engine } = context;
   const work = workOf(snapshot);
   return {
     ...facts,
@@ -79,6 +81,12 @@ export function statusOf(snapshot: Snapshot): Status {
     outcomeOnShow: work === "resting" && lastAction !== null && context.now() - lastAction.endedAt < DELAYS.rest,
     settled: ["resting", "idle", "backingOff", "awaitingRecheck", "stopped"].includes(work),
     commandPending: work !== "stopped" && (context.request !== null || context.run?.by === "command"),
+    questions: {
+      waiting: engine.waiting,
+      trouble: engine.trouble,
+      cacheTrouble: engine.cacheTrouble,
+      broken: engine.broken,
+    },
     policy: context.policy,
     automaticRuns: context.automaticRuns,
     timestamps: { startedAt: context.startedAt, checkedAt, changedAt: context.changedAt },

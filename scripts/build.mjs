@@ -1,12 +1,15 @@
 // Bundles the entries into dist/. One file each, with no runtime import of Pi, is what Pi loads fastest.
 // Pi runs this in a git clone without the dev dependencies, which is why esbuild is not one of them.
 import { build } from "esbuild";
+import { buildGrammars } from "./grammars.mjs";
+
+buildGrammars();
 
 await build({
   entryPoints: {
     extension: "src/pi/extension.ts",
     cli: "src/cli/main.ts",
-    "answers-thread": "src/answers/thread.ts",
+    "answers-thread": "src/answers/host/thread.ts",
     relay: "src/mcp/relay.ts",
   },
   outdir: "dist",

@@ -1,6 +1,6 @@
-// The five questions and their answers. An `Answer` is what `--json` prints and what a tool returns as structured content.
+// The questions and their answers. An `Answer` is what `--json` prints and what a tool returns as structured content.
 
-export const QUESTIONS = ["symbol", "callers", "callees", "impact", "path"] as const;
+export const QUESTIONS = ["symbol", "callers", "references", "callees", "impact", "path"] as const;
 export const DEFAULT_LIMIT = 100;
 export const DEFAULT_DEPTH = 3;
 
@@ -12,16 +12,21 @@ export interface Subject {
   line?: number;
 }
 
-interface Page {
+export interface Page {
   limit?: number;
   offset?: number;
 }
 
 export type Question =
-  | ({ question: "symbol" | "callers" | "callees"; details?: boolean } & Subject & Page)
+  | ({ question: "symbol" } & Subject & Page)
+  | ({ question: "callers"; details?: boolean } & Subject & Page)
+  | ({ question: "callees"; details?: boolean } & Subject & Page)
+  | ({ question: "references"; all?: boolean } & Subject & Page)
   | ({ question: "impact"; depth?: number } & Subject & Page)
   /** `file` and `line` pick the definition of `from`. */
   | ({ question: "path"; from: string; to: string; depth?: number } & Omit<Subject, "symbol">);
+
+export type About<Name extends Question["question"]> = Extract<Question, { question: Name }>;
 
 export type Certainty = "sure" | "possible";
 
@@ -36,15 +41,33 @@ export interface Location {
 export interface Definition extends Location {
   kind: string;
   signature: string;
+  endLine: number;
+  visibility?: "private" | "protected" | "package";
+  /** Only in `symbol` and `show`: the methods that override a method, and the types that implement an interface. */
+  overrides?: Location[];
+  implementations?: Location[];
 }
 
 export interface Use {
   file: string;
   /** Of the name, not of the start of a chain. */
   line: number;
+  /** From 1, in UTF-16 code units. */
+  column: number;
   /** The enclosing function. */
   in: string | null;
-  kind: "call" | "reference" | "mention";
+  /** Only `references` has the kinds after "mention", and only with `all` the last two. */
+  kind:
+    | "call"
+    | "reference"
+    | "mention"
+    | "import"
+    | "type"
+    | "write"
+    | "override"
+    | "declaration"
+    | "comment"
+    | "elsewhere";
   certainty: Certainty;
   /** An index into `definitions`. Null if the name has none. */
   definition: number | null;
@@ -52,6 +75,8 @@ export interface Use {
   candidates?: number[];
   /** Why it is only possible. */
   reason?: string;
+  /** Its line, trimmed. Only in a short list. */
+  source?: string;
   /** What is used here. Only in `callees`, `impact` and `path`. */
   target?: Location;
   /** Only with `details`: the line of the enclosing function, the expression that ends in the name, and its arguments. */
@@ -79,10 +104,15 @@ export interface Answer {
   total: number;
   /** The `offset` that gives the next rows, if the list was cut. */
   nextOffset?: number;
+  /** Only in `references`: how many lines with the name are left out, as prose or as bound to something else. */
+  omitted?: { comments: number; elsewhere: number };
   notes: string[];
 }
 
-/** One schema fits all five answers. It names only the main fields, since a model pays for it with every request. */
+/** An answer without what every one says about its question. */
+export type Body = Omit<Answer, "question" | "symbol" | "known" | "definitions"> & Partial<Pick<Answer, "definitions">>;
+
+/** One schema fits all answers. It names only the main fields, since a model pays for it with every request. */
 export const ANSWER_SCHEMA = {
   type: "object",
   properties: {

@@ -1,6 +1,6 @@
 // An answer as short text, grouped by file.
 import type { Answer, Definition, Location, Use } from "./question.ts";
-import { counted } from "./wording.ts";
+import { counted, some } from "./wording.ts";
 
 /** Where the text is read, which decides how it names an option. */
 export type Surface = "shell" | "mcp";
@@ -10,8 +10,8 @@ const MOST_DEFINITIONS = 10;
 const at = ({ file, line }: Location) => `${file}:${line}`;
 const option = (surface: Surface, name: string) => (surface === "shell" ? `--${name}` : name);
 
-/** Names and paths come from files, and must not steer a terminal. */
-const printable = (line: string) => line.replace(/\p{Cc}/gu, "\ufffd");
+/** Names and paths come from files, and must neither steer a terminal nor turn its text round. */
+const printable = (line: string) => line.replace(/[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu, "\ufffd");
 
 function grouped<Row>(rows: Row[], key: (row: Row) => string): [string, Row[]][] {
   return [...Map.groupBy(rows, key)];
@@ -26,14 +26,32 @@ function definitionLines({ definitions }: Answer, surface: Surface): string[] {
   return [`${definitions.length} definitions${more} (${pick}):`, ...shown];
 }
 
+function implementationLines({ overrides, implementations }: Definition): string[] {
+  const list = (locations: Location[]) =>
+    some(
+      locations.map((each) => `${each.name} ${at(each)}`),
+      MOST_DEFINITIONS,
+    );
+  return [
+    ...(overrides ? [`overridden by ${list(overrides)}`] : []),
+    ...(implementations ? [`implemented by ${list(implementations)}`] : []),
+  ];
+}
+
 function symbolLines(definitions: Definition[]): string[] {
   return grouped(definitions, ({ file }) => file).flatMap(([file, rows]) => [
     file,
-    ...rows.map(({ line, name, signature }) => `  ${line} ${name}: ${signature}`),
+    ...rows.flatMap((each) => [
+      `  ${each.line} ${each.name}: ${each.signature}`,
+      ...implementationLines(each).map((text) => `    ${text}`),
+    ]),
   ]);
 }
 
-const heading = ({ certainty, reason }: Use) => (reason ? `${certainty} (${reason})` : certainty);
+function heading({ certainty, reason, kind }: Use): string {
+  if (kind === "comment" || kind === "elsewhere") return `no use (${reason})`;
+  return reason ? `${certainty} (${reason})` : certainty;
+}
 
 /** Rows that read the same share a line: `7,9 morning`. */
 function byFile(uses: Use[], describe: (use: Use) => string, fileOf = (use: Use) => use.file): string[] {
@@ -44,7 +62,8 @@ function byFile(uses: Use[], describe: (use: Use) => string, fileOf = (use: Use)
 }
 
 const words = (...parts: (string | false | null | undefined)[]) => parts.filter(Boolean).join(" ");
-const asReference = ({ kind }: Use) => kind === "reference" && "(reference)";
+const asReference = ({ kind }: Use) => !["call", "mention", "comment", "elsewhere"].includes(kind) && `(${kind})`;
+const withSource = (text: string, { source }: Use) => (source ? `${text}${text && ": "}${source}` : text);
 
 function whichDefinition({ definitions }: Answer, { definition, candidates }: Use): string | false {
   return definitions.length > 1 && definition !== null && !candidates && `#${definition + 1}`;
@@ -74,21 +93,37 @@ function useLines(answer: Answer): string[] {
         words(`${use.file}:${use.line}`, use.in, "->", use.target?.name, asReference(use), use.reason && heading(use)),
       );
     default:
-      return sections(uses, heading, (use) => words(use.in, asReference(use), whichDefinition(answer, use)));
+      return sections(uses, heading, (use) =>
+        withSource(words(use.in, asReference(use), whichDefinition(answer, use)), use),
+      );
   }
 }
 
 function bodyLines(answer: Answer, surface: Surface): string[] {
-  if (answer.definitions.length === 0) return sections(answer.uses, heading, (use) => words(use.in, asReference(use)));
+  if (answer.definitions.length === 0)
+    return sections(answer.uses, heading, (use) => withSource(words(use.in, asReference(use)), use));
   if (answer.question === "symbol") return symbolLines(answer.definitions);
   if (answer.question !== "path") return [...definitionLines(answer, surface), ...useLines(answer)];
   if (!answer.certainty) return [];
   return [`${answer.symbol}: ${counted(answer.total, "step")}, ${answer.certainty}`, ...useLines(answer)];
 }
 
+function omittedLines(
+  { omitted: { comments, elsewhere } = { comments: 0, elsewhere: 0 } }: Answer,
+  surface: Surface,
+): string[] {
+  const counts = [
+    comments > 0 && `${counted(comments, "line")} of comments or prose`,
+    elsewhere > 0 && `${counted(elsewhere, "line")} with something else of that name`,
+  ];
+  return comments + elsewhere > 0
+    ? [`Left out: ${counts.filter(Boolean).join(", and ")}. ${option(surface, "all")} lists them.`]
+    : [];
+}
+
 export function renderAnswer(answer: Answer, surface: Surface): string {
   const { total, nextOffset, notes } = answer;
   const rest = `${option(surface, "offset")} ${nextOffset}, or all with ${option(surface, "limit")} ${total}`;
   const cut = nextOffset === undefined ? [] : [`${total - nextOffset} more of ${total}: get them with ${rest}.`];
-  return [...bodyLines(answer, surface), ...cut, ...notes].map(printable).join("\n");
+  return [...bodyLines(answer, surface), ...cut, ...omittedLines(answer, surface), ...notes].map(printable).join("\n");
 }

@@ -1,9 +1,10 @@
 // status, doctor, index, sync and rebuild: the same machine as in Pi, run for one command.
+import { existsSync } from "node:fs";
 import type { Action, LastAction, Policy } from "../../machines/context.ts";
 import type { Status } from "../../machines/status.ts";
+import { storeFolder } from "../answers/store/folder.ts";
 import { agentToolsOf } from "../commands/configuration.ts";
-import { runChecks } from "../commands/doctor.ts";
-import { answersFor } from "../commands/question.ts";
+import { probeQuestions, runChecks } from "../commands/doctor.ts";
 import { policyOf } from "../config/load.ts";
 import { doctorReport } from "../hud/doctor.ts";
 import { lookOf, UNPAINTED } from "../hud/look.ts";
@@ -12,8 +13,10 @@ import { removalQuestion } from "../hud/projects.ts";
 import { rebuildQuestion } from "../hud/rebuild-question.ts";
 import { statusReport } from "../hud/status-report.ts";
 import { printable } from "../hud/text.ts";
+import { doChore, projectOptions } from "../session/answers.ts";
 import { type Session, startSession } from "../session/session.ts";
 import type { Work } from "../session/work.ts";
+import { cacheFolder } from "../workspace/cache-folder.ts";
 import { type Call, canAsk, confirm, EXIT, print, refuseUnasked } from "./host.ts";
 import { runJson, statusJson } from "./json.ts";
 import { logProgress, showProgress } from "./progress.ts";
@@ -60,6 +63,7 @@ export async function whenSettled<Result>(
     if (lastAction?.by === "command") asked = lastAction;
   });
   const endProgress = followProgress(call, session, request);
+  if (!request) await probeQuestions(session, call.signal);
   const status = await session.until(({ settled, commandPending }) => settled && !commandPending, call.signal);
   endProgress?.();
   try {
@@ -99,11 +103,10 @@ export function doctor(call: Call): Promise<number> {
 }
 
 /** A sync takes a deleted file's text out of the parse cache, so the questions' facts must not keep it either. */
-async function dropDeletedFacts({ configuration }: Call, root: string): Promise<void> {
-  const answers = answersFor(configuration, root);
+async function dropDeletedFacts({ configuration: { env, settings } }: Call, root: string): Promise<void> {
+  if (!existsSync(storeFolder(cacheFolder(env)))) return;
   // The graph does not depend on them, and the next question reports what is wrong.
-  await answers.dropDeleted().catch(() => undefined);
-  await answers.close();
+  await doChore("drop deleted", projectOptions(root, env, settings.values)).catch(() => undefined);
 }
 
 export function run(call: Call, action: Action): Promise<number> {

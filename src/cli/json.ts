@@ -2,11 +2,14 @@
 import type { LastAction } from "../../machines/context.ts";
 import type { Status } from "../../machines/status.ts";
 import { advise } from "../hud/explain.ts";
+import { adviseOnQuestions } from "../hud/questions.ts";
 import { type HostStatus, hasGraph } from "../hud/words.ts";
 
 export function statusJson(status: HostStatus) {
   const { cause, next } = advise(status, "pi-cgc");
   const graph: Partial<Status> = hasGraph(status) ? status : {};
+  const { trouble, cacheTrouble } = status.questions;
+  const questions = adviseOnQuestions(status, "pi-cgc");
   return {
     format: 1,
     state: status.state,
@@ -29,6 +32,12 @@ export function statusJson(status: HostStatus) {
     holder:
       status.state === "busy" && status.holder ? { pid: status.holder.pid, command: status.holder.command } : null,
     agentTools: status.agentTools ?? null,
+    questions: {
+      answerable: !trouble,
+      cached: !cacheTrouble,
+      message: questions?.cause ?? null,
+      nextStep: questions?.next ?? null,
+    },
   };
 }
 

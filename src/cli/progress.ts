@@ -1,9 +1,10 @@
 // Shows running work: on one line of a terminal, which is taken away again, or as plain lines in a pipe or a log.
 import type { WriteStream } from "node:tty";
+import type { TaskProgress } from "../answers/host/messages.ts";
 import type { StatusSource } from "../hud/hud.ts";
 import { fitLanes, segmentsOf } from "../hud/lanes.ts";
 import { type Look, UNPAINTED } from "../hud/look.ts";
-import { number } from "../hud/text.ts";
+import { taskProgress } from "../hud/questions.ts";
 import { createThrottle } from "../hud/throttle.ts";
 import { clipEnd } from "../hud/width.ts";
 import { phaseInFull } from "../hud/words.ts";
@@ -50,17 +51,17 @@ export function logProgress(source: StatusSource, stream: WriteStream): () => vo
   });
 }
 
-/** For a question that has to parse first. The usual one, which is over at once, shows nothing. */
-export function parseProgress(stream: WriteStream) {
+/** For a question that has to read or parse first. The usual one, which is over at once, shows nothing. */
+export function questionProgress(stream: WriteStream) {
   const inPlace = stream.isTTY;
   let shown = false;
   let due = performance.now() + LINE_EVERY_MS / 2;
   return {
-    show(done: number, total: number): void {
+    show(progress: TaskProgress): void {
       if (performance.now() < due) return;
       due = performance.now() + (inPlace ? LINE_EVERY_MS / 8 : LINE_EVERY_MS);
       shown = true;
-      const line = `cgc parsing ${number(done)}/${number(total)}`;
+      const line = `cgc ${taskProgress(progress)}`;
       stream.write(inPlace ? ERASE_LINE + line : `${line}\n`);
     },
     end(): void {

@@ -1,20 +1,30 @@
-// The five questions in a shell. They need neither the machine nor the database.
-import { answerOnce } from "../answers/answer-once.ts";
+// The questions in a shell. They run under the statechart's engine region alone, so neither cgc nor a graph is needed.
 import { renderAnswer } from "../answers/render.ts";
-import { answersOptions, type QuestionName, questionOf } from "../commands/question.ts";
+import { type QuestionName, questionOf } from "../commands/question.ts";
+import { withoutCache } from "../hud/questions.ts";
 import { printable } from "../hud/text.ts";
-import { type Call, EXIT, print } from "./host.ts";
-import { parseProgress } from "./progress.ts";
+import { openAnswers, projectOptions } from "../session/answers.ts";
+import { projectRoot } from "../workspace/project-root.ts";
+import { type Call, complain, EXIT, print } from "./host.ts";
+import { questionProgress } from "./progress.ts";
 
 export async function ask(call: Call, name: QuestionName): Promise<number> {
-  if (!process.getBuiltinModule?.("node:sqlite")) {
+  // A git hook may find an older Node first on its PATH.
+  if (Number.parseInt(process.versions.node, 10) < 22) {
     throw new Error(`the questions need Node 22.19 or later, and this is ${process.version}. Put a newer one on PATH.`);
   }
   const { invocation, signal } = call;
-  const options = answersOptions(call.configuration);
+  const { cwd, env, settings } = call.configuration;
+  const answers = openAnswers(projectOptions(projectRoot(cwd, env), env, settings.values));
   const question = questionOf(name, invocation.operands, invocation, call.cwd);
-  const progress = parseProgress(call.stderr);
-  const answer = await answerOnce(options, question, { signal, onProgress: progress.show }).finally(progress.end);
-  print(call.stdout, invocation.json ? printable(answer) : renderAnswer(answer, "shell"));
-  return answer.known ? EXIT.done : EXIT.notDone;
+  const progress = questionProgress(call.stderr);
+  try {
+    const answer = await answers.ask(question, { signal, onProgress: progress.show }).finally(progress.end);
+    const trouble = answers.cacheTrouble();
+    if (trouble) complain(call, Object.values(withoutCache(trouble, "pi-cgc")).join(" "));
+    print(call.stdout, invocation.json ? printable(answer) : renderAnswer(answer, "shell"));
+    return answer.known ? EXIT.done : EXIT.notDone;
+  } finally {
+    await answers.close();
+  }
 }

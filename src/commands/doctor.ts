@@ -21,6 +21,11 @@ function canList({ state, reason, activity }: HostStatus): boolean {
   return !activity && state !== "busy" && (state !== "unavailable" || reason === "root-refused");
 }
 
+/** Finds out whether questions can be answered, which the status then says. A question that is waiting tells that too. */
+export async function probeQuestions(session: Session, signal: AbortSignal): Promise<void> {
+  if (session.status().questions.waiting === 0) await session.ask("probe", { signal }).catch(() => undefined);
+}
+
 export async function runChecks(configuration: Configuration, visit: Visit): Promise<Check[]> {
   const { session, status, caller, canServe, signal } = visit;
   const { settings, userServer } = configuration;

@@ -1,7 +1,9 @@
 // The words for an error that ends a command.
+import { EngineFailure, troubleOf } from "../../machines/engine-report.ts";
 import { describeFailure, NoBridge, WorkFailure } from "../../machines/report.ts";
 import { meaningOf, Refusal } from "../cgc/refusal.ts";
 import { adviseOnFailure, type Caller, lockedBy } from "../hud/explain.ts";
+import { adviseOnTrouble } from "../hud/questions.ts";
 import { excerpt } from "../hud/text.ts";
 
 function causeOfRefusal(refusal: Refusal, caller: Caller): string {
@@ -13,6 +15,10 @@ function causeOfRefusal(refusal: Refusal, caller: Caller): string {
 
 export function causeOf(error: unknown, caller: Caller): string {
   if (error instanceof Refusal) return causeOfRefusal(error, caller);
+  if (error instanceof EngineFailure)
+    return Object.values(adviseOnTrouble(troubleOf(error), caller))
+      .join(" ")
+      .trim();
   const failure = describeFailure(error);
   if (error instanceof NoBridge) {
     return `This needs the bridge, our helper in cgc's Python, and no bridge can run here (${excerpt(failure.detail)}). ${caller} doctor says what to do.`;

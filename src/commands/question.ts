@@ -1,10 +1,7 @@
-// The five questions as commands: from the words that were typed to a `Question`.
+// The questions as commands: from the words that were typed to a `Question`.
 import { existsSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
-import { type Answers, type AnswersOptions, openAnswers } from "../answers/answers.ts";
 import { QUESTIONS, type Question } from "../answers/question.ts";
-import { projectRoot } from "../workspace/project-root.ts";
-import type { Configuration } from "./configuration.ts";
 import type { Options, Syntax } from "./syntax.ts";
 
 export type QuestionName = Question["question"];
@@ -14,6 +11,11 @@ const LISTING = ["file", "line", "limit", "offset", "json"] as const;
 export const QUESTION_SYNTAX = {
   symbol: { operands: ["NAME"], options: LISTING, about: "Show where NAME is defined, with its signature" },
   callers: { operands: ["NAME"], options: LISTING, about: "List the calls and other uses of NAME" },
+  references: {
+    operands: ["NAME"],
+    options: [...LISTING, "all"],
+    about: "List every place that a rename must look at",
+  },
   callees: { operands: ["NAME"], options: LISTING, about: "List what NAME calls" },
   impact: { operands: ["NAME"], options: [...LISTING, "depth"], about: "List its callers, theirs, and the tests" },
   path: { operands: ["FROM", "TO"], options: ["file", "line", "depth", "json"], about: "Show a chain of calls" },
@@ -23,21 +25,18 @@ export const isQuestion = (name: string): name is QuestionName => (QUESTIONS as 
 
 export function questionOf(question: QuestionName, operands: string[], options: Options, cwd: string): Question {
   const [symbol = "", to = ""] = operands;
-  const { file: given, line, limit, offset, depth } = options;
+  const { file: given, line, limit, offset, depth, all } = options;
   // A path that is not in the current folder may still be one from the root, or the end of one.
   const file = given && existsSync(resolve(cwd, given)) ? realpathSync.native(resolve(cwd, given)) : given;
   if (question === "path") return { question, from: symbol, to, file, line, depth };
-  return { question, symbol, file, line, limit, offset, ...(question === "impact" && { depth }) };
+  return {
+    question,
+    symbol,
+    file,
+    line,
+    limit,
+    offset,
+    ...(question === "impact" && { depth }),
+    ...(question === "references" && { all }),
+  };
 }
-
-/** Throws a `WorkFailure` outside a project. */
-export function answersOptions(
-  { cwd, env, settings: { values } }: Configuration,
-  root = projectRoot(cwd, env),
-): AnswersOptions {
-  const maxFileBytes = values["index.maxFileMb"] * 1_000_000;
-  return { root, env, executable: values["cgc.executable"], python: values["cgc.python"], maxFileBytes };
-}
-
-export const answersFor = (configuration: Configuration, root?: string): Answers =>
-  openAnswers(answersOptions(configuration, root));

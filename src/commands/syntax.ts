@@ -7,6 +7,7 @@ export interface Options {
   yes?: boolean;
   "if-indexed"?: boolean;
   trace?: boolean;
+  all?: boolean;
   help?: boolean;
   version?: boolean;
   directory?: string;
@@ -39,6 +40,7 @@ const OPTIONS: Record<keyof Options, Option> = {
   yes: { type: "boolean", short: "y" },
   "if-indexed": { type: "boolean" },
   trace: { type: "boolean" },
+  all: { type: "boolean" },
   help: { type: "boolean", short: "h" },
   version: { type: "boolean", short: "v" },
   directory: { type: "string", short: "C" },

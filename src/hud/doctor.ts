@@ -3,6 +3,7 @@ import type { UnavailableReason } from "../../machines/report.ts";
 import type { Status } from "../../machines/status.ts";
 import { advise, adviseOnTools, adviseOnUserServer, type Caller } from "./explain.ts";
 import { type Paint, type Tone, UNPAINTED } from "./look.ts";
+import { adviseOnQuestions } from "./questions.ts";
 import { graphSummary } from "./status-report.ts";
 import { count, joined, plain } from "./text.ts";
 import { wrapAtSpaces } from "./width.ts";
@@ -170,6 +171,12 @@ function settings({ caller, settings: { sources, warnings, unused } }: Examinati
   return warnings.length > 0 ? warn(evidence, fix) : ok(evidence);
 }
 
+function questions({ status, caller }: Examination): Result {
+  const advice = adviseOnQuestions(status, caller);
+  if (!advice) return ok("Questions can be answered. They need neither cgc nor a graph.");
+  return { verdict: status.questions.trouble ? "fail" : "warn", evidence: advice.cause, fix: advice.next };
+}
+
 const CHECKS = {
   executable,
   bridge,
@@ -179,6 +186,7 @@ const CHECKS = {
   lock,
   mcp,
   graph,
+  questions,
   folders,
   projects,
   watching,

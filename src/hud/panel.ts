@@ -7,7 +7,8 @@ import { GLYPHS } from "./glyphs.ts";
 import { isolated } from "./isolated.ts";
 import { fitLanes, isWorking, type Segment, segmentsOf } from "./lanes.ts";
 import type { Look, Paint } from "./look.ts";
-import { excerpt, number } from "./text.ts";
+import { adviseOnQuestions, brokenUses } from "./questions.ts";
+import { excerpt, joined, number } from "./text.ts";
 import { clipEnd, clipStart, widthOf, wrap } from "./width.ts";
 
 /** All that the panel can say, before it meets a size. Plain data, so that a change is easy to see. */
@@ -50,8 +51,14 @@ function nextStep(status: Status): string {
   if (activity && activity !== "checking") return "Working. /cgc cancel stops it.";
   if (activity || status.reason === "unscanned") return "";
   const { cause, next } = advise(status);
-  if (status.state === "busy") return `${cause} ${next}`;
-  return next || adviseOnUserServer(status)?.next || (adviseOnTools(status)?.next ?? "");
+  const ofGraph =
+    status.state === "busy"
+      ? `${cause} ${next}`
+      : next || adviseOnUserServer(status)?.next || adviseOnTools(status)?.next;
+  const questions = adviseOnQuestions(status);
+  const stillAnswers =
+    status.state === "unavailable" && status.reason !== "root-refused" && "Questions work without it.";
+  return joined([brokenUses(status), ofGraph, questions ? `${questions.cause} ${questions.next}` : stillAnswers], " ");
 }
 
 export function panelOf(status: Status, look: Look): Panel {

@@ -2,6 +2,7 @@
 import type { Status } from "../../machines/status.ts";
 import { adviseOnTools, adviseOnUserServer, type Caller, explain } from "./explain.ts";
 import { listedFiles } from "./files.ts";
+import { adviseOnQuestions, brokenUses } from "./questions.ts";
 import { count, joined, moment, number, plain } from "./text.ts";
 import { type HostStatus, hasGraph, staleKinds, stateWord } from "./words.ts";
 
@@ -21,6 +22,7 @@ export function statusReport(status: HostStatus, cgc: Caller = "/cgc"): string {
   const shown = files.slice(0, MOST_FILES);
   const server = adviseOnUserServer(status);
   const tools = adviseOnTools(status, cgc);
+  const questions = adviseOnQuestions(status, cgc);
   const rows: [label: string, value: string | null | undefined][] = [
     ["root", status.root],
     ["database", joined([status.backend, status.context, status.database], ", ")],
@@ -30,6 +32,8 @@ export function statusReport(status: HostStatus, cgc: Caller = "/cgc"): string {
     ["stale", hasGraph(status) ? staleKinds(status) : ""],
     ...shown.map(({ label, path, problem }): [string, string] => [label, joined([path, problem], ": ")]),
     ["", shown.length > 0 && total > shown.length ? `and ${number(total - shown.length)} more` : ""],
+    ["questions", questions ? `${questions.cause} ${questions.next}` : "can be answered"],
+    ["broken", brokenUses(status, cgc)],
     ["agent", tools && joined([tools.cause, hasGraph(status) && tools.next], " ")],
     ["server", server && `${server.cause} ${server.next}`],
   ];

@@ -3,10 +3,10 @@
 import { statSync } from "node:fs";
 import { posix } from "node:path";
 import type { Answer, Use } from "../answers/question.ts";
+import type { Session } from "../session/session.ts";
 import type { CgcToolCall } from "../session/work.ts";
 import { isWithin } from "../workspace/root.ts";
 import { isPartOfProject, realPathIn } from "./paths.ts";
-import type { ServedProject } from "./server.ts";
 
 const RELATIONSHIPS = "analyze_code_relationships";
 const FROM_FACTS: Record<string, "callers" | "callees"> = { find_callers: "callers", find_callees: "callees" };
@@ -66,11 +66,7 @@ function rowOf(use: Use, { question, definitions }: Answer, inGraph: (file: stri
   };
 }
 
-export async function corrected(
-  asked: CgcToolCall,
-  { session, answers }: ServedProject,
-  signal: AbortSignal,
-): Promise<Corrected> {
+export async function corrected(asked: CgcToolCall, session: Session, signal: AbortSignal): Promise<Corrected> {
   const { root } = session.status();
   if (asked.name !== RELATIONSHIPS || root === null) return withCaveat(asked);
   const { target, context, repo_path, path, graph_name } = asked.arguments;
@@ -86,7 +82,7 @@ export async function corrected(
     return withCaveat(file === given ? asked : { ...asked, arguments: { ...asked.arguments, context: file } });
   }
   const limit = Number.MAX_SAFE_INTEGER;
-  const answer = await answers().ask({ question, symbol: target, file, limit, details: true }, { signal });
+  const answer = await session.ask({ question, symbol: target, file, limit, details: true }, { signal });
   const inGraph = (relative: string) => posix.join(root.replaceAll("\\", "/"), relative);
   const rows = answer.uses
     .filter((use) => (question === "callers" || use.target) && isWithin(folder, inGraph((use.target ?? use).file)))

@@ -11,7 +11,6 @@ import { isWithin } from "../workspace/root.ts";
 import { corrected } from "./call-edges.ts";
 import { realPathIn } from "./paths.ts";
 import { failedResult, type ToolResult, textResult } from "./result.ts";
-import type { ServedProject } from "./server.ts";
 import { changesNote, DOUBT_NOTE, staleNote, unparsedNote } from "./stale-note.ts";
 
 const canAnswer = ({ state }: Status) => state === "clean" || state === "drift";
@@ -42,13 +41,13 @@ async function freshnessNote({ work }: Session, status: Status, answer: ToolAnsw
 }
 
 export async function answerCall(
-  { session, answers }: ServedProject,
+  session: Session,
   asked: CgcToolCall,
   { signal, caller }: { signal: AbortSignal; caller: Caller },
 ): Promise<ToolResult> {
   const before = session.status();
   async function ask(): Promise<ToolAnswer> {
-    const { call, notes } = await corrected(asked, { session, answers }, signal);
+    const { call, notes } = await corrected(asked, session, signal);
     const answer = await session.work.callTool(call, signal);
     return { ...answer, notes: [...answer.notes, ...notes] };
   }

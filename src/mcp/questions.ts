@@ -1,9 +1,9 @@
-// One call of a question's tool. It is answered from the facts, so it waits for neither the graph nor the machine.
+// One call of a question's tool. It is answered from the facts, so it waits for neither cgc nor the graph.
 
 import { isAbsolute } from "node:path";
-import type { Answers } from "../answers/answers.ts";
 import type { Question } from "../answers/question.ts";
 import { renderAnswer } from "../answers/render.ts";
+import type { Session } from "../session/session.ts";
 import { realPathIn } from "./paths.ts";
 import { failedResult, type ToolCall, type ToolResult, textResult } from "./result.ts";
 import type { Parameter, Tool } from "./tools.ts";
@@ -18,7 +18,7 @@ function faultOf(name: string, value: unknown, { type, minimum = 0 }: Parameter)
 export async function answerQuestion(
   { name, inputSchema: { properties, required } }: Tool,
   { arguments: all }: ToolCall,
-  answers: () => Answers,
+  session: Session,
   signal: AbortSignal,
 ): Promise<ToolResult> {
   // Some models send null or "" for what they leave out.
@@ -34,6 +34,6 @@ export async function answerQuestion(
   if (faults.length > 0) return failedResult(faults.join(" "));
 
   if (typeof given.file === "string" && isAbsolute(given.file)) given.file = realPathIn("/", given.file);
-  const answer = await answers().ask({ ...given, question: name } as Question, { signal });
+  const answer = await session.ask({ ...given, question: name } as Question, { signal });
   return { ...(answer.known ? textResult : failedResult)(renderAnswer(answer, "mcp")), structuredContent: answer };
 }

@@ -2,7 +2,6 @@
 import type { Readable, Writable } from "node:stream";
 import { NoBridge } from "../../machines/report.ts";
 import manifest from "../../package.json" with { type: "json" };
-import type { Answers } from "../answers/answers.ts";
 import { causeOf } from "../commands/failure.ts";
 import { isObject } from "../config/json-file.ts";
 import type { Caller } from "../hud/explain.ts";
@@ -19,24 +18,17 @@ import { CYPHER_TOOL, INSTRUCTIONS, listed, QUESTION_TOOLS } from "./tools.ts";
 const PROTOCOL_VERSIONS = ["2025-06-18", "2025-03-26", "2024-11-05"];
 const DEFAULT_PROTOCOL = "2025-03-26";
 
-/** The project that the tools answer about. */
-export interface ServedProject {
-  session: Session;
-  /** Throws outside a project. */
-  answers(): Answers;
-}
-
 export interface Serving {
   tools: "all" | "core";
   caller: Caller;
   /** Called for each request. A host that was started outside a project may ask for the client's folders. */
-  project(folders: () => Promise<string[]>): Promise<ServedProject>;
+  session(folders: () => Promise<string[]>): Promise<Session>;
 }
 
-async function listTools({ tools }: Serving, project: () => Promise<ServedProject>, signal: AbortSignal) {
+async function listTools({ tools }: Serving, session: () => Promise<Session>, signal: AbortSignal) {
   const ours = Object.values(QUESTION_TOOLS);
   if (tools === "core") return [...ours, CYPHER_TOOL].map(listed);
-  const cgcs = await (await project()).session.work.listTools(signal).catch((error) => {
+  const cgcs = await (await session()).work.listTools(signal).catch((error) => {
     if (error instanceof NoBridge) return [];
     throw error;
   });
@@ -63,7 +55,7 @@ export function serveMcp(serving: Serving, input: Readable, output: Writable): P
   const { caller } = serving;
   const indexJobs = createIndexJobs(caller);
 
-  async function callTool(params: Params, project: ServedProject, signal: AbortSignal): Promise<ToolResult> {
+  async function callTool(params: Params, session: Session, signal: AbortSignal): Promise<ToolResult> {
     const { name, arguments: given } = params;
     if (typeof name !== "string" || !isObject(given ?? {})) {
       throw new RpcError(CODES.badParams, "A call needs a name, and an object for its arguments.");
@@ -71,25 +63,25 @@ export function serveMcp(serving: Serving, input: Readable, output: Writable): P
     const call = { name, arguments: isObject(given) ? given : {} };
     const question = Object.values(QUESTION_TOOLS).find((tool) => tool.name === name);
     try {
-      if (question) return await answerQuestion(question, call, project.answers, signal);
-      const ask = () => answerCall(project, call, { signal, caller });
+      if (question) return await answerQuestion(question, call, session, signal);
+      const ask = () => answerCall(session, call, { signal, caller });
       if (name === CYPHER_TOOL.name) return withStructuredContent(await ask());
-      if (serving.tools === "all") return (await indexJobs(project.session, call, signal)) ?? (await ask());
+      if (serving.tools === "all") return (await indexJobs(session, call, signal)) ?? (await ask());
       return failedResult(`${JSON.stringify(name)} is not one of the core tools. For cgc's own, set mcp.tools to all.`);
     } catch (error) {
-      return failedResult(`The code graph cannot answer. ${causeOf(error, caller)}`);
+      return failedResult(`${question ? "" : "The code graph cannot answer. "}${causeOf(error, caller)}`);
     }
   }
 
   return connect(input, output, (askPeer) => {
     const folders = clientFolders(askPeer);
-    const project = () => serving.project(folders.get);
+    const session = () => serving.session(folders.get);
     return {
       onNotification: (method) => method === "notifications/roots/list_changed" && folders.forget(),
       async onRequest(method, params, signal) {
         if (method === "ping") return {};
-        if (method === "tools/list") return { tools: await listTools(serving, project, signal) };
-        if (method === "tools/call") return callTool(params, await project(), signal);
+        if (method === "tools/list") return { tools: await listTools(serving, session, signal) };
+        if (method === "tools/call") return callTool(params, await session(), signal);
         if (method !== "initialize") throw new RpcError(CODES.noMethod, `Method not found: ${method}`);
         folders.noteCapabilities(params.capabilities);
         return greeting(params);

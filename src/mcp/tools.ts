@@ -15,7 +15,7 @@ export const INSTRUCTIONS = [
 ].join("\n");
 
 export interface Parameter {
-  type: "string" | "integer" | "object";
+  type: "string" | "boolean" | "integer" | "object";
   description?: string;
   minimum?: number;
   default?: number;
@@ -46,6 +46,7 @@ function tool(name: string, description: string, properties: Record<string, Para
 export const QUESTION_TOOLS: Record<Question["question"], Tool> = {
   symbol: tool("symbol", "Where a name is defined, with its signature.", LISTING),
   callers: tool("callers", "Who calls or otherwise uses a name. Each row is sure or possible.", LISTING),
+  references: tool("references", "Every place to edit for a rename.", { ...LISTING, all: { type: "boolean" } }),
   callees: tool("callees", "What a function calls, and where that is defined.", LISTING),
   impact: tool("impact", "What a change to a name can reach: callers by depth, tests apart.", {
     ...LISTING,

@@ -1,5 +1,4 @@
 // What lives from one session_start to its session_shutdown.
-import type { Answers } from "../answers/answers.ts";
 import type { Configuration } from "../commands/configuration.ts";
 import type { AgentTools } from "../hud/words.ts";
 import type { Session } from "../session/session.ts";
@@ -14,8 +13,6 @@ export interface Active {
   agentTools: AgentTools;
   /** Aborts when the session ends. */
   lifetime: AbortSignal;
-  /** Throws outside a project. */
-  answers(): Answers;
   /** Reads the settings files again, and applies to the machine and the display what needs no restart. */
   reloadSettings(): void;
   /** Ends the machine and its processes, and starts them again with the settings as they are now. */

@@ -1,6 +1,7 @@
 // One use of /cgc. Its work may outlast the session, and Pi dies when a context of an ended session is touched.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Status } from "../../machines/status.ts";
+import { probeQuestions } from "../commands/doctor.ts";
 import { isolated } from "../hud/isolated.ts";
 import type { Notice } from "../hud/outcome.ts";
 import type { Active } from "./active.ts";
@@ -37,10 +38,14 @@ export function callOf(ctx: ExtensionContext, active: Active, getActive: () => A
 }
 
 /** Looks afresh, unless that would mean waiting behind a run or a question. */
-export async function freshStatus({ active: { session } }: Call): Promise<Status> {
+export async function freshStatus({ active: { session, lifetime } }: Call): Promise<Status> {
   const status = session.status();
   const occupied = status.activity ? status.activity !== "checking" : status.commandPending;
   if (occupied) return status;
   session.send({ type: "COMMAND", command: "status" });
-  return session.until(({ commandPending, activity }) => !commandPending || activity !== "checking");
+  await Promise.all([
+    session.until(({ commandPending, activity }) => !commandPending || activity !== "checking"),
+    probeQuestions(session, lifetime),
+  ]);
+  return session.status();
 }

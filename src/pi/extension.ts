@@ -2,7 +2,6 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { PI_HEAD_START } from "../../machines/limits.ts";
 import { agentToolsOf, readConfiguration } from "../commands/configuration.ts";
-import { sessionAnswers } from "../commands/session-answers.ts";
 import { policyOf } from "../config/load.ts";
 import { isolated } from "../hud/isolated.ts";
 import type { HostStatus } from "../hud/words.ts";
@@ -58,11 +57,10 @@ function activate(pi: ExtensionAPI, ctx: ExtensionContext, parts: Parts): Active
   };
   const display = isolated(() => attachDisplay(ctx, statuses, settings));
   const serves = settings.values["mcp.serve"] && !userServer && canServe;
-  const answers = sessionAnswers(session, configuration);
   const cleanUps = [
     display?.dispose,
     isolated(() => broadcast(pi, session)),
-    serves ? isolated(() => serve(pi, { session, answers: answers.get }, configuration)) : undefined,
+    serves ? isolated(() => serve(pi, session, configuration)) : undefined,
   ];
   const lifetime = new AbortController();
 
@@ -74,7 +72,6 @@ function activate(pi: ExtensionAPI, ctx: ExtensionContext, parts: Parts): Active
     agentTools,
     lifetime: lifetime.signal,
     restart: parts.restart,
-    answers: answers.get,
     reloadSettings() {
       active.configuration = readConfiguration(start);
       session.send({ type: "POLICY", policy: policyOf(active.configuration.settings.values) });
@@ -84,7 +81,7 @@ function activate(pi: ExtensionAPI, ctx: ExtensionContext, parts: Parts): Active
     async end() {
       lifetime.abort();
       for (const cleanUp of cleanUps) isolated(() => cleanUp?.());
-      await Promise.allSettled([session.stop(), answers.close()]);
+      await session.stop().catch(() => undefined);
     },
   };
   return active;

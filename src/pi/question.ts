@@ -1,4 +1,4 @@
-// The five questions as /cgc commands. The answer is for the user, and does not reach the model.
+// The questions as /cgc commands. The answer is for the user, and does not reach the model.
 import { renderAnswer } from "../answers/render.ts";
 import { type QuestionName, questionOf } from "../commands/question.ts";
 import type { Options } from "../commands/syntax.ts";
@@ -6,20 +6,21 @@ import { printable } from "../hud/text.ts";
 import type { Call } from "./call.ts";
 import { cancellable } from "./runs.ts";
 
-/** Parsing this many files takes long enough to need a word. */
-const MANY_FILES = 100;
+/** After this long, the user is told that the answer is on its way. */
+const PATIENCE_MS = 1_000;
 
 export async function ask(call: Call, name: QuestionName, operands: string[], options: Options): Promise<void> {
   const { active, say } = call;
-  let told = false;
+  let due = performance.now() + PATIENCE_MS;
 
-  function onProgress(_: number, total: number): void {
-    if (!told && total >= MANY_FILES) say(`cgc is reading ${total} files first. The answer follows.`);
-    told = true;
+  function onProgress(): void {
+    if (performance.now() < due) return;
+    due = Number.POSITIVE_INFINITY;
+    say("cgc is reading the project's files first. The answer follows.");
   }
 
   await cancellable(call, name, async (signal) => {
-    const answer = await active.answers().ask(questionOf(name, operands, options, active.cwd), { signal, onProgress });
+    const answer = await active.session.ask(questionOf(name, operands, options, active.cwd), { signal, onProgress });
     say(options.json ? printable(answer) : renderAnswer(answer, "shell"), answer.known ? "info" : "warning");
   });
 }

@@ -7,17 +7,17 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import type { Configuration } from "../commands/configuration.ts";
-import { type ServedProject, type Serving, serveMcp } from "../mcp/server.ts";
+import { type Serving, serveMcp } from "../mcp/server.ts";
 import { DESCRIPTION } from "../mcp/tools.ts";
-import { prepareAnswers } from "../mcp/warm-up.ts";
+import type { Session } from "../session/session.ts";
 
 /** Not "cgc": an entry of that name in mcp.json would win over ours, even when it is disabled. */
 const SERVER_NAME = "codegraph";
 
 /** Returns the function that stops serving. */
-export function serve(pi: ExtensionAPI, project: ServedProject, { settings, inherited }: Configuration): () => void {
-  const serving: Serving = { tools: settings.values["mcp.tools"], caller: "/cgc", project: async () => project };
-  prepareAnswers(project);
+export function serve(pi: ExtensionAPI, session: Session, { settings, inherited }: Configuration): () => void {
+  const serving: Serving = { tools: settings.values["mcp.tools"], caller: "/cgc", session: async () => session };
+  session.send({ type: "SERVE" });
   const folder = mkdtempSync(join(tmpdir(), "pi-cgc-"));
   const address = process.platform === "win32" ? `\\\\.\\pipe\\pi-cgc-${randomUUID()}` : join(folder, "mcp");
   const sockets = new Set<Socket>();

@@ -1,6 +1,6 @@
 // The projects that anything is stored for: a graph, a cache of it, or the facts that questions are answered from.
 import { existsSync } from "node:fs";
-import { type Answers, openAnswers } from "../answers/answers.ts";
+import type { KnownRoot } from "../answers/store/database.ts";
 import type { StoredProject } from "../cgc/protocol.ts";
 import { Workspace } from "../workspace/workspace.ts";
 import type { ProjectListing } from "./work.ts";
@@ -12,21 +12,14 @@ async function stateOf({ root, inDatabase, verified, layout }: StoredProject, si
   return scan?.finding.state === "clean" ? "clean" : "drift";
 }
 
-function withFacts<Result>(root: string, env: NodeJS.ProcessEnv, use: (answers: Answers) => Promise<Result>) {
-  const answers = openAnswers({ root, env });
-  return use(answers).finally(answers.close);
-}
-
-export const forgetFacts = (root: string, env: NodeJS.ProcessEnv) => withFacts(root, env, ({ forget }) => forget());
-
 /** Sorted by root. Each state comes from a scan of the project's folder. */
 export async function listingOf(
   stored: StoredProject[],
-  env: NodeJS.ProcessEnv,
+  cached: KnownRoot[],
   signal: AbortSignal,
 ): Promise<ProjectListing[]> {
   const listing = new Map<string, ProjectListing>();
-  for (const { root, files } of await withFacts("", env, ({ roots }) => roots())) {
+  for (const { root, files } of cached) {
     const exists = existsSync(root);
     const state = exists ? "unindexed" : "gone";
     listing.set(root, { root, state, exists, files, symbols: 0, syncedAt: null, cacheBytes: 0 });

@@ -1,6 +1,8 @@
 // The machine's work, done with real files and a real cgc. The machine says whether through the bridge or the CLI.
 import { setTimeout as pause } from "node:timers/promises";
 import { type Facts, NoBridge, type Report, type Via, WorkFailure } from "../../machines/report.ts";
+import { createEngineWork } from "../answers/host/client.ts";
+import { removeOtherStores } from "../answers/store/folder.ts";
 import { Bridge } from "../cgc/bridge.ts";
 import { cgcEnvironment } from "../cgc/environment.ts";
 import { findInterpreter, findProgram } from "../cgc/launcher.ts";
@@ -9,11 +11,13 @@ import { meaningOf, Refusal } from "../cgc/refusal.ts";
 import { Runner } from "../cgc/runner.ts";
 import type { Settings } from "../config/table.ts";
 import { cacheFolder } from "../workspace/cache-folder.ts";
+import { projectRoot } from "../workspace/project-root.ts";
+import { doChore, projectOptions } from "./answers.ts";
 import { BridgeIndexer } from "./bridge-indexer.ts";
 import { CliIndexer } from "./cli-indexer.ts";
 import { Files } from "./files.ts";
 import type { Indexer, IndexerOptions } from "./indexer.ts";
-import { forgetFacts, listingOf } from "./projects.ts";
+import { listingOf } from "./projects.ts";
 import type { Control, Work } from "./work.ts";
 
 export interface WorkOptions {
@@ -110,13 +114,23 @@ export function createWork({ cwd, env, settings, userServer, headStartMs = 0 }: 
     return { ...report, facts: { ...report.facts, ...facts } };
   }
 
+  // Until cgc has named the root, it is worked out from the files.
+  const engine = createEngineWork(() =>
+    projectOptions((facts.backend && facts.root) || projectRoot(cwd, env), env, settings),
+  );
+
   return {
+    engine,
     check: (via, control, mayCreate = false) =>
       reported(control, async () => (await indexer(via, control)).check(control, mayCreate)),
     index: (via, control) => reported(control, async () => (await indexer(via, control)).index(control)),
     rebuild: (plan, via, control) =>
       reported(control, async () => (await indexer(via, control)).rebuild(plan, control)),
-    sync: ({ retryRefused }, control) => reported(control, async () => (await bridge()).sync(retryRefused, control)),
+    sync: ({ retryRefused }, control) =>
+      reported(control, async () => {
+        removeOtherStores(cacheFolder(env));
+        return (await bridge()).sync(retryRefused, control);
+      }),
 
     async scan(holder, { signal }) {
       const holderEnded = holder !== undefined && !isRunning(holder.pid);
@@ -132,11 +146,14 @@ export function createWork({ cwd, env, settings, userServer, headStartMs = 0 }: 
     async remove(roots, control) {
       for (const root of roots) {
         await files.during(async () => (await bridge()).remove(root, control)).catch(failRemoval);
-        await forgetFacts(root, env);
+        await doChore("forget", projectOptions(root, env, settings));
       }
     },
 
-    projects: async (control) => listingOf(await (await bridge()).projects(control), env, control.signal),
+    projects: async (control) => {
+      const stored = await (await bridge()).projects(control);
+      return listingOf(stored, await doChore("roots", projectOptions(cwd, env, settings)), control.signal);
+    },
     watch: (onHint) => files.watch(onHint),
     concerns: (path) => files.workspace?.concerns(path),
     layout: () => files.workspace?.layout,
@@ -145,7 +162,7 @@ export function createWork({ cwd, env, settings, userServer, headStartMs = 0 }: 
 
     async close() {
       lifetime.abort();
-      await Promise.all([options.runner.close(), started?.close()]);
+      await Promise.all([options.runner.close(), started?.close(), engine.ended()]);
     },
   };
 }

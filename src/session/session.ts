@@ -5,6 +5,7 @@ import { lifecycle } from "../../machines/lifecycle.ts";
 import type { RebuildPlan } from "../../machines/parts.ts";
 import { type Status, statusOf } from "../../machines/status.ts";
 import { createRecorder, type RecordedStep } from "../trace/recorder.ts";
+import { type Ask, createQuestionQueue } from "./question-queue.ts";
 import type { Control, Work } from "./work.ts";
 
 export interface SessionOptions extends Pick<ActorOptions<typeof lifecycle>, "clock" | "inspect"> {
@@ -28,6 +29,8 @@ export interface Session {
   /** Calls back at once, then after every step of the machine. Returns the function that unsubscribes. */
   subscribe(listener: (status: Status) => void): () => void;
   send(event: Event): void;
+  /** Puts a question to the engine. It waits for neither cgc nor the graph. */
+  ask: Ask;
   /** Resolves with the first status that satisfies `wanted`, or with the latest on abort or shutdown. */
   until(wanted: (status: Status) => boolean, signal?: AbortSignal): Promise<Status>;
   /** Resolves when the command has had its answer: the state for "status", else `lastAction` too. */
@@ -52,8 +55,10 @@ export function startSession(options: SessionOptions): Session {
   // Nobody awaits this, and a rejection that nobody handles would end Pi.
   const closeWork = () => void work.close().catch(() => undefined);
 
+  const questions = createQuestionQueue(work.engine);
   const machine = lifecycle.provide({
     actors: {
+      ...questions.actors,
       awaitUserServer: fromPromise(async ({ signal }) => options.awaitUserServer?.(signal)),
       check: fromPromise(async ({ input, signal }) => work.check(input.via, control(signal), input.mayCreate)),
       scan: fromPromise(async ({ input, signal }) => work.scan(input.holder, control(signal))),
@@ -115,12 +120,14 @@ export function startSession(options: SessionOptions): Session {
   actor.subscribe({ error: closeWork });
   const recorder = createRecorder();
   actor.system.inspect(recorder.inspect);
+  const ask = questions.attach(actor);
   actor.start();
 
   return {
     work,
     status,
     send,
+    ask,
     until,
     steps: recorder.steps,
     subscribe: (listener) => observe(listener, () => undefined),

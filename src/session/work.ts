@@ -2,6 +2,7 @@
 import type { Event } from "../../machines/context.ts";
 import type { RebuildPlan } from "../../machines/parts.ts";
 import type { Holder, Progress, Report, ScanReport, StaleFile, Via } from "../../machines/report.ts";
+import type { EngineWork } from "../answers/host/client.ts";
 import type { Operations, ToolAnswer } from "../cgc/protocol.ts";
 import type { Rules } from "../workspace/rules.ts";
 
@@ -28,6 +29,7 @@ export interface ProjectListing {
 export type CgcToolCall = Omit<Operations["callTool"]["fields"], "timeLimitMs">;
 
 export interface Work {
+  engine: EngineWork;
   /** With `mayCreate`, it gets ready for an index meanwhile. */
   check(via: Via, control: Control, mayCreate?: boolean): Promise<Report>;
   scan(holder: Holder | undefined, control: Control): Promise<ScanReport>;

@@ -1,6 +1,7 @@
 // A trace gets passed around. Paths, command lines and cgc's messages can hold source text or a password,
 // so only numbers and the machine's own fixed words are copied, field by field.
 import type { LastAction } from "../../machines/context.ts";
+import type { EngineTrouble } from "../../machines/engine-report.ts";
 import type { Finding } from "../../machines/report.ts";
 import type { Status } from "../../machines/status.ts";
 
@@ -14,6 +15,8 @@ function lastAction({ id, action, by, outcome, written, startedAt, endedAt, fail
   return { id, action, by, outcome, written, startedAt, endedAt, ...reason };
 }
 
+const trouble = (given: EngineTrouble | null) => given && { reason: given.reason, detail: "" };
+
 export function redact(status: Status): Status {
   const { activity, progress, drift, blocker, outcomeOnShow, settled, commandPending, policy, automaticRuns } = status;
   const { timestamps, syncBlocked, files, functions, unparsedCount } = status;
@@ -22,6 +25,11 @@ export function redact(status: Status): Status {
     ...{ activity, progress, drift, blocker, outcomeOnShow, settled, commandPending, policy, automaticRuns },
     ...{ timestamps, syncBlocked, files, functions, unparsedCount },
     lastAction: status.lastAction && lastAction(status.lastAction),
+    questions: {
+      ...status.questions,
+      trouble: trouble(status.questions.trouble),
+      cacheTrouble: trouble(status.questions.cacheTrouble),
+    },
     root: null,
     backend: null,
     staleFiles: [],

@@ -118,6 +118,11 @@ export class GitIgnores {
     return this.#scopeOf(parentOf(path)).inWorktree;
   }
 
+  tracks(path: string): boolean {
+    const { fromTop, repository } = this.#scopeOf(parentOf(path));
+    return repository.tracks(fromTop(path));
+  }
+
   /** True inside another worktree too. */
   ignores(path: string): boolean {
     const { inWorktree, matcher, fromTop, repository } = this.#scopeOf(parentOf(path));

@@ -2,12 +2,12 @@
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll, beforeAll, expect, test } from "@jest/globals";
-import { venvBin } from "../../scripts/tools.mjs";
-import type { AnswersOptions } from "../../src/answers/answers.ts";
-import { Engine } from "../../src/answers/engine.ts";
+import { afterAll, expect, test } from "@jest/globals";
+import { BUDGETS } from "../../machines/limits.ts";
+import { Engine } from "../../src/answers/host/engine.ts";
+import type { ProjectOptions } from "../../src/answers/host/messages.ts";
 import type { Answer, Question } from "../../src/answers/question.ts";
-import { venv, writeFiles } from "../support/sandbox.ts";
+import { writeFiles } from "../support/sandbox.ts";
 
 /** Each file begins with a line `--- PATH`, and is indented as that line is. */
 function filesOf(text: string): Record<string, string> {
@@ -18,29 +18,43 @@ function filesOf(text: string): Record<string, string> {
 
 export const rowsOf = (uses: Answer["uses"]) => uses.map(({ file, line, certainty }) => `${file}:${line} ${certainty}`);
 
+type Options = Partial<ProjectOptions> & { budgets?: Partial<typeof BUDGETS>; usesCache?: boolean };
+
 /** A scratch folder for all tests of a file, with one cache. */
 export function useProjects() {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "cgc-test-")));
-  const engines: Engine[] = [];
+  const engines: Promise<Engine>[] = [];
   let count = 0;
-  afterAll(() => {
-    for (const engine of engines) engine.close();
+  afterAll(async () => {
+    for (const engine of engines) (await engine).close();
     rmSync(folder, { recursive: true });
   });
 
-  function open(root: string, given: Partial<AnswersOptions> = {}) {
+  /** The engine runs in the test's own thread. `parsed` counts the files that it has had to parse. */
+  function open(root: string, { budgets, usesCache = true, ...given }: Options = {}) {
     const env = { ...process.env, XDG_CACHE_HOME: join(folder, "cache") };
-    const options = { root, env, python: join(venvBin(venv), "python"), ...given };
-    const engine = new Engine(options);
+    const options = { root, env, maxFileBytes: 10_000_000, followLinks: false, ...given };
+    const engine = Engine.start({ usesCache, budgets: { ...BUDGETS, ...budgets } });
     engines.push(engine);
-    const run = (task, signal = new AbortController().signal, onProgress = () => {}) =>
-      engine.run(task, { signal, onProgress });
+    let parsed = 0;
+    const run = async (task) =>
+      (await engine).run(task, options, ({ phase }) => (parsed += Number(phase === "parsing")));
     const ask = (question: Question) => run(question) as Promise<Answer>;
     const callers = async (symbol: string) => rowsOf((await ask({ question: "callers", symbol })).uses);
-    return { root, options, run, ask, callers, close: () => engine.close() };
+    const warmUp = async () => [...(await engine).warmUp(options)].length;
+    return {
+      root,
+      options,
+      run,
+      ask,
+      callers,
+      warmUp,
+      parsed: () => parsed,
+      close: async () => (await engine).close(),
+    };
   }
 
-  function project(content: string | Record<string, string | Buffer>, options?: Partial<AnswersOptions>) {
+  function project(content: string | Record<string, string | Buffer>, options?: Options) {
     const root = join(folder, "projects", `p${++count}`);
     writeFiles(root, typeof content === "string" ? filesOf(content) : content);
     return open(root, options);
@@ -63,15 +77,13 @@ function marked(files: Record<string, string>, mark: RegExp) {
  * No other line may be in the answer.
  */
 export function testCallers(examples: Record<string, string>): void {
-  const { folder, open, project } = useProjects();
+  const { project } = useProjects();
   const cases = Object.entries(examples).map(([title, text]) => ({ title, files: filesOf(text), ...project(text) }));
-  // Facts are shared by content, so this is the only time that a parser starts.
-  beforeAll(() => open(join(folder, "projects")).run("prepare"), 120_000);
 
   test.each(cases.map((each) => [each.title, each] as const))("%s", async (_, { files, ask, close }) => {
     const [{ file, line, word: symbol }] = marked(files, /<- target (\S+)/);
     const { definitions, uses } = await ask({ question: "callers", symbol, file, line });
-    close();
+    await close();
     expect(definitions).toMatchObject([{ file, line }]);
     const expected = marked(files, /<- (sure|possible)\b/).map((row) => `${row.file}:${row.line} ${row.word}`);
     expect(rowsOf(uses).sort()).toEqual(expected.sort());

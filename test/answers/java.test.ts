@@ -120,6 +120,8 @@ testCallers({
     }`,
 
   "an inner class may inherit the name from a base that was not parsed": `
+    --- .cgcignore
+    sea/build/
     --- sea/build/Base.java
     package sea.build;
     public class Base { void sail() {} } // <- possible

@@ -1,6 +1,7 @@
 // Puts type arguments in the place of type parameters. A parameter with no known argument becomes unknown.
+
+import { type Entity, holderOf } from "./entity.ts";
 import type { Hierarchy } from "./hierarchy.ts";
-import { type Entity, holderOf } from "./project.ts";
 import { type Declared, type Instance, UNKNOWN_VALUE, type Value } from "./values.ts";
 
 function replaced(values: Value[], replace: (instance: Instance) => Value[] | undefined): Value[] {

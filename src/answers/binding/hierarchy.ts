@@ -1,9 +1,10 @@
 // Types and their relations: ancestors, subtypes, and where a member is found.
-import type { Term } from "../facts/facts.ts";
+import type { Space } from "../facts/facts.ts";
 import type { Binder } from "./binder.ts";
+import { type Entity, holderOf, isCallable, isType, isVariable } from "./entity.ts";
 import { substitute } from "./generics.ts";
-import { type Entity, holderOf, isCallable, isType, isVariable, qualifiedName, type SourceFile } from "./project.ts";
-import { type Declared, external, type Instance, type Space, type Value } from "./values.ts";
+import type { SourceFile } from "./source-file.ts";
+import { type Declared, type Instance, isDeclared, ofUnknownReceiver, type Value } from "./values.ts";
 
 function cached<Result>(cache: Map<Entity, Result>, key: Entity, meanwhile: Result, compute: () => Result): Result {
   if (!cache.has(key)) {
@@ -17,20 +18,23 @@ function cached<Result>(cache: Map<Entity, Result>, key: Entity, meanwhile: Resu
 const sortOf = (entity: Entity) =>
   isCallable(entity) ? "callable" : isVariable(entity) ? "variable" : isType(entity) ? "type" : entity.kind;
 
-function namesTrait([base]: Term[] = [], trait: string): boolean {
-  const path = base && base[0] === "typed" ? base[1] : undefined;
-  return !!path && (path[0] === "name" ? path[1] : path[2]) === trait;
+export const isSameType = (a: Value, b: Value) =>
+  a === b || (a.is === "instance" && b.is === "instance" && a.type === b.type);
+
+/** An ancestor that two bases share comes after both. */
+function depthFirst(bases: Value[], ancestorsOf: (base: Value) => Value[]): Value[] {
+  const all = bases.flatMap((base) => [base, ...ancestorsOf(base)]);
+  return all.filter((value, at) => all.findLastIndex((other) => isSameType(other, value)) === at);
 }
 
-const STUB = /\.(?:d\.[cm]?ts|pyi)$/;
-const stemOf = (path: string) => path.replace(/(?:\.d)?\.\w+$/, "");
+const typeIn = (value: Value) =>
+  value.is === "instance" ? value.type : value.is === "declared" ? value.entity : undefined;
 
 export class Hierarchy {
   readonly #binder: Binder;
   readonly #parts = new Map<Entity, Entity[]>();
   readonly #ancestors = new Map<Entity, Value[]>();
-  readonly #subtypes = new Map<Entity, Entity[]>();
-  readonly #breadths = new Map<Entity, number>();
+  readonly #families = new Map<Entity, Entity[]>();
   readonly #extended = new Map<Entity, Entity | undefined>();
 
   constructor(binder: Binder) {
@@ -45,27 +49,19 @@ export class Hierarchy {
     return namesakes.find((other) => sortOf(other) === sortOf(entity) && other.static === entity.static) ?? entity;
   }
 
-  /** Whether two declarations are of one thing. A `.d.ts` or `.pyi` file declares what the file beside it defines. */
+  /** Whether two declarations are of one thing. */
   isSame(a: Entity, b: Entity): boolean {
     if (a.name !== b.name) return false;
-    if (a.file === b.file) return this.canonical(a) === this.canonical(b);
-    const [first, second] = [a.file.path, b.file.path];
-    return (
-      STUB.test(first) !== STUB.test(second) &&
-      stemOf(first) === stemOf(second) &&
-      qualifiedName(a) === qualifiedName(b)
-    );
+    if (a.file === b.file && this.canonical(a) === this.canonical(b)) return true;
+    return a.file.language.modules.declareSame?.(a, b, this.#binder) ?? false;
   }
 
   /** The type whose members a class, object or extension holds. Undefined if that is none of the project's. */
   typeOf(holder: Entity): Entity | undefined {
     if (holder.kind !== "extension") return this.canonical(holder);
     return cached(this.#extended, holder, undefined, () => {
-      const [value] = this.#binder.held(holder);
-      // A function that is assigned to one instance of a class is no method of the class.
-      const isOneInstance = value?.is === "instance" && holder.file.language.dynamic && value.type.kind !== "object";
-      const type =
-        value?.is === "instance" && !isOneInstance ? value.type : value?.is === "declared" ? value.entity : undefined;
+      const [named] = this.#binder.held(holder);
+      const type = named && (holder.file.language.members?.extendedBy ?? typeIn)(named);
       return type && this.canonical(type);
     });
   }
@@ -80,17 +76,21 @@ export class Hierarchy {
   #partsOf(type: Entity): Entity[] {
     return cached(this.#parts, type, [type], () => {
       const { file, scope, name } = type;
-      const merged =
-        type.kind === "object"
-          ? [type]
-          : file.named(scope, name).filter((other) => other.kind === "module" || this.canonical(other) === type);
-      const hasExtensions = name !== "" && type.kind !== "type parameter" && file.language.extensions;
-      const extensions = hasExtensions ? this.#binder.project.declared(name, "extension") : [];
-      const own = extensions.filter(
-        (extension) => extension.file.language === file.language && this.typeOf(extension) === type,
-      );
-      return [...merged, ...own.filter(({ bases }) => !bases), ...own.filter(({ bases }) => bases)];
+      const namesakes = file
+        .named(scope, name)
+        .filter((other) => other.kind === "module" || this.canonical(other) === type);
+      const merged = type.kind === "object" ? [type] : namesakes;
+      const mayBeExtended = name !== "" && type.kind !== "type parameter";
+      const more = (mayBeExtended && file.language.members?.extensionsOf?.(type, this.#binder)) || [];
+      return [...merged, ...more.filter(({ bases }) => !bases), ...more.filter(({ bases }) => bases)];
     });
+  }
+
+  /** The extensions of a type that these files declare. */
+  extensionsIn(files: SourceFile[], type: Entity): Entity[] {
+    return files
+      .flatMap((file) => file.entitiesNamed(type.name))
+      .filter((entity) => entity.kind === "extension" && this.typeOf(entity) === type);
   }
 
   #basesOf(type: Entity): Value[] {
@@ -102,20 +102,15 @@ export class Hierarchy {
   /** In the order in which members are looked for, without the type itself. */
   ancestors(type: Entity): Value[] {
     return cached(this.#ancestors, type, [], () => {
-      const bases = this.#basesOf(type);
       const above = (base: Value) =>
         base.is === "instance" ? substitute(this.ancestors(base.type), base.type, base.args) : [];
-      const isSame = (a: Value, b: Value) =>
-        a === b || (a.is === "instance" && b.is === "instance" && a.type === b.type);
-      if (type.file.language.embeds) {
-        return [...bases, ...bases.flatMap(above)].filter(
-          (value, at, all) => all.findIndex((other) => isSame(other, value)) === at,
-        );
-      }
-      // An ancestor that two bases share comes after both, as in Python's method resolution order.
-      const all = bases.flatMap((base) => [base, ...above(base)]);
-      return all.filter((value, at) => all.findLastIndex((other) => isSame(other, value)) === at);
+      return (type.file.language.members?.linearise ?? depthFirst)(this.#basesOf(type), above);
     });
+  }
+
+  /** Those of its ancestors that the project declares. */
+  ancestorTypes(type: Entity): Entity[] {
+    return this.ancestors(type).flatMap((value) => (value.is === "instance" ? value.type : []));
   }
 
   descendsFrom(type: Entity, ancestor: Entity): boolean {
@@ -128,9 +123,14 @@ export class Hierarchy {
     return this.ancestors(type).some(({ is }) => is === "unknown");
   }
 
+  /** Whether it has an ancestor that we cannot see into. */
+  hasOutsideBase(type: Entity): boolean {
+    return this.ancestors(type).some(({ is }) => is !== "instance");
+  }
+
   /** The types that a file gives bases, by each base. */
   #subtypesIn(file: SourceFile): Map<Entity, { subtype: Entity }[]> {
-    return this.#binder.project.once(`subtypes ${file.path}`, () => {
+    return this.#binder.project.once(`subtypes ${file.id}`, () => {
       const pairs = file.entities.flatMap((entity) => {
         const subtype = entity.bases && entity.kind !== "type parameter" && this.typeOf(entity);
         if (!subtype) return [];
@@ -140,39 +140,48 @@ export class Hierarchy {
     });
   }
 
-  #filesThatExtend({ name, file }: Entity): SourceFile[] {
+  /** The files that name a type as a base, also after an import has renamed it. */
+  #filesThatExtend(type: Entity): SourceFile[] {
+    const { name, file } = type;
     const { project } = this.#binder;
-    const files = project.once(`extending ${name}`, () => {
-      const renamed = project
-        .filesWith(name, "isRenamed")
-        .flatMap((each) => each.aliasesOf(name).filter(({ kind }) => kind === "import"));
-      const names = new Set([name, ...renamed.map((each) => each.name)]);
-      return [...new Set([...names].flatMap((each) => project.filesWith(each, "extends")))];
-    });
-    return files.filter(({ language }) => language === file.language);
+    const { family, modules } = file.language;
+    const extendsName = (each: SourceFile, base: string) =>
+      each.occurrences(base).some(({ role }) => role === "extend");
+    const renamesIn = (each: SourceFile, base: string) =>
+      each.aliasesOf(base).filter((alias) => alias.kind === "import" && alias.name !== base);
+    const naming = project.codeWith(name, family);
+    const renamed = naming
+      .flatMap((each) => renamesIn(each, name))
+      .flatMap((alias) => {
+        const importers = modules.importersOf?.(alias, this.#binder);
+        if (importers) return importers.filter((each) => each.entities.some(({ bases }) => bases));
+        return project.codeWith(alias.name, family).filter((each) => extendsName(each, alias.name));
+      });
+    return [...new Set([...naming.filter((each) => extendsName(each, name)), ...renamed])];
   }
 
-  #directSubtypes(type: Entity): Entity[] {
-    return this.#filesThatExtend(type).flatMap(
-      (file) =>
-        this.#subtypesIn(file)
-          .get(type)
-          ?.map(({ subtype }) => subtype) ?? [],
-    );
+  /** About how many files would have to be parsed to find a type's direct subtypes. */
+  breadthOf({ name }: Entity): number {
+    return name ? this.#binder.project.candidates(name).length : 0;
   }
 
   /** The types that descend from both. Only the smaller family is searched: a framework's base has thousands. */
   commonHeirs(a: Entity, b: Entity): Entity[] {
-    const breadth = (type: Entity) => cached(this.#breadths, type, 0, () => this.#filesThatExtend(type).length);
-    const [narrow, wide] = breadth(a) <= breadth(b) ? [a, b] : [b, a];
+    const [narrow, wide] = this.breadthOf(a) <= this.breadthOf(b) ? [a, b] : [b, a];
     return this.family(narrow).filter((type) => this.descendsFrom(type, wide));
   }
 
   /** The type and all that descend from it. */
   family(type: Entity): Entity[] {
-    return cached(this.#subtypes, type, [type], () => {
+    return cached(this.#families, type, [type], () => {
       const found = new Set([type]);
-      for (const each of found) if (each.name) for (const subtype of this.#directSubtypes(each)) found.add(subtype);
+      for (const each of found) {
+        if (!each.name || each.kind === "type parameter") continue;
+        const files = this.#binder.project.once(`extending ${each.file.language.family} ${each.name}`, () =>
+          this.#filesThatExtend(each),
+        );
+        for (const file of files) for (const { subtype } of this.#subtypesIn(file).get(each) ?? []) found.add(subtype);
+      }
       return [...found];
     });
   }
@@ -182,47 +191,40 @@ export class Hierarchy {
     return this.#partsOf(type).flatMap(({ file, members }) => file.inScope(members ?? -1));
   }
 
-  #own({ type, trait }: Instance, name: string, space: Space, wantsStatic: boolean): Declared[] {
-    const found: Declared[] = [];
-    for (const { file, members, bases, kind } of this.#partsOf(type)) {
-      if (members === undefined || (trait && type.kind === "class" && !namesTrait(bases, trait))) continue;
-      // A type's own method hides those of the interfaces that it implements.
-      if (kind === "extension" && bases && found.some(({ entity }) => !holderOf(entity)?.bases)) break;
-      for (const value of this.#binder.own(file, members, name, space)) if (value.is === "declared") found.push(value);
-    }
-    if (found.length < 2 || type.file.language.overloads) return found;
-    // In Rust, a field and a method may share a name.
-    const isWanted = (entity: Entity) =>
-      type.file.language.dynamic ? !!entity.static === wantsStatic : (entity.kind === "field") !== wantsStatic;
-    const preferred = found.filter(({ entity }) => isWanted(entity));
-    return preferred.length > 0 ? preferred : found;
+  #own(holder: Instance, name: string, space: Space, isThroughType: boolean): Declared[] {
+    const found = this.#partsOf(holder.type).flatMap(({ file, members }) =>
+      members === undefined ? [] : this.#binder.scopes.own(file, members, name, space).filter(isDeclared),
+    );
+    return (found.length > 0 && holder.type.file.language.members?.prefer?.(found, holder, isThroughType)) || found;
   }
 
-  member(receiver: Instance, name: string, space: Space, wantsStatic: boolean): Value[] {
+  /** `isThroughType` if the receiver is the type itself, and not one of its instances. */
+  member(receiver: Instance, name: string, space: Space, isThroughType: boolean): Value[] {
     const { type } = receiver;
-    const { overloads, dynamic, constructorName } = type.file.language;
+    const { members, construction, dispatch } = type.file.language;
+    const overloads = dispatch?.overloads;
+    const isConstructor = name === construction?.constructorName;
     const found: Declared[] = [];
-    const before: Value[] = [];
-    const search = (holder: Instance) => {
-      for (const { entity } of this.#own(holder, name, space, wantsStatic)) {
+    let unseen: Value | undefined;
+    // With overloads, a base's methods of the name count too, unless they are overridden.
+    const endsAt = (holder: Instance) => {
+      for (const { entity } of this.#own(holder, name, space, isThroughType)) {
         if (
           found.some((nearer) => nearer.holder !== holder && overloads?.overrides(nearer.entity, entity, this.#binder))
         )
           continue;
         found.push({ is: "declared", entity, receiver, holder, virtual: !receiver.exact && !receiver.super });
       }
-      return found.length > 0 && !(overloads && space === "call" && name !== constructorName);
+      return found.length > 0 && !(overloads && space === "call" && !isConstructor);
     };
-    const inherits = !overloads || name !== constructorName;
-    if (receiver.super || (!search(receiver) && inherits)) {
+    const inherits = !overloads || !isConstructor;
+    if (receiver.super || (!endsAt(receiver) && inherits)) {
       for (const ancestor of substitute(this.ancestors(type), type, receiver.args)) {
-        if (ancestor.is === "instance" && search(ancestor)) break;
-        if (!inherits) break;
-        // A base that we cannot see into may have the member too.
-        if (ancestor.is !== "instance" && dynamic) before.push(external("name", name, false));
+        if ((ancestor.is === "instance" && endsAt(ancestor)) || !inherits) break;
+        if (ancestor.is !== "instance") unseen ??= members?.fromUnseenBase?.(name);
       }
     }
-    if (found.length > 0) return [...found, ...before.slice(0, 1)];
-    return [{ is: "unknown", name, because: "receiver", missingFrom: receiver }];
+    if (found.length === 0) return [{ ...ofUnknownReceiver(name), missingFrom: receiver }];
+    return unseen ? [...found, unseen] : found;
   }
 }

@@ -1,48 +1,28 @@
-// Collects the facts of one file while a language walks its syntax tree.
-import {
-  type Arguments,
-  type Declaration,
-  either,
-  type Facts,
-  type Kind,
-  NOTHING,
-  type Occurrence,
-  type Outline,
-  type Role,
-  type Term,
-  UNKNOWN,
-} from "./facts.ts";
-import type { Node } from "./tree.ts";
+// Collects the facts of one file while a language's lowering walks its syntax tree.
+import type { Node, Range } from "../syntax/tree.ts";
+import type { Declaration, Kind, Occurrence, Outline, RegionKind, Role } from "./facts.ts";
+import { bounded, either, NOTHING, type Term, UNKNOWN } from "./terms.ts";
 
-const LONGEST_SIGNATURE = 240;
-/** Each link of a chain repeats the links before it, so a longer term counts as unknown. */
-const LARGEST_TERM = 150;
-
-function sizeOf(term: unknown, most: number): number {
-  let size = 1;
-  if (Array.isArray(term))
-    for (const part of term) if (size <= most && Array.isArray(part)) size += sizeOf(part, most - size);
-  return size;
+/** What makes a declaration a definition: its whole range, and its header, which runs from `from` up to the body. */
+export function described(node: Node, body?: Node, from = node.start): Pick<Declaration, "range" | "header"> {
+  return { range: [node.start, node.end], header: [from, body?.start ?? node.end] };
 }
 
-export const bounded = (term: Term, most = LARGEST_TERM): Term => (sizeOf(term, most) > most ? UNKNOWN : term);
-
-/** What a question can be about: the text from `from` up to the body, and the lines of the whole. */
-export function described(node: Node, body?: Node, from = node.start): Pick<Declaration, "signature" | "span"> {
-  const end = Math.min(body?.start ?? node.end, from + 8 * LONGEST_SIGNATURE);
-  const text = node.source
-    .slice(from, end)
-    .replace(/^\s*(?:\/\/|# ).*$|\s\s(?:\/\/|#) .*$|\/\*.*?\*\//gm, "")
-    .replace(/\s+/g, " ")
-    .replace(/\( /g, "(")
-    .replace(/,? \)/g, ")")
-    .replace(/\s*(?:=>|[:;={,])?\s*$/, "");
-  const signature = text.length > LONGEST_SIGNATURE ? `${text.slice(0, LONGEST_SIGNATURE)}…` : text;
-  return { signature, span: [node.line, node.lastLine] };
+/** A name's node, or a name that the source spells in another way or only implies. */
+export interface Name {
+  text: string;
+  start: number;
+  end?: number;
 }
 
-/** A name's node, or a name that the source only implies. */
-export type Name = Pick<Node, "text" | "line">;
+export type UseDetails = Pick<Occurrence, "args" | "keywords" | "space" | "doubt">;
+
+/** A range that the lowering has classified. With no kind, its words provably name no definition. */
+export interface Mark {
+  kind: RegionKind | undefined;
+  start: number;
+  end: number;
+}
 
 export class Builder {
   readonly outline: Outline = { scopes: [[-1, -1]], declarations: [] };
@@ -50,8 +30,11 @@ export class Builder {
   scope = 0;
   /** The variables whose type is declared, so that no assignment changes it. */
   readonly annotated = new Set<Declaration>();
+  readonly occurrences: Occurrence[] = [];
+  /** The end of each name that was declared or used, by its start. */
+  readonly claimed = new Map<number, number>();
+  readonly marks: Mark[] = [];
   readonly #fields: { name: Name; scope: number; value: Term; details: Partial<Declaration> }[] = [];
-  readonly #occurrences: Occurrence[] = [];
   readonly #assignments: { name: string; scope: number; value: Term }[] = [];
 
   /** The declaration whose code is being walked, or -1. */
@@ -75,8 +58,13 @@ export class Builder {
     return result;
   }
 
-  declare({ text, line }: Name, kind: Kind, details: Partial<Declaration> = {}): number {
-    return this.outline.declarations.push({ name: text, kind, scope: this.scope, line, ...details }) - 1;
+  #claim({ start, end }: Name): void {
+    if (end !== undefined) this.claimed.set(start, end);
+  }
+
+  declare(name: Name, kind: Kind, details: Partial<Declaration> = {}): number {
+    this.#claim(name);
+    return this.outline.declarations.push({ name: name.text, kind, scope: this.scope, at: name.start, ...details }) - 1;
   }
 
   /** Gives a declaration a scope for its members. Names in it are not visible from outside. */
@@ -87,10 +75,22 @@ export class Builder {
   }
 
   /** Records a use of a name, and returns the term for it. */
-  use({ text: name, line }: Name, role: Role, receiver?: Term, args?: Arguments): Term {
+  use(given: Name, role: Role, receiver?: Term, details?: UseDetails): Term {
+    const { text: name, start: at } = given;
     const on = receiver && bounded(receiver);
-    if (name) this.#occurrences.push({ name, line, role, scope: this.scope, receiver: on, args });
+    this.#claim(given);
+    if (name) this.occurrences.push({ name, at, role, scope: this.scope, receiver: on, ...details });
     return on === undefined ? ["name", name, this.scope] : ["member", on, name];
+  }
+
+  /** Says that these nodes name no definition: labels, names of modules, the parameters of a function type. */
+  skip(...nodes: (Pick<Node, "start" | "end"> | undefined)[]): void {
+    for (const node of nodes) if (node) this.marks.push({ kind: undefined, start: node.start, end: node.end });
+  }
+
+  /** Says what a range is, where the grammar does not: a docstring is a comment, and some strings are templates. */
+  mark([start, end]: Range, kind: RegionKind): void {
+    this.marks.push({ kind, start, end });
   }
 
   /** The term for a dotted name whose use is recorded elsewhere. Unknown for any other text. */
@@ -110,7 +110,8 @@ export class Builder {
     this.#fields.push({ name, scope, value, details });
   }
 
-  finish(): Facts {
+  /** Applies the assignments, and returns the occurrences that a question can be about. */
+  finish(): Occurrence[] {
     const { scopes, declarations } = this.outline;
     const typed = new Set(
       declarations.filter(({ value }) => value !== NOTHING).map(({ name, scope }) => `${scope} ${name}`),
@@ -118,10 +119,15 @@ export class Builder {
     for (const { name, scope, value, details } of this.#fields) {
       if (!typed.has(`${scope} ${name.text}`)) this.declare(name, "field", { scope, value, ...details });
     }
-    const byName = Map.groupBy(declarations, ({ name, scope }) => `${scope} ${name}`);
+    const byName = Map.groupBy(declarations, ({ name }) => name);
+    const byScope = new Map<string, Map<number, Declaration[]>>();
     function visible(name: string, from: number): Declaration[] {
+      const namesakes = byName.get(name);
+      if (!namesakes) return [];
+      const inScope = byScope.get(name) ?? Map.groupBy(namesakes, ({ scope }) => scope);
+      byScope.set(name, inScope);
       for (let scope = from; scope >= 0; scope = scopes[scope]?.[0] ?? -1) {
-        const found = byName.get(`${scope} ${name}`);
+        const found = inScope.get(scope);
         if (found) return found;
       }
       return [];
@@ -134,13 +140,14 @@ export class Builder {
     for (const declaration of declarations) declaration.value &&= bounded(declaration.value);
 
     // Half of all names are reads of local variables, which no question can be about.
-    const isLocal = ({ kind, signature, value }: Declaration) =>
-      !signature && kind !== "import" && !(value && value[0] === "import");
-    const occurrences = this.#occurrences.filter(({ name, scope, role, receiver }) => {
+    const isLocal = ({ kind, range, value, scope }: Declaration) =>
+      !range && scope !== 0 && kind !== "import" && !(value && value[0] === "import");
+    return this.occurrences.filter(({ name, scope, role, receiver, space }) => {
       if (receiver !== undefined || role === "call" || role === "extend") return true;
       const found = visible(name, scope);
-      return found.length === 0 || !found.every(isLocal);
+      // A local variable does not hide a type of its name in every language.
+      const mayBeType = (space ?? role) === "type" && found.some(({ kind }) => kind !== "type parameter");
+      return found.length === 0 || mayBeType || !found.every(isLocal);
     });
-    return { outline: this.outline, occurrences };
   }
 }

@@ -1,94 +1,93 @@
-// From a file's bytes to its facts. What cannot be parsed is searched as text, so that no use is lost in silence.
-import type { FileType } from "../languages/table.ts";
+// From a file's text to its facts. What cannot be parsed becomes a region, so that no word is lost in silence.
+import type { GrammarName } from "../syntax/grammars.ts";
+import { parse } from "../syntax/parser.ts";
+import type { Range, Tree } from "../syntax/tree.ts";
 import { Builder } from "./builder.ts";
-import { type Facts, type Occurrence, SYNTAX_ERROR, TOO_DEEP } from "./facts.ts";
-import type { Parser } from "./parser.ts";
-import type { Tree } from "./tree.ts";
+import { conflictsIn } from "./conflicts.ts";
+import { type FileFacts, MERGE_CONFLICT, type Region, SYNTAX_ERROR } from "./facts.ts";
+import { regionsOf, whole } from "./regions.ts";
 
-const WORD = /[\p{L}_$][\p{L}\p{N}_$]*/gu;
-const CALLED_WORD = /(?<![\p{L}\p{N}_$])[\p{L}_$][\p{L}\p{N}_$]*(?=\()/gu;
-const LONGEST_WORD = 120;
-const MINIFIED = { leastBytes: 4096, bytesPerLine: 500 };
-
-/** The zeros of UTF-16 are dropped, which leaves its ASCII words readable. */
-const decoded = (bytes: Buffer) => new TextDecoder().decode(bytes).replaceAll("\0", "");
-
-function mentionsIn(text: string, firstLine = 1, word = WORD): Occurrence[] {
-  return text
-    .split("\n")
-    .flatMap((row, at) =>
-      [...new Set(row.match(word))]
-        .filter((name) => name.length <= LONGEST_WORD)
-        .map((name): Occurrence => ({ name, line: firstLine + at, role: "mention", scope: 0 })),
-    );
-}
-
-export function textFacts(text: string, unparsed: string): Facts {
-  return { outline: new Builder().outline, occurrences: mentionsIn(text), unparsed };
-}
-
-function isMinified(bytes: Buffer): boolean {
-  if (bytes.length < MINIFIED.leastBytes) return false;
-  let lines = 1;
-  for (let at = bytes.indexOf(10); at >= 0; at = bytes.indexOf(10, at + 1)) lines++;
-  return bytes.length / lines > MINIFIED.bytesPerLine;
-}
-
-/** Adds every word inside an error. After one, a lost quote may have turned any later code into a string, so its calls too. */
-function withLostWords({ root, errors }: Tree, { outline, occurrences: all }: Facts): Facts {
-  const outermost = errors.filter((error, at) => at === 0 || error.end > (errors[at - 1]?.end ?? 0));
-  // Within an error of several lines the scopes are lost, so no name there can be bound.
-  const spans = outermost.map(({ line, lastLine }) => ({ line, lastLine })).filter((each) => each.lastLine > each.line);
-  const occurrences = all.filter(
-    (use) => !spans.some(({ line, lastLine }) => line <= use.line && use.line <= lastLine),
-  );
-  const [first = root] = errors;
-  const later = mentionsIn(root.source.slice(first.start, root.end), first.line, CALLED_WORD);
-  const seen = new Set([...occurrences, ...outline.declarations].map(({ name, line }) => `${line} ${name}`));
-  const lost = [...outermost.flatMap((error) => mentionsIn(error.text, error.line)), ...later].filter(
-    ({ name, line }) => {
-      const key = `${line} ${name}`;
-      return !seen.has(key) && seen.add(key);
-    },
-  );
-  return { outline, occurrences: occurrences.concat(lost), unparsed: SYNTAX_ERROR };
+/** How one type of source file is parsed. A function from text to text must keep every offset where it was. */
+export interface Reader {
+  /** Tells it from every other reader, in the key of cached facts. */
+  id: string;
+  grammar: GrammarName;
+  tags?: string;
+  /** The part of the text that is code for the grammar. */
+  code?(text: string): string;
+  /** The code without what is valid and yet fails in the grammar. It is parsed if the code itself has errors. */
+  simplified?(code: string): string;
+  /** Why this text is not worth parsing, if so. */
+  declines?(text: string): string | undefined;
+  /** Walks the syntax tree, and tells the builder what it declares and uses. */
+  lower(tree: Tree, facts: Builder, text: string): void;
 }
 
 export interface Extracted {
-  facts: Facts;
-  /** False if another try may do better, so that the facts must not be kept for this content. */
+  facts: FileFacts;
+  /** False if the content is not to blame for what went wrong, so that the facts must not be cached. */
   lasting: boolean;
 }
 
-export async function extract(
-  bytes: Buffer,
-  type: FileType,
-  skipped: boolean,
-  parser: () => Promise<Parser>,
-): Promise<Extracted> {
-  const { language, grammar, code, prose, why = "" } = type;
-  const asText = (reason: string, lasting = true) => ({ facts: textFacts(decoded(bytes), reason), lasting });
-  if (!grammar) return { facts: textFacts(prose?.(decoded(bytes)) ?? decoded(bytes), why), lasting: true };
-  if (skipped) return asText("cgc skips it");
-  if (bytes.subarray(0, 64).includes(0)) return asText("not UTF-8");
-  if (language.family === "javascript" && isMinified(bytes)) return asText("minified");
+/** How the reason begins when a lowering has thrown, or a grammar has trapped or cannot be loaded. */
+export const OWN_FAULT = "a fault of pi-cgc";
 
-  const source = code ? Buffer.from(code(decoded(bytes))) : bytes;
-  let tree = await (await parser()).parse(grammar, source);
-  if ("errors" in tree && tree.errors.length > 0 && language.simplified) {
-    const second = await (await parser()).parse(grammar, Buffer.from(language.simplified(decoded(source))));
-    if ("errors" in second && second.errors.length < tree.errors.length) tree = second;
+export function textFacts(regions: Region[], unparsed?: string): FileFacts {
+  return { outline: new Builder().outline, occurrences: [], regions, unparsed };
+}
+
+const damageOf = ({ errors }: Tree) => errors.reduce((sum, [start, end]) => sum + 1 + end - start, 0);
+
+/** The tree of the first text that parses with no error, or else the one with the least. */
+function bestTree(texts: (() => string | undefined)[], reader: Reader, cpuBudgetMs: number) {
+  let best: { tree: Tree; at: number } | undefined;
+  for (const [at, make] of texts.entries()) {
+    const text = make();
+    if (text === undefined || text === best?.tree.root.source) continue;
+    const tree = parse(text, { grammar: reader.grammar, tags: reader.tags, cpuBudgetMs });
+    if (!tree) return best;
+    if (!best || damageOf(tree) < damageOf(best.tree)) best = { tree, at };
+    if (tree.errors.length === 0) break;
   }
-  if ("why" in tree) return asText(tree.why, tree.lasting);
+  return best;
+}
+
+function factsOf(tree: Tree, text: string, reader: Reader, unread: Range[]): FileFacts {
   const builder = new Builder();
-  let facts: Facts;
+  reader.lower(tree, builder, text);
+  // Within an error of several lines the scopes are lost, so no name there can be bound.
+  const lost = tree.errors.filter(([start, end]) => text.slice(start, end).trim().includes("\n"));
+  const occurrences = builder.finish().filter(({ at }) => !lost.some(([start, end]) => start <= at && at < end));
+  const regions = regionsOf(tree, builder, [...lost, ...unread]);
+  return {
+    outline: builder.outline,
+    occurrences,
+    regions,
+    unparsed: tree.errors.length > 0 ? SYNTAX_ERROR : undefined,
+  };
+}
+
+export function extract(given: string, reader: Reader, cpuBudgetMs: number): Extracted {
+  const asText = (why: string, lasting = true) => ({ facts: textFacts(whole(given, "unparsed"), why), lasting });
+  const declined = reader.declines?.(given);
+  if (declined) return asText(declined);
+
+  // A carriage return by itself ends a line for compilers, but not for most grammars.
+  const text = given.replace(/\r(?!\n)/g, "\n");
+  const conflicted = conflictsIn(text);
+  const sides = conflicted ? [conflicted.bothSides, conflicted.ourSide] : [text];
+  const texts = sides.flatMap((side) => {
+    const code = reader.code?.(side) ?? side;
+    return [() => code, () => reader.simplified?.(code)];
+  });
   try {
-    language.collect(tree.root, builder);
-    facts = builder.finish();
+    const best = bestTree(texts, reader, cpuBudgetMs);
+    if (!best) return asText("too slow to parse");
+    const unread = conflicted ? [...conflicted.markers, ...(best.at >= 2 ? conflicted.otherSides : [])] : [];
+    const facts = factsOf(best.tree, text, reader, unread);
+    return { facts: conflicted ? { ...facts, unparsed: MERGE_CONFLICT } : facts, lasting: true };
   } catch (error) {
-    return asText(error instanceof RangeError ? TOO_DEEP : "syntax that we do not know");
+    if (error instanceof RangeError && /stack/i.test(error.message)) return asText("nested too deeply");
+    return asText(`${OWN_FAULT}: ${(error as Error).message}`, false);
   }
-  if (prose)
-    facts = { ...facts, occurrences: facts.occurrences.concat(mentionsIn(prose(decoded(bytes)))), unparsed: why };
-  return { facts: tree.errors.length > 0 ? withLostWords(tree, facts) : facts, lasting: true };
 }

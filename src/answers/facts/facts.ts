@@ -1,46 +1,10 @@
 // Facts: what one file declares and uses, in the same shape for every language.
 // They depend on the file's content alone. What a name means is decided when a question is asked.
+// They hold offsets into the text, from which lines, columns, signatures and doc comments are cut when needed.
+import type { Range } from "../syntax/tree.ts";
+import type { Arguments, Term } from "./terms.ts";
 
-/** Part of the store's file name. Raise it with any change to these shapes or to what a language puts into them. */
-export const FORMAT = 4;
-
-/** Which part of a container or wrapper: by iteration, by subscript, a map's key, what it wraps, or a tuple's nth. */
-export type Part = "item" | "index" | "key" | "inner" | number;
-
-/** The number of a call's arguments, or the arguments themselves where a language has overloads. */
-export type Arguments = number | Term[];
-
-/** An expression or a type, reduced to what decides which declaration a name after it means. */
-export type Term =
-  /** Unknown. */
-  | 0
-  | ["name", name: string, scope: number]
-  | ["member", of: Term, name: string]
-  /** Evaluated among types and modules, in languages that keep those apart from values. */
-  | ["path", Term]
-  | ["import", specifier: string]
-  | ["declared", declaration: number]
-  /** The class of the running object, which may be a subclass: Python's `cls`. */
-  | ["class", declaration: number]
-  | ["this", declaration: number]
-  | ["super", declaration: number]
-  | ["call", callee: Term, args?: Arguments]
-  /** A value of this type or of a subtype. Here and below, type arguments follow. */
-  | ["typed", type: Term, ...Term[]]
-  /** A value of exactly this type. */
-  | ["new", type: Term, ...Term[]]
-  | ["builtin", name: string, ...Term[]]
-  | ["part", of: Term, part: Part]
-  /** A parameter of the function that is passed as one of a call's arguments. */
-  | ["parameter", callee: Term, argument: number, parameter: number]
-  /** A type, with only the members that it has for one trait. */
-  | ["as", type: Term, trait: string]
-  | ["either", ...Term[]];
-
-export const UNKNOWN = 0;
-/** `None`, `null` and the like, which have no members. */
-export const NOTHING: Term = ["either"];
-
+/** What a declaration is to the binder. */
 export type Kind =
   | "function"
   | "method"
@@ -63,36 +27,55 @@ export type Kind =
   /** Another name for something that is declared elsewhere. One named `*` brings in every name of a module. */
   | "import";
 
+/** What a declaration is to a reader, where that is finer than its kind. */
+export type FinerKind = "struct" | "union" | "record" | "enum" | "enum member" | "trait" | "constant" | "component";
+
 export interface Declaration {
   name: string;
   kind: Kind;
+  finerKind?: FinerKind;
   scope: number;
-  /** Of the name. */
-  line: number;
-  /** Only what a question can be about has a signature and a span. */
-  signature?: string;
-  span?: [first: number, last: number];
+  /** The offset of its name. */
+  at: number;
+  /** All of it, with its decorators. Only a definition, which a question can be about, has one. */
+  range?: Range;
+  /** The part of a definition that is its signature. */
+  header?: Range;
+  /** Its doc comment, if that is not the comment above it. */
+  doc?: Range;
+  /** As declared. It is shown, and decides nothing: see `confinedTo`. */
+  visibility?: "private" | "protected" | "package";
+  /** No code outside can name it. */
+  confinedTo?: "file" | "folder";
   /** The scope of its members. */
   members?: number;
-  /** What it holds, returns, stands for or extends with members. */
+  /** What a variable holds, a function returns, an alias or import stands for, or an extension gives members to. */
   value?: Term;
   bases?: Term[];
   /** The fewest and most arguments. No most is -1. */
   arity?: [fewest: number, most: number];
+  /** Its parameters as a call sees them, where they can be passed by keyword: `a`, `b=`, `/`, `*`, `*rest`, `**rest`. */
+  formals?: string[];
   /** The types of its parameters, where a language has overloads. */
   parameters?: Term[];
-  /** The types of those of its parameters that may be functions. */
-  callbacks?: Term[];
+  /** The types that it expects of its arguments, where they may be functions or objects. */
+  expects?: Term[];
   /** Indexes of its type parameters' declarations. */
   generics?: number[];
+  /** The declaration whose uses include this one's, such as the field behind a generated getter. */
+  standsFor?: number;
   static?: true;
-  private?: true;
+  /** A member that may be absent, or an import that may not run. */
   optional?: true;
-  /** A signature of a function whose body follows. */
+  /** A signature of a function whose body is elsewhere. */
   overload?: true;
+  /** It says that it overrides a member of a base. */
+  overrides?: true;
+  /** A decorator, annotation or attribute may hand it to a framework, which then calls it without naming it. */
+  registered?: true;
   test?: true;
-  /** It gives pytest's tests the parameter of its name. */
-  fixture?: true;
+  /** A test runner calls it for the tests that name it, or for all within its reach. */
+  fixture?: "requested" | "automatic";
 }
 
 /** `owner` is the declaration whose code this is. Either is -1 if there is none. */
@@ -103,40 +86,82 @@ export interface Outline {
   declarations: Declaration[];
   /** The scope that other files see, if that is not the first. */
   exports?: number;
+  /** The only names that a wildcard import of this file brings in, if it lists them. */
+  wildcardExports?: string[];
   package?: string;
 }
 
-/** "qualifier" is `a` in `a.b`. "mention" is a word in text that was not parsed. */
-export type Role = "call" | "reference" | "method reference" | "extend" | "qualifier" | "write" | "type" | "mention";
+/** What a name is wanted as. Some languages let a type, a function and a field share one. */
+export type Space = "value" | "call" | "type";
+
+export type Role =
+  | "call"
+  | "reference"
+  | "extend"
+  /** `a` in `a.b`. */
+  | "qualifier"
+  /** An assignment to it, or a key or keyword that sets it. */
+  | "write"
+  | "type"
+  /** An import or an export, which gives a name another name. */
+  | "import"
+  /** It repeats a name that was just used or declared: a closing tag, or a class's name on its constructor. */
+  | "repeat";
 
 export interface Occurrence {
   name: string;
-  line: number;
+  /** The offset of the word that stands for the name. That is `super` for the constructor that `super()` runs. */
+  at: number;
   role: Role;
   scope: number;
   /** What stands before the dot. */
   receiver?: Term;
   args?: Arguments;
+  /** The names of those of its arguments that are passed by keyword. */
+  keywords?: string[];
+  /** Where to look the name up, if that does not follow from the role: `new Oven()` calls, but names a type. */
+  space?: Space;
+  /** Why it may be no use of what it names, as in a string that looks like a name. */
+  doubt?: "string" | "template" | "wrapper";
 }
 
-export interface Facts {
+/** What a piece of text is, where its words are no occurrences. */
+export const REGION_KINDS = [
+  "comment",
+  "string",
+  "template",
+  "macro",
+  "config",
+  /** Around a syntax error. */
+  "broken",
+  /** A name that the language's lowering passed over. */
+  "unexplained",
+  /** Code that was not parsed. */
+  "unparsed",
+] as const;
+export type RegionKind = (typeof REGION_KINDS)[number];
+
+export interface Region {
+  kind: RegionKind;
+  start: number;
+  end: number;
+}
+
+/**
+ * Every word of a file is an occurrence, the name of a declaration, or in a region.
+ * Only what provably names no definition is none of these: a keyword, a label, a read of a local variable.
+ */
+export interface FileFacts {
   outline: Outline;
   occurrences: Occurrence[];
-  /** Why some or all of the file was searched as text. */
+  /** In the order of the source, and without overlaps. */
+  regions: Region[];
+  /** Why some or all of the file's code was not parsed. */
   unparsed?: string;
 }
 
 export const SYNTAX_ERROR = "syntax error";
-export const TOO_DEEP = "nested too deeply";
-/** Two reasons for a file to have no facts at all. */
-export const TOO_LARGE = "too large";
-export const UNREADABLE = "unreadable";
-
-export function either(...terms: Term[]): Term {
-  const flat = terms.flatMap((term) => (term && term[0] === "either" ? (term.slice(1) as Term[]) : [term]));
-  const distinct = [...new Map(flat.map((term) => [JSON.stringify(term), term])).values()];
-  return distinct.length === 1 ? (distinct[0] as Term) : ["either", ...distinct];
-}
+export const MERGE_CONFLICT = "merge conflict";
 
 /** The names that a declaration may be another name for. */
 export function aliasedNames({ kind, value }: Declaration, { declarations }: Outline): string[] {
@@ -146,8 +171,9 @@ export function aliasedNames({ kind, value }: Declaration, { declarations }: Out
     if (term[0] === "member") return [term[2]];
     if (term[0] === "declared" || term[0] === "class") return [declarations[term[1]]?.name ?? ""];
     if (term[0] === "path" || (term[0] === "typed" && kind === "alias")) return namesIn(term[1]);
-    // What `require` returns can be called, as the module's default export.
+    // A module that is a value can be called, as its default export.
     if (term[0] === "import") return kind === "variable" ? ["default"] : [];
+    if (term[0] === "wrapper") return (term.slice(2) as Term[]).flatMap(namesIn);
     return term[0] === "either" ? (term.slice(1) as Term[]).flatMap(namesIn) : [];
   }
   return ["import", "alias", "variable", "field", "parameter"].includes(kind) ? namesIn(value) : [];

@@ -1,7 +1,6 @@
 // What a local name is known to hold at the point that a walk has reached: after an assignment that always runs
 // before it, or under a test of its type. Where nothing is known, the name stands for all that is ever assigned to it.
-import { bounded } from "./builder.ts";
-import { either, type Term } from "./facts.ts";
+import { bounded, either, type Term } from "./terms.ts";
 
 const MOST_ASSIGNMENTS = 8;
 

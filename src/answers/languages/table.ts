@@ -1,97 +1,116 @@
-// Which files are source, in which language, and how each is read.
-import { byName } from "./by-name.ts";
-import { go } from "./go.ts";
-import { java } from "./java.ts";
-import type { Language } from "./language.ts";
-import { python } from "./python.ts";
-import { rust, withoutConditionalMacros } from "./rust.ts";
-import { typescript } from "./typescript.ts";
+// The type of each file, by its name: its language, and how it is read.
+import type { Language } from "../binding/language.ts";
+import { fileNameOf } from "../binding/paths.ts";
+import type { Reader } from "../facts/extract.ts";
+import type { Region } from "../facts/facts.ts";
+import { regionsByPattern, whole } from "../facts/regions.ts";
+import { c } from "./c/c.ts";
+import { cpp } from "./cpp/cpp.ts";
+import { csharp } from "./csharp/csharp.ts";
+import { dart } from "./dart/dart.ts";
+import { elisp } from "./elisp/elisp.ts";
+import { elixir } from "./elixir/elixir.ts";
+import { go } from "./go/go.ts";
+import { lowerGo } from "./go/lowering.ts";
+import { haskell } from "./haskell/haskell.ts";
+import { java } from "./java/java.ts";
+import { lowerJava } from "./java/lowering.ts";
+import { kotlin } from "./kotlin/kotlin.ts";
+import { lua } from "./lua/lua.ts";
+import { perl } from "./perl/perl.ts";
+import { php } from "./php/php.ts";
+import { lowerPython } from "./python/lowering.ts";
+import { python } from "./python/python.ts";
+import { ruby } from "./ruby/ruby.ts";
+import { lowerRust, withoutConditionalMacros } from "./rust/lowering.ts";
+import { rust } from "./rust/rust.ts";
+import { scala } from "./scala/scala.ts";
+import { markupRegions } from "./shared/markup.ts";
+import { unboundLanguage } from "./shared/tagged.ts";
+import { solidity } from "./solidity/solidity.ts";
+import { swift } from "./swift/swift.ts";
+import { componentReader, tsxReader, typescriptReader } from "./typescript/readers.ts";
+import { typescript } from "./typescript/typescript.ts";
 
 export interface FileType {
   language: Language;
   /** With none, the file is searched as text. */
-  grammar?: string;
-  /** The text to parse, with every line where it was. */
-  code?(text: string): string;
-  /** The text to search for words, in the same way. */
-  prose?(text: string): string;
-  /** Why that text is not parsed. */
+  reader?: Reader;
+  /** What the parts of such a text are. By default, it is all code that was not parsed. */
+  regions?(text: string): Region[];
+  /** Why it is not parsed, if it holds code. */
   why?: string;
 }
 
-const blank = (text: string) => text.replace(/[^\n]/g, " ");
+/** The language of whatever is in no programming language. It may name a definition of any. */
+export const TEXT = unboundLanguage("text");
 
-/** Blanks all but the matches of a pattern with one group, or those alone. */
-function keeping(pattern: RegExp, matches: boolean): (text: string) => string {
-  return (text) =>
-    text
-      .split(pattern)
-      .map((piece, at) => ((at % 2 === 1) === matches ? piece : blank(piece)))
-      .join("");
-}
+const LINE_COMMENTS = /(?<=^|\s)(?:#|\/\/|;)(?:\s.*|$)|^[ \t]*#.*|<!--[\s\S]*?-->/gm;
 
-const SCRIPTS = /(?<=<script(?:\s(?:[^>"]|"[^"]{0,500}"){0,500})?>)([\s\S]*?)(?=<\/script|$)/i;
-const CODE_IN_MARKUP = /(<script\b[\s\S]*?(?:<\/script|$)|\son\w+="[^"]*"|\{\{[^}\n]*|\{%[^%\n]*|<%[^%]*)/i;
-
-const component: FileType = {
-  language: typescript,
-  grammar: "typescript",
-  code: keeping(SCRIPTS, true),
-  prose: (text) => keeping(SCRIPTS, false)(text).replace(/<style\b[\s\S]*?(?:<\/style|$)/gi, blank),
-  why: "a template",
-};
-const template: FileType = {
-  language: byName("template", "any"),
-  prose: keeping(CODE_IN_MARKUP, true),
-  why: "a template",
-};
-const notebook: FileType = {
-  language: python,
-  prose: (text) => text.replace(/^\s*"image\/.*$/gm, "").replace(/\\[nt]/g, " "),
-  why: "a notebook",
-};
-
-const other = (grammar: string, family?: string): FileType => ({ language: byName(grammar, family), grammar });
 const unparsed = (language: Language): FileType => ({ language, why: "no parser for its type" });
+const prose: FileType = { language: TEXT, regions: (text) => whole(text, "comment") };
+const config: FileType = {
+  language: TEXT,
+  regions: (text) => regionsByPattern(text, LINE_COMMENTS, "comment", "config"),
+};
+/** Data that programs write, in which only a value that is a name by itself can mean a definition. */
+const data: FileType = { language: TEXT, regions: (text) => whole(text, "string") };
 
 const TYPES: Record<string, FileType> = {
-  ".py .pyi": { language: python, grammar: "python" },
-  ".ts .mts .cts": { language: typescript, grammar: "typescript" },
-  ".tsx .js .jsx .mjs .cjs": { language: typescript, grammar: "tsx" },
-  ".go": { language: go, grammar: "go" },
-  ".java": { language: java, grammar: "java" },
-  ".rs": { language: rust, grammar: "rust", code: withoutConditionalMacros },
-  ".vue .svelte": component,
-  ".html .htm .jinja .j2 .hbs .ejs .erb .tmpl .gohtml": template,
-  ".ipynb": notebook,
-  ".astro .mdx .coffee": unparsed(typescript),
-  ".pyx .pyw": unparsed(python),
-  ".groovy .jsp .clj": unparsed(byName("groovy", "jvm")),
-  ".m .mm .cu .inl": unparsed(byName("objc", "c")),
-  ".c": other("c"),
-  ".cpp .cc .cxx .h .hh .hpp .hxx": other("cpp", "c"),
-  ".cs": other("csharp"),
-  ".dart": other("dart"),
-  ".el": other("elisp"),
-  ".ex .exs": other("elixir"),
-  ".hs": other("haskell"),
-  ".kt .kts": other("kotlin", "jvm"),
-  ".lua": other("lua"),
-  ".php": other("php"),
-  ".pl .pm": other("perl"),
-  ".rb .rake": other("ruby"),
-  ".scala .sc": other("scala", "jvm"),
-  ".sol": other("solidity"),
-  ".swift": other("swift"),
-};
+  ".py .pyi .pyw": { language: python, reader: { id: "python", grammar: "python", lower: lowerPython } },
+  ".ts .mts .cts": { language: typescript, reader: typescriptReader },
+  ".tsx .js .jsx .mjs .cjs": { language: typescript, reader: tsxReader },
+  ".vue .svelte": { language: typescript, reader: componentReader },
+  ".go": { language: go, reader: { id: "go", grammar: "go", lower: lowerGo } },
+  ".java": { language: java, reader: { id: "java", grammar: "java", lower: lowerJava } },
+  ".rs": { language: rust, reader: { id: "rust", grammar: "rust", code: withoutConditionalMacros, lower: lowerRust } },
+  ".c": c,
+  ".cpp .cc .cxx .h .hh .hpp .hxx": cpp,
+  ".cs": csharp,
+  ".dart": dart,
+  ".el": elisp,
+  ".ex .exs": elixir,
+  ".hs": haskell,
+  ".kt .kts": kotlin,
+  ".lua": lua,
+  ".php": php,
+  ".pl .pm": perl,
+  ".rb .rake": ruby,
+  ".scala .sc": scala,
+  ".sol": solidity,
+  ".swift": swift,
 
-export const FILE_TYPES = new Map(
+  ".astro .mdx .coffee": unparsed(typescript),
+  ".pyx .pxd": unparsed(python),
+  ".groovy .gradle .jsp .clj": unparsed(unboundLanguage("groovy", "jvm")),
+  ".m .mm .cu .inl .S .s .asm": unparsed(unboundLanguage("objc", "c")),
+  ".ipynb": {
+    language: python,
+    why: "a notebook",
+    regions: (text) => regionsByPattern(text, /^\s*"image\/.*$/gm, "comment", "unparsed"),
+  },
+  ".html .htm .xhtml .jinja .jinja2 .j2 .njk .twig .liquid .hbs .mustache .ejs .erb .tmpl .tpl .gohtml .razor .cshtml":
+    {
+      language: TEXT,
+      regions: markupRegions,
+    },
+  ".md .markdown .rst .txt .adoc .asciidoc .org .tex .rdoc .pod .po .pot .man .log .diff .patch": prose,
+  ".css .scss .sass .less .svg .map .lock .sum .snap .csv .tsv": prose,
+  ".json .jsonl .json5 .jsonc .geojson": data,
+};
+const PROSE_NAMES =
+  /^(?:README|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CONTRIBUTORS|CREDITS|MAINTAINERS|CHANGES|CHANGELOG|HISTORY|NEWS|TODO|PKG-INFO|METADATA|RECORD)(?:$|[-_])|-lock\.(?:json|yaml)$/i;
+const CONFIG_NAMES = /^(?:CMakeLists|entry_points)\.txt$/;
+
+const BY_EXTENSION = new Map(
   Object.entries(TYPES).flatMap(([extensions, type]) =>
     extensions.split(" ").map((extension) => [extension, type] as const),
   ),
 );
 
-export const extensionOf = (path: string) => path.slice(path.lastIndexOf("."));
-
-/** The files that say where imports lead. */
-export const MANIFEST = /^(?:package\.json|[jt]sconfig.*\.json|go\.mod|Cargo\.toml)$/;
+export function typeOf(path: string): FileType {
+  const type = BY_EXTENSION.get(path.slice(path.lastIndexOf("."))) ?? config;
+  if (type.language !== TEXT) return type;
+  const name = fileNameOf(path);
+  return CONFIG_NAMES.test(name) ? config : PROSE_NAMES.test(name) ? prose : type;
+}

@@ -1,32 +1,19 @@
 // Which definitions a question is about.
 
 import { isAbsolute } from "node:path";
-import { distance } from "fastest-levenshtein";
 import { relativeTo } from "../../workspace/root.ts";
 import type { Binder } from "../binding/binder.ts";
-import {
-  type Entity,
-  holderOf,
-  isType,
-  joined,
-  type Project,
-  qualifiedName,
-  type SourceFile,
-} from "../binding/project.ts";
-import { instanceOf } from "../binding/values.ts";
-import type { Definition, Location, Subject } from "../question.ts";
+import { type Entity, holderOf, isType, isVariable, lineOf, qualifiedName } from "../binding/entity.ts";
+import { joined } from "../binding/paths.ts";
+import type { Project } from "../binding/project.ts";
+import type { SourceFile } from "../binding/source-file.ts";
+import { entitiesIn, instanceOf } from "../binding/values.ts";
+import { MINIFIED } from "../languages/typescript/readers.ts";
+import type { Subject } from "../question.ts";
 import { some } from "../wording.ts";
-
-const MOST_SUGGESTIONS = 5;
-
-export function locationOf(entity: Entity): Location {
-  return { name: qualifiedName(entity), file: entity.file.path, line: entity.line };
-}
-
-export function definitionOf(entity: Entity): Definition {
-  const kind = entity.kind === "function" && holderOf(entity) ? "method" : entity.kind;
-  return { ...locationOf(entity), kind, signature: entity.signature ?? "" };
-}
+import { isUnparsed } from "./mentions.ts";
+import { type Link, references } from "./references.ts";
+import { suggestionsFor } from "./suggestions.ts";
 
 /** `Oven.bake`, `Pump::prime`, `Oven#bake`, `(*Cart).Weigh` and `bake()` are all understood. */
 export function partsOf(symbol: string): string[] {
@@ -57,22 +44,22 @@ const constructorsOf = (type: Entity) =>
 /** `Sub.method`, where `Sub` inherits it. */
 function inherited(qualifiers: string[], name: string, binder: Binder): Entity[] {
   const types = binder.project
-    .declared(qualifiers.at(-1) ?? "")
+    .definitions(qualifiers.at(-1) ?? "")
     .filter((type) => isType(type) && isWithin(qualifiers.slice(0, -1), type));
   const members = types.flatMap((type) => binder.hierarchy.member(instanceOf(type), name, "call", false));
-  return members.flatMap((value) => (value.is === "declared" && value.entity.signature ? value.entity : []));
+  return entitiesIn(members).filter(({ range }) => range);
 }
 
-/** What a name stands for that only imports and exports give. */
+/** What a name stands for that only an import, an export or a generated accessor gives. */
 function renamed(name: string, binder: Binder): Entity[] {
-  const values = binder.project
-    .filesWith(name, "renames")
-    .flatMap((file) =>
-      file.entities
-        .filter((entity) => entity.name === name && entity.kind === "import")
-        .flatMap(({ scope }) => binder.own(file, scope, name, "value")),
-    );
-  return values.flatMap((value) => (value.is === "declared" && value.entity.signature ? value.entity : []));
+  const declarations = binder.project
+    .filesWith(name)
+    .flatMap((file) => (file.content.isParsed ? file.entitiesNamed(name) : []));
+  const meanings = declarations.flatMap((entity) => {
+    if (entity.standsFor !== undefined) return entity.file.entities[entity.standsFor] ?? [];
+    return entity.kind === "import" ? entitiesIn(binder.scopes.meaningOf(entity, "value")) : [];
+  });
+  return meanings.filter(({ range }) => range);
 }
 
 function named(symbol: string, hasLine: boolean, binder: Binder): Entity[] {
@@ -81,8 +68,8 @@ function named(symbol: string, hasLine: boolean, binder: Binder): Entity[] {
   const name = parts.at(-1) ?? "";
   const qualifiers = parts.slice(0, -1);
   const all = [symbol, name, `${name}!`, `#${name}`]
-    .filter((each, at, names) => names.indexOf(each) === at)
-    .flatMap((each) => project.declared(each));
+    .filter((each, at, names) => names.indexOf(each) === at && (at > 0 || each === name || !/[(\s]/.test(each)))
+    .flatMap((each) => project.definitions(each));
   // A Java constructor is written with the name of its class.
   const constructors =
     hasLine || qualifiers.at(-1) === name ? all.flatMap(constructorsOf).filter(({ parameters }) => parameters) : [];
@@ -97,62 +84,57 @@ function named(symbol: string, hasLine: boolean, binder: Binder): Entity[] {
   return plain.length > 0 ? plain : found;
 }
 
-export function inFile<Thing extends { file: SourceFile }>(
-  entities: Thing[],
-  given: string,
-  { root, files }: Project,
-): Thing[] {
-  const wanted = isAbsolute(given) ? relativeTo(root, given) : joined(given.replaceAll("\\", "/"));
-  if (wanted === undefined) return [];
-  const exact = entities.filter(({ file: { path } }) => wanted === "" || `${path}/`.startsWith(`${wanted}/`));
-  // The end of a path will do, unless it is the whole path of another file.
-  if (exact.length > 0 || isAbsolute(given) || files.has(wanted)) return exact;
-  return entities.filter(({ file: { path } }) => `${path}/`.includes(`/${wanted}/`));
+/** A path from the root. Undefined for one that is outside the project. */
+export function fromRoot(given: string, { sources, files }: Project): string | undefined {
+  const path = isAbsolute(given) ? relativeTo(sources.root, given) : joined(given.replaceAll("\\", "/"));
+  return path === undefined ? undefined : (files.get(path)?.path ?? path);
 }
 
-function atLine(entities: Entity[], line: number): Entity[] {
-  const exact = entities.filter((entity) => entity.line === line);
+export function inFile<Thing extends { file: SourceFile }>(things: Thing[], given: string, project: Project): Thing[] {
+  const wanted = fromRoot(given, project);
+  if (wanted === undefined) return [];
+  const exact = things.filter(({ file: { path } }) => wanted === "" || `${path}/`.startsWith(`${wanted}/`));
+  // The end of a path will do, unless it is the whole path of another file.
+  if (exact.length > 0 || isAbsolute(given) || project.files.has(wanted)) return exact;
+  return things.filter(({ file: { path } }) => `${path}/`.includes(`/${wanted}/`));
+}
+
+export function atLine(entities: Entity[], line: number): Entity[] {
+  const exact = entities.filter((entity) => lineOf(entity) === line);
   if (exact.length > 0) return exact;
-  const around = entities.filter(({ span = [0, 0] }) => span[0] <= line && line <= span[1]);
-  return around.filter((outer) => !around.some((inner) => inner.file === outer.file && inner.line > outer.line));
+  const around = entities.filter(
+    ({ file, range: [start, end] = [0, 0] }) => file.lineAt(start) <= line && line <= file.lineAt(end - 1),
+  );
+  return around.filter((outer) => !around.some((inner) => inner.file === outer.file && inner.at > outer.at));
 }
 
 export interface Found {
   entities: Entity[];
   /** Why there are none. */
   notes: string[];
-  /** The name has definitions, if not where the question says. */
-  isDefined: boolean;
-}
-
-function nearNames(name: string, project: Project): string[] {
-  const lower = name.toLowerCase();
-  const most = Math.max(1, Math.min(3, Math.floor(name.length / 3) + 1));
-  const scored = project.declaredNames().flatMap((other) => {
-    const edits =
-      Math.abs(other.length - name.length) <= most ? distance(lower, other.toLowerCase()) : Number.POSITIVE_INFINITY;
-    const score =
-      edits <= most
-        ? edits
-        : name.length > 3 && other.toLowerCase().includes(lower)
-          ? most + other.length / 100
-          : undefined;
-    return score === undefined || other === "" ? [] : { other, score };
-  });
-  return scored
-    .sort((a, b) => a.score - b.score)
-    .slice(0, MOST_SUGGESTIONS)
-    .map(({ other }) => other);
+  /** With none: whether the name has definitions elsewhere, and its hits in unparsed source, where it may be defined. */
+  hasNamesakes: boolean;
+  mentions: Link[];
 }
 
 const listed = (entities: Entity[]) =>
-  some(entities.map((entity) => `${qualifiedName(entity)} (${entity.file.path}:${entity.line})`));
+  some(entities.map((entity) => `${qualifiedName(entity)} (${entity.file.path}:${lineOf(entity)})`));
 
 function whyNone({ symbol, file, line }: Subject, elsewhere: Entity[], project: Project): string {
   const where = [file, line === undefined ? undefined : `line ${line}`].filter(Boolean).join(", ");
   if (elsewhere.length > 0) return `${symbol} is not defined at ${where}. Defined: ${listed(elsewhere)}.`;
   const name = partsOf(symbol).at(-1) ?? "";
-  const near = project.declared(name).length > 0 ? listed(project.declared(name)) : nearNames(name, project).join(", ");
+  if (
+    /[/\\]|\.\w{1,4}$/.test(symbol) &&
+    inFile(
+      project.sources.files.map((each) => ({ file: each })),
+      symbol,
+      project,
+    ).length > 0
+  )
+    return `${symbol} is a path, and no name. The outline question lists what is defined there.`;
+  const namesakes = project.definitions(name);
+  const near = namesakes.length > 0 ? listed(namesakes) : suggestionsFor(name, project).join(", ");
   return `No definition of ${symbol} in this project.${near && ` Did you mean: ${near}?`}`;
 }
 
@@ -161,13 +143,22 @@ export function findDefinitions(subject: Subject, binder: Binder): Found {
   const all = [...new Set(named(subject.symbol.trim(), subject.line !== undefined, binder))];
   let entities = subject.file === undefined ? all : inFile(all, subject.file, project);
   if (subject.line !== undefined) entities = atLine(entities, subject.line);
-  // Fields, and the signatures of an overloaded function, count only where nothing else has the name.
-  const main = entities.filter(({ kind, overload }) => kind !== "field" && !overload);
+  // The signatures of an overloaded function count only where nothing else has the name.
+  const main = entities.filter(({ overload }) => !overload);
+  const seen = new Set<Entity>();
   const isFirst = (entity: Entity) =>
-    !entities.some(
-      (other) => other.index < entity.index && other.file === entity.file && binder.hierarchy.isSame(other, entity),
-    );
-  const isVariable = ({ kind }: Entity) => kind === "variable" || kind === "field";
+    !seen.has(binder.hierarchy.canonical(entity)) && seen.add(binder.hierarchy.canonical(entity));
   entities = (main.length > 0 ? main : entities).filter((entity) => !isVariable(entity) || isFirst(entity));
-  return { entities, isDefined: all.length > 0, notes: entities.length > 0 ? [] : [whyNone(subject, all, project)] };
+  entities.sort((a, b) => Number(a.kind === "field") - Number(b.kind === "field"));
+  if (entities.length > 0) return { entities, notes: [], hasNamesakes: false, mentions: [] };
+
+  const word = partsOf(subject.symbol).at(-1) ?? "";
+  const hasNamesakes = all.length + project.definitions(word).length > 0;
+  const unparsed = references([], binder, { word }).links.filter(
+    ({ hit }) => hit && isUnparsed(hit) && hit.file.unparsed !== MINIFIED,
+  );
+  const mentions =
+    subject.file === undefined ? (hasNamesakes ? [] : unparsed) : inFile(unparsed, subject.file, project);
+  const maybe = `No definition of ${subject.symbol} in the parsed source. It may be in what was searched as text.`;
+  return { entities, hasNamesakes, mentions, notes: [mentions.length > 0 ? maybe : whyNone(subject, all, project)] };
 }

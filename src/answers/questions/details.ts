@@ -1,8 +1,8 @@
 // The text of a call, cut from its source, for the fields that cgc's own tools have.
-import { readFileSync } from "node:fs";
-import type { BoundUse } from "../binding/verdict.ts";
+import type { Place } from "./hits.ts";
+import type { Link } from "./references.ts";
 
-const MOST_LINES = 40;
+const REACH = 4000;
 const PIECES = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`[^`]*`|[\s\S]/g;
 
 function argumentsAt(text: string): string[] {
@@ -17,31 +17,10 @@ function argumentsAt(text: string): string[] {
   return args.map((arg) => arg.trim()).filter(Boolean);
 }
 
-/** Reads each file once. */
-export function callTexts(root: string): (use: BoundUse) => { text: string; args: string[] } {
-  const files = new Map<string, string[]>();
-  function linesOf(path: string): string[] {
-    try {
-      if (!files.has(path)) files.set(path, readFileSync(`${root}/${path}`, "utf8").split("\n"));
-    } catch {
-      files.set(path, []);
-    }
-    return files.get(path) ?? [];
-  }
-  return ({ file, line, name, role }) => {
-    const source =
-      role === "mention"
-        ? ""
-        : linesOf(file.path)
-            .slice(line - 1, line + MOST_LINES)
-            .join("\n");
-    const word = name.replace(/[^\p{L}\p{N}_]/gu, ".");
-    const ending = role === "call" ? String.raw`(?=\s*(?:(?:::)?<[^()\n]*>)?\()` : String.raw`(?![\w$])`;
-    const match = new RegExp(String.raw`(?<![\w$])(?:[\w$#]+(?:\??\.|::|->))*${word}${ending}`, "u").exec(source);
-    if (!match || source.slice(0, match.index).includes("\n")) return { text: name, args: [] };
-    return {
-      text: match[0],
-      args: role === "call" ? argumentsAt(source.slice(source.indexOf("(", match.index) + 1)) : [],
-    };
-  };
+export function callText({ file: { text }, at, role }: Place & Partial<Link>): { text: string; args: string[] } {
+  const after = text.slice(at, at + REACH);
+  const [name = ""] = /^#?[\p{L}\p{N}_$]*/u.exec(after) ?? [];
+  const [qualifiers = ""] = /(?<![\w$])(?:[\w$#]+(?:\??\.|::|->))*$/.exec(text.slice(Math.max(0, at - 200), at)) ?? [];
+  const opening = role === "call" ? /^!?\s*(?:(?:::)?<[^()\n]*>)?\(/.exec(after.slice(name.length))?.[0] : undefined;
+  return { text: qualifiers + name, args: opening ? argumentsAt(after.slice(name.length + opening.length)) : [] };
 }

@@ -1,17 +1,11 @@
 // Follows callers outwards, for `impact` and `path`. A chain is as certain as its weakest link.
 import type { Binder } from "../binding/binder.ts";
-import type { Entity } from "../binding/project.ts";
-import { type Link, linksTo, Uses, userOf } from "./links.ts";
-
-/** A search stops at the first of these, which takes a few seconds. */
-const MOST_USES = 500_000;
-const MOST_LINKS = 40_000;
-const MOST_FUNCTIONS = 4_000;
-
-const TEST_FILE =
-  /(?:^|\/)(?:tests?|__tests__|specs?|e2e|testdata)\/|(?:^|\/)(?:test_[^/]*|tests|conftest)\.py$|[._-](?:test|spec)s?(?:-d)?\.\w+$|[a-z0-9](?:Tests?|IT|Spec)\.(?:java|kt|scala|cs|swift|php)$/;
-/** `django/test/client.py` and `src/main/java/…/test/` are libraries for tests. */
-const TEST_LIBRARY = /(?:^|\/)src\/main\//;
+import type { Entity } from "../binding/entity.ts";
+import type { Use } from "../question.ts";
+import { userOf } from "./hits.ts";
+import { isCaller, type Link, ordered, references } from "./references.ts";
+import { locationOf, rowOf } from "./rows.ts";
+import { isInTest } from "./test-files.ts";
 
 export interface Step {
   link: Link;
@@ -20,13 +14,6 @@ export interface Step {
   reason?: string;
   /** The step by which the link's target was reached. */
   next?: Step;
-}
-
-export function isInTest({ use }: Link): boolean {
-  if (TEST_FILE.test(use.file.path) && !TEST_LIBRARY.test(use.file.path)) return true;
-  for (let owner = use.file.ownerOf(use.scope); owner; owner = use.file.ownerOf(owner.scope))
-    if (owner.test) return true;
-  return false;
 }
 
 export interface Reach {
@@ -44,18 +31,21 @@ export function reach(
   binder: Binder,
   isGoal: (step: Step) => boolean = () => false,
 ): Reach {
-  const uses = new Uses(binder);
-  const known = new Map<Entity | undefined, Link[]>([[undefined, linksTo(start, binder, uses).links]]);
+  const { weighedHits, followedLinks, followedFunctions } = binder.project.budgets;
+  const known = new Map<Entity | undefined, Link[]>();
   const steps = new Map<Link, Step>();
   const result = { isCut: false, goesOn: false };
-  let looked = 0;
+  let [weighed, followed] = [0, 0];
 
+  /** Undefined stands for the start. */
   function linksOf(entity: Entity | undefined): Link[] {
     const cached = known.get(entity);
-    if (cached || !entity) return cached ?? [];
-    result.isCut ||= uses.count > MOST_USES || looked > MOST_LINKS || known.size > MOST_FUNCTIONS;
-    const links = result.isCut ? [] : linksTo([entity], binder, uses).links;
-    looked += links.length;
+    if (cached) return cached;
+    result.isCut ||= weighed > weighedHits || followed > followedLinks || known.size > followedFunctions;
+    const found = result.isCut ? undefined : references(entity ? [entity] : start, binder);
+    const links = ordered(found?.links.filter(isCaller) ?? []);
+    weighed += found?.weighed ?? 0;
+    followed += links.length;
     known.set(entity, links);
     return links;
   }
@@ -69,7 +59,7 @@ export function reach(
         const step: Step = { link, depth: (via?.depth ?? 0) + 1, reason: link.reason ?? via?.reason, next: via };
         if (!steps.has(link)) steps.set(link, step);
         if (isGoal(step)) return { ...result, steps: [step] };
-        const user = userOf(link.use);
+        const user = userOf(link);
         if (!user || visited.has(user)) continue;
         visited.add(user);
         if (step.depth < mostDepth) queue.push({ entity: user, via: step });
@@ -78,4 +68,15 @@ export function reach(
     }
   }
   return { ...result, steps: [...steps.values()] };
+}
+
+export const CUT_NOTE =
+  "The search was stopped early, because so many functions are involved: deeper callers are missing.";
+
+/** A step as a row. Its `definition` is the one at the end of its chain. */
+export function stepRow(step: Step, asked: Map<Entity, number>, reason = step.reason): Use {
+  let first = step;
+  while (first.next) first = first.next;
+  const { definition } = rowOf(first.link, asked);
+  return { ...rowOf(step.link, asked, reason), definition, target: locationOf(step.link.targets[0] as Entity) };
 }

@@ -1,0 +1,134 @@
+// What a language must supply for its names to be bound, in five parts: lookup, modules, members, construction and
+// dispatch. The binder names no language, and asks these wherever languages differ. All but three are optional.
+// docs/binding.md explains the algorithm.
+import type { Occurrence, Space } from "../facts/facts.ts";
+import type { Part } from "../facts/terms.ts";
+import type { Binder } from "./binder.ts";
+import type { Entity } from "./entity.ts";
+import type { Ruling } from "./ruling.ts";
+import type { SourceFile } from "./source-file.ts";
+import type { Declared, External, Instance, Module, Unknown, Value } from "./values.ts";
+
+/** One scope's search for a name. */
+export interface ScopeSearch {
+  /** What the scope declares or imports under the name, and what those stand for. */
+  entities: Entity[];
+  own: Value[];
+  /** Its wildcard imports, in the order of the source. */
+  wildcards: Entity[];
+  /** What one of them brings in under the name. Only unknown values, if that cannot be told. */
+  through(wildcard: Entity): Value[];
+}
+
+/** From a bare name to a declaration. */
+export interface Lookup {
+  /** What a name that no scope declares stands for. */
+  undeclared(name: string, space: Space, from: SourceFile, binder: Binder): Value[];
+  /** Whether a declaration is a candidate for a name in this space. */
+  fits?(entity: Entity, space: Space): boolean;
+  /** Where a bare name inside a class may be a member: what it finds, and whether the search ends there. */
+  inClass?(type: Entity, name: string, space: Space, binder: Binder): { values: Value[]; isFinal: boolean };
+  /** How a scope's own names and its wildcard imports rank. By default its own win, and then the first import. */
+  choose?(search: ScopeSearch): Value[];
+  /** Whether an import gives its name no meaning in this space, although it is found there. */
+  hidesImport?(found: Value[], space: Space, asType: () => Value[]): boolean;
+  /** Whether a name that nothing declares or imports may be the target. By default, if that is at the top level. */
+  mayBeGlobal?(target: Entity, binder: Binder): boolean;
+  /** Whether a use that could not be bound has the form and the access to reach the target. */
+  mayReach?(use: Occurrence, from: SourceFile, target: Entity): boolean;
+  /** The other words that a use of the target may be written as, such as `seed-packet` for `SeedPacket`. */
+  spellings?(target: Entity): string[];
+  /** A pattern that a file must match to define a function or class of this name. It only saves parsing. */
+  definitionPattern?(name: string): RegExp;
+}
+
+/** From an import to a file, a folder or a package. */
+export interface Modules {
+  /** What an import's specifier stands for. Unknown if that cannot be told; external only by a proof. */
+  resolve(specifier: string, from: SourceFile, binder: Binder): Value[];
+  /** Empty if the module has no such member. */
+  member(module: Module, name: string, space: Space, binder: Binder): Value[];
+  /** Whether a wildcard import of the module brings in this member. By default, it does. */
+  exportsToWildcard?(module: Module, name: string, binder: Binder): boolean;
+  /** What a module stands for when it is called or extended. */
+  asValue?(module: Module, binder: Binder): Value[];
+  /** The files that may use an export whose name is not written where it is used. Undefined for any other. */
+  importersOf?(exported: Entity, binder: Binder): SourceFile[] | undefined;
+  /** Whether two declarations of one name in different files are of one thing, as a stub and its source are. */
+  declareSame?(a: Entity, b: Entity, binder: Binder): boolean;
+  /** The name of the component that a file is, if it is one. */
+  componentName?(path: string): string | undefined;
+}
+
+/** From a receiver to what stands after its dot. */
+export interface Members {
+  /** Comes before the binder's own rules. Undefined leaves the receiver to those. */
+  of?(receiver: Value, name: string, space: Space, binder: Binder): Value[] | undefined;
+  /** The same for an item, a key or what is awaited. */
+  partOf?(whole: Value, part: Part, binder: Binder): Value[] | undefined;
+  /** What reading a member of an external instance gives. */
+  heldByExternal?(member: External): Value[] | undefined;
+  /** What else a field may hold when it is read through a receiver that may be of a subclass. */
+  alsoHeld?(field: Entity, held: Value[], binder: Binder): Value[];
+  /** The declarations outside a type's own that give it members: extensions, or the other parts of a partial class. */
+  extensionsOf?(type: Entity, binder: Binder): Entity[];
+  /** The type that an extension gives members to, given what it names. By default, that value's type. */
+  extendedBy?(named: Value): Entity | undefined;
+  /** The order in which ancestors are searched. By default depth first, with a shared one after all that share it. */
+  linearise?(bases: Value[], ancestorsOf: (base: Value) => Value[]): Value[];
+  /** Which of a type's own members of one name are meant, through the type itself or through an instance. */
+  prefer?(found: Declared[], receiver: Instance, isThroughType: boolean): Declared[];
+  /** What a base that we cannot see into, and that is searched before the member's own type, may give instead. */
+  fromUnseenBase?(name: string): Value;
+  /** Whether a receiver may have the target as a member, although neither its type nor its bases declare one. */
+  mayHaveMore?(receiver: Instance, target: Entity, binder: Binder): boolean;
+  /** Whether a member of an unknown receiver may be this target, which is no member of anything. */
+  mayBeAttached?(target: Entity, use: Occurrence, binder: Binder): Ruling;
+}
+
+/** From a call or a type to the value that it gives. */
+export interface Construction {
+  /** The name under which a class declares its constructors. */
+  constructorName?: string;
+  /** Where the name after `new` is looked up. By default, among types. */
+  space?: Space;
+  /** A value of an external type with these type arguments. By default, an instance of it. */
+  instanceOfExternal?(type: External, args: Value[][], exact: boolean): Value[] | undefined;
+  /** What a call of something external returns, if that is known. */
+  externalResult?(callee: External, args: () => Value[][]): Value[] | undefined;
+  /** What a method returns that a known type has without declaring it, such as a derived `clone`. */
+  resultOfMissing?(method: Unknown): Value[] | undefined;
+  /** Whether a call with this many arguments may be of the target. By default, if its arity allows. */
+  mayTake?(target: Entity, count: number): boolean;
+}
+
+/** From the member that a call names to those that it may run. */
+export interface Dispatch {
+  /** Whether a receiver of this static type may be an object whose member is the target. By default, by inheritance. */
+  mayRun?(receiver: Instance, found: Declared | undefined, target: Entity, binder: Binder): boolean;
+  /** The same for a member of something external. By default, if the target's class names its type as a base. */
+  externalMayRun?(member: External, target: Entity, binder: Binder): boolean;
+  /** Whether the facts have every value that is assigned to a variable, so that a call of it can be sure. */
+  seesAllValues?(variable: Entity): boolean;
+  /** Whether a field that is filled out of sight may hold the function that it is named after. */
+  mayHoldNamesake?(target: Entity, binder: Binder): boolean;
+  /** Where methods of one name are different functions. */
+  overloads?: {
+    /** Those that a call with these arguments may run. */
+    choose(candidates: Declared[], args: Value[][], binder: Binder): Declared[];
+    overrides(method: Entity, inherited: Entity, binder: Binder): boolean;
+    /** Whether every type has a method of this name without declaring it, as one more overload. */
+    isOfEveryType?(name: string): boolean;
+  };
+}
+
+export interface Language {
+  name: string;
+  /** Code of one family can name each other's definitions, as Kotlin and Java can. */
+  family: string;
+  lookup: Lookup;
+  modules: Modules;
+  members?: Members;
+  construction?: Construction;
+  dispatch?: Dispatch;
+}

@@ -1,0 +1,56 @@
+// What a host and the engine's thread say to each other.
+import type { EngineTrouble } from "../../../machines/engine-report.ts";
+import type { Budgets } from "../../../machines/limits.ts";
+import type { Answer, Question } from "../question.ts";
+import type { KnownRoot } from "../store/database.ts";
+
+export interface ProjectOptions {
+  /** The project's root: absolute, with links resolved. */
+  root: string;
+  env: NodeJS.ProcessEnv;
+  /** A larger file is searched as text. */
+  maxFileBytes: number;
+  /** Whether links that lead out of the project and its repository are read. */
+  followLinks: boolean;
+}
+
+/** What the statechart decides when it starts a thread. */
+export interface EngineOptions {
+  usesCache: boolean;
+  budgets: Budgets;
+}
+
+/** The tasks that are no question, each with its result. */
+interface Chores {
+  /** Finds out whether questions can be answered, without reading the project's files. */
+  probe: undefined;
+  /** Removes the facts of deleted files, as a question does. */
+  "drop deleted": undefined;
+  /** Removes what is cached of the project, except facts that another worktree shares. The root need not exist. */
+  forget: undefined;
+  /** Every project that is in the cache. */
+  roots: KnownRoot[];
+}
+
+export type Task = Question | keyof Chores;
+export type ResultOf<Given extends Task> = Given extends keyof Chores ? Chores[Given] : Answer;
+
+/** Reading the words of changed files, or parsing. A total of 0 is not known. */
+export interface TaskProgress {
+  phase: "reading" | "parsing";
+  done: number;
+  total: number;
+}
+
+/** A warm-up parses ahead of the questions, until it is done or the next request comes. */
+export interface Request {
+  id: number;
+  task: Task | "warm up";
+  project: ProjectOptions;
+}
+
+export type Reply = { id: number } & (
+  | { progress: TaskProgress }
+  | { failure: EngineTrouble }
+  | { result: ResultOf<Task> }
+);

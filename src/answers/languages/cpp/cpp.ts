@@ -1,0 +1,14 @@
+// C++, in which a tags query finds the definitions and uses are found by name.
+import { taggedLanguage } from "../shared/tagged.ts";
+
+const TAGS = `
+  (function_definition declarator: [(function_declarator declarator: [(identifier) @name (field_identifier) @name (qualified_identifier name: (identifier) @name)]) (_ (function_declarator declarator: [(identifier) @name (field_identifier) @name (qualified_identifier name: (identifier) @name)]))] body: (_) @body) @definition.function
+  (preproc_function_def name: (_) @name) @definition.macro
+  (class_specifier name: (type_identifier) @name body: (_) @body) @definition.class
+  (struct_specifier name: (type_identifier) @name body: (_) @body) @definition.struct
+  (union_specifier name: (_) @name body: (_) @body) @definition.union
+  (enum_specifier name: (_) @name body: (_) @body) @definition.enum
+  (function_declarator declarator: [(identifier) (field_identifier)] @ignore)
+`;
+
+export const cpp = taggedLanguage("cpp", TAGS, "c");

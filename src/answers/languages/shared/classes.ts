@@ -1,0 +1,13 @@
+// What Java and its kin have in common: inside a class, a bare name may be a member.
+import type { Lookup } from "../../binding/language.ts";
+import { isDeclared } from "../../binding/values.ts";
+
+/** Every class has the members in `ofEveryObject`, so the search for one of those never goes on to an outer class. */
+export function implicitThis(ofEveryObject: ReadonlySet<string>): Lookup["inClass"] {
+  return (type, name, space, binder) => {
+    const owner = binder.hierarchy.typeOf(type) ?? type;
+    const values = binder.hierarchy.member({ is: "instance", type: owner, args: [], self: true }, name, space, false);
+    if (values.some(isDeclared) || ofEveryObject.has(name)) return { values, isFinal: true };
+    return { values: space === "call" && binder.hierarchy.hasUnknownBase(owner) ? values : [], isFinal: false };
+  };
+}

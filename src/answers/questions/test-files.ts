@@ -1,0 +1,15 @@
+// Which code is a test's.
+import { ownersOf } from "../binding/entity.ts";
+import type { Place } from "./hits.ts";
+
+const TEST_PATH =
+  /(?:^|\/)(?:tests?|__tests__|__mocks__|specs?|e2e|testdata)\/|(?:^|\/)(?:test_[^/]*|tests?|conftest)\.(?:py|rs|[cm]?js)$|[._-](?:test|spec)s?(?:-d)?\.\w+$|[a-z0-9](?:Tests?|IT|Spec)\.(?:java|kt|scala|cs|swift|php)$/;
+/** `src/main/java/…/test/` is a library for tests. */
+const TEST_LIBRARY = /(?:^|\/)src\/main\//;
+
+/** Tests, and what only serves them. */
+export const isTestPath = (path: string) => TEST_PATH.test(path) && !TEST_LIBRARY.test(path);
+
+export function isInTest({ file, scope }: Pick<Place, "file" | "scope">): boolean {
+  return isTestPath(file.path) || (scope !== undefined && ownersOf(file, scope).some(({ test }) => test));
+}
