@@ -12,6 +12,8 @@ export type UnavailableReason =
   | "fallback"
   | "root-refused"
   | "ignore-file"
+  /** cgc's command line would have to build the graph, and would follow a link that must be skipped. */
+  | "outside-link"
   | "too-large"
   | "denied"
   | "disk-full"
@@ -102,6 +104,9 @@ export interface Facts {
   /** The first few files that cgc could not read, parse or store. */
   unparsed?: { path: string; problem: string }[];
   unparsedCount?: number;
+  /** The first few links that are not followed, since they lead outside the project or into another. */
+  skippedLinks?: { path: string; problem: string }[];
+  skippedLinkCount?: number;
   watching?: boolean;
   /** What is wrong with the user's own MCP server, by its name in Pi. */
   userServer?: { name: string; trouble: "fell-back" | "lost-database" | null };

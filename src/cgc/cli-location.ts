@@ -2,7 +2,7 @@
 import { closeSync, existsSync, fstatSync, lstatSync, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parseEnv } from "node:util";
-import { parse } from "yaml";
+import { parse, YAMLError } from "yaml";
 import { WorkFailure } from "../../machines/report.ts";
 import { CONSTANTS } from "./constants.ts";
 
@@ -45,7 +45,9 @@ function readConfig(folder: string): Config {
   try {
     return parse(textOf(file), { version: "1.1", uniqueKeys: false, logLevel: "error" }) ?? {};
   } catch (error) {
-    throw new WorkFailure("misconfigured", `${file} is not valid YAML: ${(error as Error).message}`);
+    // The error's own text quotes the file, which in per-repo mode can be a link to any file of the user's.
+    const line = error instanceof YAMLError ? error.linePos?.[0].line : undefined;
+    throw new WorkFailure("misconfigured", `${file} is not valid YAML${line ? ` at line ${line}` : ""}`);
   }
 }
 

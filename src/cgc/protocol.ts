@@ -66,12 +66,14 @@ export type Rules = {
   contextIgnoreFile: string;
   contextPatterns: Array<string>;
   settingsFiles: Array<string>;
+  followLinks: boolean;
 };
 
 export type ProjectInfo = {
   root: string;
   baselineFile: string;
   rules: Rules;
+  otherRoots: Array<string> | null;
   key: string;
   backend: string;
   backendAsked: string;
@@ -134,6 +136,7 @@ export type Common = {
   cache: string;
   context?: string | null;
   root?: string | null;
+  followLinks?: boolean;
   waitMs: number;
 };
 
@@ -157,6 +160,7 @@ type AuditFields = {
   revision: string | null;
   present: Array<[string, string, string]>;
   absent: Array<string>;
+  otherRoots: Array<string>;
 };
 
 type SyncFields = {
@@ -166,6 +170,7 @@ type SyncFields = {
   revision: string | null;
   present: Array<[string, string, string]>;
   absent: Array<string>;
+  otherRoots: Array<string>;
   mode: "update" | "create" | "rebuild";
   retryRefused: boolean;
 };

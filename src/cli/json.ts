@@ -26,6 +26,8 @@ export function statusJson(status: HostStatus) {
     syncedAt: graph.syncedAt ? new Date(graph.syncedAt).toISOString() : null,
     unparsed: graph.unparsedCount ?? 0,
     unparsedFiles: (graph.unparsed ?? []).map(({ path, problem }) => ({ path, problem })),
+    skipped: graph.skippedLinkCount ?? 0,
+    skippedLinks: (graph.skippedLinks ?? []).map(({ path, problem }) => ({ path, problem })),
     holder:
       status.state === "busy" && status.holder ? { pid: status.holder.pid, command: status.holder.command } : null,
     agentTools: status.agentTools ?? null,

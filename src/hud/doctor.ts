@@ -130,8 +130,8 @@ function watching({ status, caller }: Examination): Result {
 
 const MOST_NAMED = 5;
 
-function some(names: string[]): string {
-  const more = names.length - MOST_NAMED;
+function some(names: string[], total = names.length): string {
+  const more = total - MOST_NAMED;
   return names.slice(0, MOST_NAMED).join(", ") + (more > 0 ? ` and ${more} more` : "");
 }
 
@@ -145,6 +145,17 @@ function folders({ skippedFolders, status }: Examination): Result {
     status.via === "cli"
       ? `To index one, take its name out of IGNORE_DIRS (cgc config set) and out of cgc's own .cgcignore, and add ${line} to the project's.`
       : `To index one, add a line such as ${line} to the project's .cgcignore. If it is generated, add it to .gitignore.`,
+  );
+}
+
+function links({ status }: Examination): Result {
+  const { skippedLinks = [], skippedLinkCount } = status;
+  if (!hasGraph(status) || skippedLinkCount === undefined) return unknown("There is no graph to look for links in.");
+  if (skippedLinkCount === 0) return ok("No link is skipped.");
+  const paths = skippedLinks.map(({ path }) => path);
+  return warn(
+    `Skipped for leading outside the project or into another: ${some(paths, skippedLinkCount)}.`,
+    "If you trust them, turn on index.followLinks in your own cgc.json; the graph still follows no link to a folder or into another project. Else list them in .cgcignore.",
   );
 }
 
@@ -180,6 +191,7 @@ const CHECKS = {
   mcp,
   graph,
   folders,
+  links,
   projects,
   watching,
   settings,
@@ -203,6 +215,7 @@ const BLAME: Record<UnavailableReason, CheckName> = {
   "out-of-memory": "database",
   "root-refused": "graph",
   "ignore-file": "graph",
+  "outside-link": "links",
   "too-large": "graph",
 };
 

@@ -50,6 +50,10 @@ function unavailableAdvice(cgc: Caller): Record<UnavailableReason, [cause: strin
       cgc === "/cgc" ? "Start Pi in a project's folder." : "Run it in a project's folder, or name one with -C.",
     ],
     "ignore-file": ["cgc cannot use an ignore file", `Correct it and save it as UTF-8, ${again}`],
+    "outside-link": [
+      "cgc's command line has to build this graph, and cannot skip a link",
+      `Remove the link, list it in .cgcignore unless it is a build or ignore file, or turn on index.followLinks, ${afresh}`,
+    ],
     "too-large": [
       "The project is too large",
       `List generated and vendored folders in .cgcignore, start in a smaller project, or raise index.maxSourceFiles, ${again}`,

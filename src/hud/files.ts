@@ -5,20 +5,20 @@ import { excerpt, plain } from "./text.ts";
 import { hasGraph, staleCount } from "./words.ts";
 
 export interface ListedFile {
-  label: StaleFile["change"] | "unparsed";
+  label: StaleFile["change"] | "unparsed" | "skipped";
   path: string;
   problem?: string;
 }
 
 export function listedFiles(status: Status): { files: ListedFile[]; total: number } {
   if (!hasGraph(status)) return { files: [], total: 0 };
+  const withProblem = (label: ListedFile["label"], files: Status["unparsed"] = []) =>
+    files.map(({ path, problem }) => ({ label, path: plain(path), problem: excerpt(problem, 160) }));
   const files = [
     ...status.staleFiles.map(({ change, path }) => ({ label: change, path: plain(path) })),
-    ...(status.unparsed ?? []).map(({ path, problem }) => ({
-      label: "unparsed" as const,
-      path: plain(path),
-      problem: excerpt(problem, 160),
-    })),
+    ...withProblem("unparsed", status.unparsed),
+    ...withProblem("skipped", status.skippedLinks),
   ];
-  return { files, total: Math.max(files.length, staleCount(status) + (status.unparsedCount ?? 0)) };
+  const total = staleCount(status) + (status.unparsedCount ?? 0) + (status.skippedLinkCount ?? 0);
+  return { files, total: Math.max(files.length, total) };
 }

@@ -32,6 +32,7 @@ const REASONS: Record<NonNullable<Finding["reason"]>, string> = {
   fallback: "wrong database",
   "root-refused": "not a project",
   "ignore-file": "bad ignore file",
+  "outside-link": "link out of the project",
   "too-large": "too large",
   denied: "permission denied",
   "disk-full": "disk full",

@@ -29,7 +29,8 @@ export class BridgeIndexer implements Indexer {
     const quick = op === "locate" || op === "probe" || op === "listProjects";
     const timeoutMs = settings[quick ? "cgc.timeoutMs" : "cgc.maintenanceTimeoutMs"];
     const waitMs = op === "callTool" ? QUERY_WAIT : timeoutMs;
-    const common = { cwd, context: settings["cgc.context"], root: this.#project?.root, waitMs };
+    const followLinks = settings["index.followLinks"];
+    const common = { cwd, context: settings["cgc.context"], root: this.#project?.root, followLinks, waitMs };
     return this.#bridge.ask(op, { ...common, ...fields }, { ...control, timeoutMs });
   }
 
@@ -70,13 +71,14 @@ export class BridgeIndexer implements Indexer {
   }
 
   async #scan(project: ProjectInfo, { signal }: Control): Promise<Fields<"audit">> {
-    const { baseline, present, absent } = await this.#options.files.moveTo(project).recentScan(signal);
+    const { baseline, present, absent, otherRoots } = await this.#options.files.moveTo(project).recentScan(signal);
     return {
       ...this.#limits,
       key: project.key,
       revision: baseline?.revision ?? null,
       present: [...present].map(([path, { hash, statKey }]) => [path, hash, statKey]),
       absent,
+      otherRoots,
     };
   }
 

@@ -13,7 +13,8 @@ import { CONSTANTS } from "../cgc/constants.ts";
 import { withLease } from "../cgc/lease.ts";
 import { Refusal } from "../cgc/refusal.ts";
 import { type Baseline, writeBaseline } from "../workspace/baseline.ts";
-import { foldersUpToGit, isRefused } from "../workspace/root.ts";
+import { linksOfPlainCgc } from "../workspace/plain-cgc-links.ts";
+import { foldersUpToGit, isRefused, isWithin } from "../workspace/root.ts";
 import type { Scan, Workspace } from "../workspace/workspace.ts";
 import type { Indexer, IndexerOptions } from "./indexer.ts";
 import type { Control } from "./work.ts";
@@ -49,6 +50,20 @@ function record(
     database: location.database,
     tie: settingsDigest,
   });
+}
+
+const linkRefusal = (link: string, where: string) => new WorkFailure("outside-link", `${link} leads ${where}`);
+
+/** `targets` are by link. cgc would write each file's nodes under the path of its target. */
+async function refuseLinksIntoOtherProjects(commands: CliCommands, targets: Map<string, string>): Promise<void> {
+  const folders = new Set<string>();
+  for (let folder of targets.values()) {
+    for (; folder !== dirname(folder); folder = dirname(folder)) folders.add(dirname(folder));
+  }
+  const other = folders.size > 0 ? await commands.findRoot([...folders]) : undefined;
+  for (const [link, target] of targets) {
+    if (other && isWithin(other.root, target)) throw linkRefusal(link, `into another project, ${other.root}`);
+  }
 }
 
 export class CliIndexer implements Indexer {
@@ -97,6 +112,7 @@ export class CliIndexer implements Indexer {
       contextIgnoreFile: join(location.folder, ".cgcignore"),
       contextPatterns: [],
       plainCgc: true,
+      followLinks: settings["index.followLinks"],
       settingsFiles,
     };
     const baselineFile = join(this.#cache, digest([root, backendAsked, location.folder]), "cli-baseline.jsonl");
@@ -175,7 +191,10 @@ export class CliIndexer implements Indexer {
     return this.#withCommands(project, signal, waitMs, async (commands) => {
       const scan = await project.workspace.scan(signal);
       const files = filesOf(scan);
+      const links = await linksOfPlainCgc(project.workspace.layout, scan, signal);
+      if (links.skipped[0]) throw linkRefusal(links.skipped[0], "outside the project");
       const movedAside = plan && plan.repair.scope !== "project" ? await this.#repair(commands, plan, root) : undefined;
+      await refuseLinksIntoOtherProjects(commands, links.leavingRoot);
       record(project, { indexedAt: scan.baseline?.indexedAt ?? null, doubt: "interrupted", summary: {}, files });
       onProgress({ phase: "writing", done: 0, total: 0 });
       await commands.index(root, { force: plan !== undefined });

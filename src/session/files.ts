@@ -23,12 +23,13 @@ export class Files {
   }
 
   /** Keeps the workspace, and so the hashes that it has worked out, unless the layout has changed. */
-  moveTo({ root, baselineFile, rules }: Layout): Workspace {
+  moveTo({ root, baselineFile, rules, otherRoots }: Layout): Workspace {
     const layout = { root, baselineFile, rules };
     const last = this.#workspace;
-    if (last && !last.outdated && JSON.stringify(last.layout) === JSON.stringify(layout)) return last;
+    const isSame = last && !last.outdated && JSON.stringify(last.layout) === JSON.stringify(layout);
     if (last?.layout.root !== root) this.#watcher?.reset();
-    this.#workspace = new Workspace(layout, this.#watcher, this.#mostFiles);
+    this.#workspace = isSame ? last : new Workspace(layout, this.#watcher, this.#mostFiles);
+    if (otherRoots) this.#workspace.setOtherRoots(otherRoots);
     return this.#workspace;
   }
 

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import ignore from "ignore";
 import { bytesOf, type GitRepository, gitRepositoryAt } from "./git-repository.ts";
 import { refuseIfTooLarge } from "./ignore-files.ts";
+import { isLink } from "./links.ts";
 import { prefilter } from "./patterns.ts";
 import { foldersUpToGit, relativeTo } from "./root.ts";
 
@@ -36,6 +37,12 @@ function rulesIn(file: string, folder: string): string {
     return `${negation}${prefix}${anchored ? pattern.replace(/^\//, "") : `**/${pattern}`}\n`;
   });
   return rewritten.join("");
+}
+
+/** git does not follow a link at a `.gitignore`, though it does at `info/exclude` and the user's global file. */
+function gitignoreRules(folder: string, fromTop: string): string {
+  const file = join(folder, ".gitignore");
+  return isLink(file) ? "" : rulesIn(file, fromTop);
 }
 
 function matcherOf(rules: string, { ignoresCase }: GitRepository): Matcher {
@@ -79,7 +86,7 @@ export class GitIgnores {
   #rootScope(): Scope {
     const [top = this.#root, ...below] = foldersUpToGit(this.#root).reverse();
     const fromTop = (folder: string) => (folder === top ? "" : `${relativeTo(top, folder)}/`);
-    const rulesOf = (folder: string) => rulesIn(join(folder, ".gitignore"), fromTop(folder));
+    const rulesOf = (folder: string) => gitignoreRules(folder, fromTop(folder));
     const root = fromTop(this.#root);
     const above = this.#topScope(gitRepositoryAt(top), (path) => root + path);
     const all = this.#extended(above, [top, ...below].map(rulesOf).join(""));
@@ -101,7 +108,7 @@ export class GitIgnores {
         : this.#topScope(repository, (path) => path.slice(folder.length));
     }
     if (!scope.inWorktree && has(".gitignore")) {
-      scope = this.#extended(scope, rulesIn(join(this.#root, folder, ".gitignore"), scope.fromTop(folder)));
+      scope = this.#extended(scope, gitignoreRules(join(this.#root, folder), scope.fromTop(folder)));
     }
     this.#scopes.set(folder, scope);
     return scope;

@@ -3,8 +3,9 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { WorkFailure } from "../../machines/report.ts";
 import { statOf } from "./fingerprint.ts";
+import { isLink, leadsOutside, linkBoundary } from "./links.ts";
 import { patternsIn } from "./patterns.ts";
-import { foldersUpToGit } from "./root.ts";
+import { foldersUpToGit, isWithin } from "./root.ts";
 import type { Rules } from "./rules.ts";
 
 const LARGEST_IGNORE_FILE = 1 << 20;
@@ -39,16 +40,29 @@ interface IgnorePatterns {
   /** Those of the project's `.cgcignore`, and of the one that belongs to cgc's context. */
   project: string[];
   context: string[];
+  /** The ignore files that were not read, since they are links that lead outside the project. */
+  skipped: string[];
 }
 
 export function ignorePatterns(root: string, rules: Rules): IgnorePatterns {
+  const boundary = linkBoundary(root);
+  const skipped: string[] = [];
+  // A file elsewhere, such as that of cgc's global context, is the user's own.
+  const mayRead = (file: string) => {
+    const isSkipped = !rules.followLinks && isWithin(boundary, file) && leadsOutside(boundary, file);
+    if (isSkipped && !skipped.includes(file)) skipped.push(file);
+    return !isSkipped;
+  };
   const candidates = (name: string) => foldersUpToGit(root).map((folder) => join(folder, name));
-  const gitFile = candidates(".gitignore").find((file) => statOf(file)?.isFile());
-  const projectFile = candidates(".cgcignore").find((file) => existsSync(file));
+  // git follows no link at a `.gitignore`, wherever it leads. cgc does.
+  const isGitFile = (file: string) => statOf(file)?.isFile() && (rules.plainCgc ? mayRead(file) : !isLink(file));
+  const gitFile = candidates(".gitignore").find(isGitFile);
+  const projectFile = candidates(".cgcignore").find((file) => existsSync(file) && mayRead(file));
   const contextFile = resolve(root, rules.contextIgnoreFile);
   const git = gitFile ? read(gitFile, rules) : [];
   // Where there is none, cgc creates one with its defaults, which then outrank .gitignore.
   const project = projectFile ? read(projectFile, rules) : rules.defaultPatterns;
-  const context = existsSync(contextFile) ? read(contextFile, rules) : patternsIn(rules.contextPatterns.join("\n"));
-  return { all: [...rules.defaultPatterns, ...git, ...project, ...context], project, context };
+  const hasContextFile = existsSync(contextFile) && mayRead(contextFile);
+  const context = hasContextFile ? read(contextFile, rules) : patternsIn(rules.contextPatterns.join("\n"));
+  return { all: [...rules.defaultPatterns, ...git, ...project, ...context], project, context, skipped };
 }

@@ -20,6 +20,8 @@ export interface Rules {
   settingsFiles: string[];
   /** `cgc index` itself chooses the files, as it does without the bridge, so git's further rules do not apply. */
   plainCgc?: boolean;
+  /** The setting `index.followLinks`: links may lead out of the project and its git repository. */
+  followLinks?: boolean;
 }
 
 /** "xml" is a build file only if it turns out to be a MyBatis mapper. */

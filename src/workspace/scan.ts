@@ -4,6 +4,7 @@ import { sep } from "node:path";
 import { WorkFailure } from "../../machines/report.ts";
 import { CONTENT_UNUSED, hashOf, isTooFresh, statKeyOf, statOf, UNREADABLE } from "./fingerprint.ts";
 import type { Known } from "./known-files.ts";
+import type { LinkTest } from "./links.ts";
 import type { FileKind } from "./rules.ts";
 import { type Selected, select } from "./selected.ts";
 import type { Selection } from "./selection.ts";
@@ -17,6 +18,7 @@ export const FILES_PER_SOURCE = 5;
 export interface Walk {
   root: string;
   selection: Selection;
+  whySkipped: LinkTest;
   time: Slices;
   /** The most source files. There may be FILES_PER_SOURCE times as many files in all. */
   mostFiles: number;
@@ -27,6 +29,8 @@ export interface Walk {
   onFile(path: string, found: Known): void;
   /** A folder that is there, but whose files cannot be listed or looked at. */
   onUnreadable?(folder: string, problem: string): void;
+  /** A link that is not followed. Its path ends in a slash if it leads to a folder. */
+  onSkippedLink?(path: string, problem: string): void;
 }
 
 /** A look at the clock costs a good part of what such a file does. */
@@ -58,6 +62,15 @@ function targetOf(link: string): string {
   } catch {
     return "@";
   }
+}
+
+/** Whether the scan goes on to the link's target. It reports a link that `whySkipped` stops. */
+function follows({ root, whySkipped, onSkippedLink }: Walk, path: string, kind: FileKind | "link"): boolean {
+  const stats = statOf(`${root}/${path}`);
+  const counts = stats?.isDirectory() || (stats?.isFile() && kind !== "link");
+  const problem = counts ? whySkipped(`${root}/${path}`) : undefined;
+  if (problem) onSkippedLink?.(stats?.isDirectory() ? `${path}/` : path, problem);
+  return !problem;
 }
 
 /** A folder with read permission but no execute permission can be listed, and nothing in it opened. */
@@ -93,12 +106,14 @@ export async function walk(options: Walk, earlier?: Map<string, Selected>): Prom
         folders.push(path);
         continue;
       }
+      const entry = entries[at] as Dirent;
+      if (!isPlain && entry.isSymbolicLink() && !follows(options, path, kind)) continue;
+      if (kind === "link") continue;
       count(kind);
       if (isPlain) {
         onFile(path, BARE);
         continue;
       }
-      const entry = entries[at] as Dirent;
       const file = `${root}/${path}`;
       const stats = statOf(file);
       // Node cannot spell a name that is not UTF-8, and no database can store it. The bridge names it as unparsed.

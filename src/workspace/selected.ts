@@ -8,7 +8,8 @@ interface Chosen {
   /** Its place in the listing. */
   at: number;
   path: string;
-  kind: FileKind | "folder";
+  /** "link": one whose name is that of no file that counts. If it leads to a folder, that is not entered either. */
+  kind: FileKind | "folder" | "link";
   /** The listing says all that counts of it: it is a bare file, no link, and has a name that can be stored. */
   isPlain: boolean;
 }
@@ -25,6 +26,12 @@ const pathIn = (folder: string, { name }: Dirent) => (folder === "" ? name : `${
 /** No name has a NUL or a slash. */
 const withType = (entry: Dirent) => (entry.isFile() ? entry.name : `${entry.name}/${entry.isDirectory()}`);
 
+function kindOf(entry: Dirent, path: string, selection: Selection): Chosen["kind"] | undefined {
+  if (entry.isDirectory()) return selection.entersFolder(path) ? "folder" : undefined;
+  const kind = selection.kindOf(path, entry.name);
+  return kind ?? (entry.isSymbolicLink() && selection.entersFolder(path) ? "link" : undefined);
+}
+
 export async function select(
   folder: string,
   entries: Dirent[],
@@ -39,7 +46,7 @@ export async function select(
   for (const [at, entry] of entries.entries()) {
     if (time.due()) await time.rest();
     const path = pathIn(folder, entry);
-    const kind = entry.isDirectory() ? selection.entersFolder(path) && "folder" : selection.kindOf(path, entry.name);
+    const kind = kindOf(entry, path, selection);
     if (kind) chosen.push({ at, path, kind, isPlain: kind === "bare" && entry.isFile() && !path.includes("\ufffd") });
   }
   return { chosen, inputs };

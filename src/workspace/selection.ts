@@ -15,6 +15,8 @@ export interface Selection {
   listed(folder: string, entries: Dirent[]): string[];
   entersFolder(path: string): boolean;
   kindOf(path: string, name: string): FileKind | undefined;
+  /** Absolute paths of the ignore files that do not count, since they are links that lead outside the project. */
+  skippedIgnoreFiles: string[];
 }
 
 function folderNameTest(names: string[]): (path: string) => boolean {
@@ -23,7 +25,7 @@ function folderNameTest(names: string[]): (path: string) => boolean {
 }
 
 export function selectionFor(root: string, rules: Rules, git = new GitIgnores(root)): Selection {
-  const { all, project, context } = ignorePatterns(root, rules);
+  const { all, project, context, skipped } = ignorePatterns(root, rules);
   const [byAll, byProject, byCgcignore] = [ignoreTest(all), ignoreTest(project), ignoreTest([...project, ...context])];
   const patterns = JSON.stringify([all, project, context]);
   const hasSkippedName = folderNameTest(rules.ignoredFolders);
@@ -43,6 +45,7 @@ export function selectionFor(root: string, rules: Rules, git = new GitIgnores(ro
   }
 
   return {
+    skippedIgnoreFiles: skipped,
     listed: (folder, entries) => [patterns, ...git.listed(folder && `${folder}/`, entries)],
     entersFolder: (path) => !inWorktree(path) && (takes(`${path}/`) || named.some((to) => to.startsWith(`${path}/`))),
     kindOf(path, name) {

@@ -9,7 +9,8 @@ import { slices } from "./slices.ts";
 /** What these hold is never a project's own source. */
 const NEVER_SOURCE = /^(\..*|node_modules|__pycache__|site-packages|.*\.egg-info)$/;
 
-function entriesOf(folder: string): Dirent[] {
+/** Empty for a folder that cannot be read. */
+export function entriesOf(folder: string): Dirent[] {
   try {
     return readdirSync(folder, { withFileTypes: true });
   } catch {

@@ -1,6 +1,6 @@
 // One root's files, compared with its baseline.
 import { realpathSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { crc32 } from "node:zlib";
 import type { Drift, Facts, Finding, StaleFile } from "../../machines/report.ts";
 import { type Baseline, readBaseline } from "./baseline.ts";
@@ -8,6 +8,7 @@ import { CONTENT_UNUSED, statKeyOf, statOf } from "./fingerprint.ts";
 import { GitIgnores } from "./git-ignores.ts";
 import { ignoreFilePaths } from "./ignore-files.ts";
 import { type Known, pathsBut } from "./known-files.ts";
+import { LEADS_OUTSIDE, linkTest } from "./links.ts";
 import { relativeTo } from "./root.ts";
 import type { Rules } from "./rules.ts";
 import { MOST_FILES, type Walk, walk } from "./scan.ts";
@@ -24,6 +25,8 @@ export interface Layout {
   root: string;
   baselineFile: string;
   rules: Rules;
+  /** The roots of the other projects in the database, if they are known. No link is followed into one. */
+  otherRoots?: string[] | null;
 }
 
 export interface Scan {
@@ -35,8 +38,12 @@ export interface Scan {
   outdated: boolean;
   finding: Finding;
   drift: Drift;
-  /** The baseline's summary, with the folders that could not be read among the unparsed files. */
+  /** The baseline's summary, with the skipped links, and the folders that could not be read among the unparsed files. */
   summary: Facts;
+  /** The projects that no link was followed into. */
+  otherRoots: string[];
+  /** Why each link was not followed, by its path. That of a link to a folder ends in a slash. */
+  skippedLinks: Map<string, string>;
 }
 
 function statKeysOf(files: string[]): string {
@@ -60,13 +67,22 @@ function findingOf(baseline: Baseline | undefined, outdated: boolean, stale: num
   return reason ? { state: "drift", reason } : { state: "clean", reason };
 }
 
-function summaryOf(baseline: Baseline | undefined, unreadable: Map<string, string>): Facts {
+function summaryOf(
+  baseline: Baseline | undefined,
+  unreadable: Map<string, string>,
+  links: Scan["skippedLinks"],
+): Facts {
   const { unparsed = [], unparsedCount = 0 } = baseline?.summary ?? {};
   const folders = [...unreadable].sort().map(([folder, problem]) => ({ path: `${folder}/`, problem }));
   return {
     ...baseline?.summary,
     unparsed: [...folders, ...unparsed].slice(0, NAMED_FILES),
     unparsedCount: unparsedCount + folders.length,
+    skippedLinks: [...links]
+      .sort()
+      .slice(0, NAMED_FILES)
+      .map(([path, problem]) => ({ path, problem })),
+    skippedLinkCount: links.size,
   };
 }
 
@@ -75,6 +91,7 @@ export class Workspace {
   readonly #watcher: Watcher | undefined;
   readonly #mostFiles: number;
   readonly #settingsStatKeys: string;
+  #otherRoots: string[];
   #baseline: Baseline | undefined;
   #selection: Selection | undefined;
   #git: GitIgnores | undefined;
@@ -85,6 +102,7 @@ export class Workspace {
 
   constructor(layout: Layout, watcher?: Watcher, mostFiles = MOST_FILES) {
     this.layout = layout;
+    this.#otherRoots = layout.otherRoots ?? [];
     this.#watcher = watcher;
     this.#mostFiles = mostFiles;
     this.#settingsStatKeys = statKeysOf(layout.rules.settingsFiles);
@@ -98,8 +116,15 @@ export class Workspace {
     return this.#selected !== undefined;
   }
 
+  /** Other projects come and go, which is no reason to forget the hashes of this one's files. */
+  setOtherRoots(roots: string[]): void {
+    if (roots.join("\0") !== this.#otherRoots.join("\0")) this.#last = undefined;
+    this.#otherRoots = roots;
+  }
+
   async scan(signal: AbortSignal): Promise<Scan> {
     const { root, rules, baselineFile } = this.layout;
+    const otherRoots = this.#otherRoots;
     const time = slices(signal);
     this.#baseline = await readBaseline(baselineFile, this.#baseline, time);
     const git = new GitIgnores(root, this.#git);
@@ -111,6 +136,8 @@ export class Workspace {
     const hashed = new Map<string, Known>();
     const present = new Map<string, Known>();
     const unreadable = new Map<string, string>();
+    const fromRoot = (file: string) => relative(root, file).replaceAll(sep, "/");
+    const skippedLinks = new Map(this.#selection.skippedIgnoreFiles.map((file) => [fromRoot(file), LEADS_OUTSIDE]));
     const seen: Known[] = [];
     const linkTargets: string[] = [];
     const drift = { added: 0, modified: 0, removed: 0, files: [] as StaleFile[] };
@@ -127,11 +154,13 @@ export class Workspace {
       root,
       time,
       selection: this.#selection,
+      whySkipped: linkTest(root, rules.followLinks ?? false, otherRoots),
       // A project that has its graph keeps it, however it grows.
       mostFiles: baseline ? MOST_FILES : this.#mostFiles,
       recall: (path) => this.#hashed.get(path) ?? known.get(path),
       onFolder: (folder) => this.#watcher?.visit(root, folder),
       onUnreadable: (folder, problem) => unreadable.set(folder, problem),
+      onSkippedLink: (path, problem) => skippedLinks.set(path, problem),
       onFile(path, found) {
         const entry = known.get(path);
         const same = entry === found || (entry?.hash === found.hash && entry.statKey === found.statKey);
@@ -160,7 +189,9 @@ export class Workspace {
       present,
       absent,
       outdated,
-      summary: summaryOf(baseline, unreadable),
+      otherRoots,
+      skippedLinks,
+      summary: summaryOf(baseline, unreadable, skippedLinks),
       finding: findingOf(baseline, outdated, drift.added + drift.modified + drift.removed),
       drift: { ...drift, pathsKey: `${pathsSum}`, diskKey: `${diskSum + crc32(statKeysOf(rules.settingsFiles))}` },
     };

@@ -10,6 +10,7 @@ from bridge.cgc.config import default_settings, use_settings
 from bridge.cgc.parsing import parse
 from bridge.cgc.resolution import resolve_project
 from bridge.core.entry import Entry
+from bridge.core.links import Links
 from bridge.host.workers import Workers
 
 LIMITS = Limits(largest_file=10_000_000, seconds_per_file=20)
@@ -66,6 +67,7 @@ class Project:
     def __init__(self, folder, files=(), workers=None):
         self.root, self.cache = folder.resolve() / "app", folder / "cache" / "project"
         self.root.mkdir(parents=True, exist_ok=True)
+        self.links = Links(self.root, self.root)
         self._workers = workers or shared_workers()
         write(self.root, dict(files))
         self.restart()
@@ -78,7 +80,7 @@ class Project:
         task, before = task or RecordingTask(), before or {}
         scanned = {p: before[p] if p in before and before[p].hash == e.hash else e for p, e in scan(self.root).items()}
         with self.planner.turn(task):
-            return Planned(self.planner.plan(scanned, before, retry_refused, limits, task), task)
+            return Planned(self.planner.plan(scanned, before, retry_refused, self.links, limits, task), task)
 
     def edges_by_cgc(self):
         results = {path: parse(self.root, self.root / path) for path in sorted(scan(self.root))}

@@ -11,6 +11,7 @@ from planning import Project, write
 from bridge.analysis import build_files
 from bridge.analysis.build_files import BuildFiles
 from bridge.core.failures import Failure
+from bridge.core.links import Links
 
 FILES = {f"m{n}.py": f"def f{n}():\n    return f{n + 1}()\n" for n in range(5)}
 
@@ -51,4 +52,5 @@ def test_kept_listings_find_the_build_files_that_a_new_walk_does(tmp_path_factor
             parts = random.choices(["a", "node_modules", "build"], k=random.randint(0, 2))
             path = os.path.join(*parts, random.choice(["pom.xml", "build.gradle", "StockMapper.xml", "a.py"]))
             write(root, {path: random.choice([None, "one", "two"])})
-            assert BuildFiles(root, folder).fingerprints() == BuildFiles(root, folder / "none").fingerprints()
+            kept, new = (BuildFiles(root, cache).fingerprints(Links(root, root)) for cache in (folder, folder / "none"))
+            assert kept == new

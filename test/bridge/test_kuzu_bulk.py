@@ -19,7 +19,7 @@ def test_every_bulk_load_of_the_sample_succeeds(tmp_path, monkeypatch):
     location = Location("global", "kuzudb", "kuzudb", str(tmp_path / "kuzudb"), "", {}, (), None)
     with contextlib.closing(KuzuDatabase(location, writable=True)) as database, project.planner.turn(task):
         database.prepare_for_writes()
-        plan = project.planner.plan(scan(project.root), {}, False, LIMITS, task)
+        plan = project.planner.plan(scan(project.root), {}, False, project.links, LIMITS, task)
         writer = file_writing.FileWriter(project.root, ProjectGraph(database, project.root), "kuzudb", task)
         writer.writer.repository()
         assert writer.files(plan, plan.by_graph_path, set(), set()) == {}

@@ -59,7 +59,7 @@ def test_deleting_nodes_keeps_the_other_edges(opened, doomed):
 def test_deleting_edges_keeps_the_others(opened, doomed):
     fill(opened, [*KEPT, doomed])
     with opened() as database:
-        database.delete_edges("N", [str(doomed[0])])
+        database.delete_edges("N", "a.path IN $paths", paths=[str(doomed[0])])
     expect_only_kept(opened)
 
 
@@ -101,7 +101,7 @@ def test_syncs_do_not_pile_up_the_strings_of_edges_that_stay(opened):
         with opened() as database:
             database.query("MATCH (a:N {path: '9'}) CREATE (a)-[:CALLS {note: 'passing'}]->(a)")
         with opened() as database:
-            database.delete_edges("N", ["9"])
+            database.delete_edges("N", "a.path IN $paths", paths=["9"])
 
     fill(opened, [])
     with opened() as database:

@@ -83,7 +83,7 @@ def test_a_refused_file_resolves_nothing_until_it_changes_or_is_retried(tmp_path
     project, task, problem = Project(tmp_path, TINY), RecordingTask(), f"{REFUSED}: no"
     app = f"{project.root}/app.py"
     with project.planner.turn(task):
-        plan = project.planner.plan(scan(project.root), {}, False, LIMITS, task)
+        plan = project.planner.plan(scan(project.root), {}, False, project.links, LIMITS, task)
         before = project.planner.without(plan, {"lib.py": problem}, LIMITS, task).entries
 
     kept = project.plan(before=before)
@@ -96,13 +96,13 @@ def test_a_refused_file_resolves_nothing_until_it_changes_or_is_retried(tmp_path
 def test_a_file_that_resolving_gave_up_on_is_written_once_a_new_cache_resolves_it(tmp_path):
     project, task = Project(tmp_path, TINY), RecordingTask()
     with project.planner.turn(task):
-        plan = project.planner.plan(scan(project.root), {}, False, LIMITS, task)
+        plan = project.planner.plan(scan(project.root), {}, False, project.links, LIMITS, task)
         before = project.planner.without(plan, {"lib.py": "cgc gave up: resolving it crashed"}, LIMITS, task).entries
 
     def stale():
         graph, location = SimpleNamespace(root=str(project.root)), SimpleNamespace(backend="", is_on=lambda _: False)
         with project.planner.turn(task):
-            plan = project.planner.plan(before, before, False, LIMITS, task)
+            plan = project.planner.plan(before, before, False, project.links, LIMITS, task)
             return Rewrite(plan, Baseline("", "", "", files=before), graph, location, task).stale
 
     assert stale() == []
@@ -189,3 +189,13 @@ def test_a_plan_that_follows_another_equals_that_of_a_new_process(tmp_path_facto
             if place.is_relative_to(project.root)
         } | {str(project.root)}
         earlier.append(before := planned.entries)
+
+
+def test_a_file_that_has_become_a_link_to_the_outside_since_the_scan_is_not_read(tmp_path):
+    project = Project(tmp_path, TINY)
+    write(tmp_path, {"secrets": "KEY = 'hunter2'\n"})
+    (project.root / "c.py").symlink_to(tmp_path / "secrets")
+    planned = project.plan()
+    assert planned.entries["c.py"].hash == ""
+    assert planned.nodes == {str(project.root / path) for path in ("", *TINY)}
+    assert not any(b"hunter2" in file.read_bytes() for file in project.cache.glob("parses.sqlite*"))

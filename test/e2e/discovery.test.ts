@@ -122,6 +122,7 @@ test("the scan agrees with cgc's discovery, and the CLI indexer's rules with cgc
       contextPatterns: [],
       settingsFiles: [],
       plainCgc: true,
+      followLinks: true,
     };
     const scan = await new Workspace({ root, rules, baselineFile: join(root, "none") }).scan(
       new AbortController().signal,

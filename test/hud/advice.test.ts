@@ -98,6 +98,7 @@ describe("doctor", () => {
     database: "/db",
     symbols: 9,
     watching: true,
+    skippedLinkCount: 0,
   };
   const values = { "cgc.executable": "cgc", "cgc.bridge": "auto", "mcp.serve": true };
   const checks = (status = {}, settings = {}, userServer = undefined) =>
@@ -114,8 +115,8 @@ describe("doctor", () => {
       verdict === "warn" || verdict === "fail" ? `${name} ${verdict}` : [],
     );
 
-  test("a healthy set-up passes all twelve checks", () => {
-    expect(checks().map(({ verdict }) => verdict)).toEqual(Array(12).fill("ok"));
+  test("a healthy set-up passes all thirteen checks", () => {
+    expect(checks().map(({ verdict }) => verdict)).toEqual(Array(13).fill("ok"));
   });
 
   test.each(TROUBLES)("$state, $reason is one check's fault, with evidence and fix", (finding) => {
@@ -165,7 +166,7 @@ describe("doctor", () => {
     const found = checks({ database, ...FINDINGS.busy });
     const lines = doctorReport(found, undefined, 78).split("\n");
     expect(lines.filter((line) => line.length > 78)).toEqual([expect.stringContaining(database)]);
-    expect(lines.filter((line) => /^\S/.test(line))).toHaveLength(12);
+    expect(lines.filter((line) => /^\S/.test(line))).toHaveLength(13);
     expect(lines.join(" ").split(/ +/)).toEqual(doctorReport(found).split(/\s+/));
   });
 

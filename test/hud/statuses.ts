@@ -21,7 +21,7 @@ const REASONS = {
   busy: ["locked"],
   corrupt: ["will-not-open", "damaged", "no-symbols"],
   unavailable: `unchecked missing unsupported-version grammars server-down misconfigured fallback root-refused
-    ignore-file too-large denied disk-full out-of-memory timeout crashed not-understood`.split(/\s+/),
+    ignore-file outside-link too-large denied disk-full out-of-memory timeout crashed not-understood`.split(/\s+/),
 };
 
 export const BLOCKERS = ["no-bridge", "scip", "failed", "cancelled", "budget", "off", "churn"];

@@ -99,6 +99,21 @@ describe("the scan leaves out what git ignores", () => {
   });
 });
 
+/** What git itself would add, less its ignore files. */
+const byGit = (root = at("app")) =>
+  gitIn(root, "ls-files", "--cached", "--others", "--exclude-standard")
+    .split("\n")
+    .filter((path) => path.endsWith(".py"))
+    .sort();
+
+test("a .gitignore that is a link does not count, as in git, while a linked info/exclude does", async () => {
+  write({ rules: "a.py\n", excluded: "b.py\n", ".git/info/exclude": null, ...empty("a.py", "b.py", "web/a.py") });
+  fs.symlinkSync("rules", at("app/.gitignore"));
+  fs.symlinkSync("../rules", at("app/web/.gitignore"));
+  fs.symlinkSync("../../excluded", at("app/.git/info/exclude"));
+  expect([await found(), byGit()]).toEqual(Array(2).fill(["a.py", "web/a.py"]));
+});
+
 test.each([
   ["!web/local.ts", ["web/local.ts"]],
   ["!local.*", ["web/local.ts"]],
@@ -187,5 +202,7 @@ test("a folder whose name is not UTF-8 is listed as unparsed", async () => {
   expect(summary).toEqual({
     unparsed: [{ path: "caf\ufffd/", problem: "the folder's name is not UTF-8" }],
     unparsedCount: 1,
+    skippedLinks: [],
+    skippedLinkCount: 0,
   });
 });

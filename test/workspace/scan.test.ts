@@ -28,6 +28,7 @@ async function walked(more: Partial<Parameters<typeof walk>[0]> = {}) {
   await walk({
     root,
     selection: selectionFor(root, rules),
+    whySkipped: () => undefined,
     time: { due: () => false, rest: async () => undefined },
     mostFiles: 100,
     recall: () => undefined,
@@ -138,7 +139,37 @@ describe("awkward files", () => {
       in: "../outside",
     };
     for (const [name, target] of Object.entries(links)) fs.symlinkSync(target, at("app", name));
-    expect(await found()).toEqual(["a.py", "out.py"]);
+    const rules = { ...layout().rules, followLinks: true };
+    const { present, skippedLinks } = await scan(new Workspace({ ...layout(), rules }));
+    expect([[...present.keys()].sort(), skippedLinks.size]).toEqual([["a.py", "out.py"], 0]);
+  });
+
+  test("links that lead outside are named unless they are ignored, and an ignore file is not read through one", async () => {
+    write({ "a.py": "", ".gitignore": "/result\nignored.py\n", "../outside/b.py": "a.py\n" });
+    const links = { "in.py": "a.py", door: "../outside", result: "../outside", "no-source": "../outside/b.py" };
+    for (const [name, target] of Object.entries(links)) fs.symlinkSync(target, at("app", name));
+    for (const name of ["out.py", "ignored.py", ".cgcignore"]) fs.symlinkSync("../outside/b.py", at("app", name));
+    const { present, summary } = await scan(new Workspace(layout()));
+    expect([...present.keys()].sort()).toEqual([".gitignore", "a.py", "in.py"]);
+    expect(summary.skippedLinks.map(({ path }) => path)).toEqual([".cgcignore", "door/", "out.py"]);
+  });
+
+  test("a link is skipped from the scan after which a link further along its chain leads outside", async () => {
+    write({ "lib/b.py": "", "../outside/b.py": "" });
+    fs.symlinkSync("lib", at("app/door"));
+    fs.symlinkSync("door/b.py", at("app/a.py"));
+    const workspace = await synced(new Workspace(layout()));
+    fs.unlinkSync(at("app/door"));
+    fs.symlinkSync("../outside", at("app/door"));
+    expect(changesIn(await scan(workspace))).toEqual(["removed a.py"]);
+  });
+
+  test("a link into an inner project is skipped, unless it lies in that project too", async () => {
+    write({ "inner/a.py": "" });
+    fs.symlinkSync("inner/a.py", at("app/outer.py"));
+    fs.symlinkSync("a.py", at("app/inner/own.py"));
+    const { skippedLinks } = await scan(new Workspace({ ...layout(), otherRoots: [at(), at("app/inner")] }));
+    expect([...skippedLinks]).toEqual([["outer.py", `it is a link into another project, ${at("app/inner")}`]]);
   });
 
   test("any name survives the baseline", async () => {

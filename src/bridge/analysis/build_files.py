@@ -10,6 +10,7 @@ from pathlib import Path
 
 from bridge.analysis.fingerprint import fingerprint
 from bridge.core.constants import BUILD_FILES
+from bridge.core.links import Links
 
 _NAME = re.compile("|".join(map(fnmatch.translate, ("*.xml", *BUILD_FILES))))
 # A folder that changed this recently may change again without a new time, on a disk with a coarse clock.
@@ -65,7 +66,7 @@ class BuildFiles:
             }
         return {}
 
-    def fingerprints(self) -> dict[str, str]:
+    def fingerprints(self, links: Links) -> dict[str, str]:
         known, listings, found = self._known(), {}, {}
         root, unvisited = str(self._root), [""]
         while unvisited:
@@ -82,7 +83,8 @@ class BuildFiles:
                 continue
             unvisited += (f"{name}{folder}/" for folder in folders)
             for path in (name + file for file in files):
-                if (file := self._root / path).is_file() and _counts_for_the_build(file):
+                file = self._root / path
+                if file.is_file() and not (file.is_symlink() and links.skips(file)) and _counts_for_the_build(file):
                     found[path] = fingerprint(file)
         if len(listings) >= FEWEST_KEPT and listings != known:
             # It is only a cache, and one that is cut short does not parse.
@@ -91,7 +93,7 @@ class BuildFiles:
         self._found = found
         return found
 
-    def has_mappers(self) -> bool:
+    def has_mappers(self, links: Links) -> bool:
         """As of the last look."""
-        found = self.fingerprints() if self._found is None else self._found
+        found = self.fingerprints(links) if self._found is None else self._found
         return any(path.endswith(".xml") and path.rpartition("/")[2] != "pom.xml" for path in found)

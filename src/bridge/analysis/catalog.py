@@ -1,7 +1,7 @@
 """Every file's Source and Entry, kept from one plan to the next, so that only those of changed files are worked out."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from bridge.analysis.build_files import is_build_file
@@ -39,6 +39,10 @@ class Catalog:
         own = graph_path.removeprefix(self._prefix)
         is_there = own in self.sources and self.sources[own].graph_path == graph_path
         return sorted({own, *self._links.get(graph_path, ())} if is_there else self._links.get(graph_path, ()))
+
+    def links(self) -> Iterator[tuple[str, str]]:
+        """Each symlink, with its graph path."""
+        return ((path, graph_path) for graph_path, paths in self._links.items() for path in paths)
 
     def _choose_node(self, graph_path: str) -> None:
         with_node = [source for path in self.paths_at(graph_path) if (source := self.sources[path]).has_node]

@@ -13,6 +13,7 @@ from bridge.analysis.sources import Source, Summary
 from bridge.analysis.store import Reader
 from bridge.cgc.build import Build
 from bridge.core.entry import Files
+from bridge.core.links import Links
 from bridge.core.shapes import ResolvedEdge, Row, digest, rows_of
 from bridge.host.workers import Workers
 
@@ -20,6 +21,7 @@ from bridge.host.workers import Workers
 @dataclass
 class Plan:
     root: Path
+    links: Links
     # The next plan changes it.
     catalog: Catalog
     # What the scan found; for an unchanged file, its entry in the baseline.

@@ -13,6 +13,7 @@ from bridge.analysis.background import ReadAhead
 from bridge.analysis.build_files import BuildFiles, is_build_file
 from bridge.analysis.catalog import Catalog
 from bridge.analysis.plan import Plan
+from bridge.analysis.remappings import Remappings
 from bridge.analysis.resolver import resolve
 from bridge.analysis.resolving_jobs import load_cgc
 from bridge.analysis.sources import FAILED, LOOKUP_ENDINGS, Keys, Parser, Source, without_symbols
@@ -21,6 +22,7 @@ from bridge.cgc.build import Build, read_build
 from bridge.cgc.parsing import grammar_trouble
 from bridge.core.entry import REFUSED, Files
 from bridge.core.failures import Failure
+from bridge.core.links import Links
 from bridge.core.shapes import digest
 from bridge.core.task import Task
 from bridge.host.lease import Lease
@@ -138,6 +140,7 @@ class Planner:
         scanned: Files,
         before: Files,
         refused: Files,
+        links: Links,
         limits: Limits,
         task: Task,
     ) -> None:
@@ -150,9 +153,11 @@ class Planner:
             catalog.delete(path)
             due.remove(path)
         keys = Keys(self._settings_digest, {path: scanned[path].hash for path in due if path.endswith(LOOKUP_ENDINGS)})
-        missing = []
+        missing, remappings = [], Remappings(links)
         for path in due:
             source, key = catalog.sources.get(path), keys.of(path, scanned[path].hash)
+            if source and remappings.have_changed(path, source.problem):
+                source = None
             if source and source.key == key and not source.problem:
                 continue
             # The limits keep files out of the graph. They do not take out one that is in it, as it is.
@@ -161,7 +166,7 @@ class Planner:
             if not (source and source.key.rstrip(FAILED) == key and self._is_current(path, source, refusal, limits)):
                 missing.append((path, not in_graph))
 
-        parser = functools.partial(Parser, self._root, keys, limits.largest_file)
+        parser = functools.partial(Parser, links, keys, limits.largest_file)
         results = self._workers.map(parser, sorted(missing), task, "parsing", limits.seconds_per_file)
         for done, ((path, _), parsed) in enumerate(results, 1):
             if isinstance(parsed, Died):
@@ -180,26 +185,29 @@ class Planner:
                 store.commit()
         store.commit()
 
-    def plan(self, scanned: Files, before: Files, retry_refused: bool, limits: Limits, task: Task) -> Plan:
+    def plan(
+        self, scanned: Files, before: Files, retry_refused: bool, links: Links, limits: Limits, task: Task
+    ) -> Plan:
         """Unless `retry_refused`, a file that the database refused `before` is not tried again until it changes."""
         refused = (
             {} if retry_refused else {p: e for p, e in before.items() if e.problem and e.problem.startswith(REFUSED)}
         )
         catalog = self._take_catalog()
-        self._parse(catalog, scanned, before, refused, limits, task)
+        self._parse(catalog, scanned, before, refused, links, limits, task)
         sources = catalog.sources
         problems = {path: e.problem for path, e in refused.items() if path in sources and sources[path].key == e.key}
-        return self._resolve(catalog, scanned, problems, limits, task)
+        return self._resolve(catalog, scanned, problems, links, limits, task)
 
     def without(self, plan: Plan, refused: dict[str, str], limits: Limits, task: Task) -> Plan:
         """cgc keeps what it managed to write of a file that the database refused, and resolves no edge through it."""
-        return self._resolve(self._take_catalog(), plan.scanned, refused, limits, task)
+        return self._resolve(self._take_catalog(), plan.scanned, refused, plan.links, limits, task)
 
     def _resolve(
         self,
         catalog: Catalog,
         scanned: Files,
         problems: dict[str, str],
+        links: Links,
         limits: Limits,
         task: Task,
     ) -> Plan:
@@ -224,8 +232,9 @@ class Planner:
         entries = catalog.entries(scanned)
         self._kept = _Kept(store.revision(), catalog)
         key = digest([(path, source.hash) for path, source in sources.items() if is_build_file(path)])
-        build, has_mappers = functools.partial(self._read_build, key), self.build_files.has_mappers
-        return Plan(self._root, catalog, scanned, entries, store, self._workers, build, has_mappers, key)
+        build = functools.partial(self._read_build, key, links)
+        has_mappers = functools.partial(self.build_files.has_mappers, links)
+        return Plan(self._root, links, catalog, scanned, entries, store, self._workers, build, has_mappers, key)
 
     @staticmethod
     def parsable_now(before: Files, limits: Limits) -> list[str]:
@@ -244,7 +253,7 @@ class Planner:
     def forget_build(self) -> None:
         self._build = None
 
-    def _read_build(self, key: str) -> Build:
+    def _read_build(self, key: str, links: Links) -> Build:
         if self._build is None or self._build[0] != key:
-            self._build = key, read_build(self._root) if self.build_files.fingerprints() else Build({}, {}, [])
+            self._build = key, read_build(links) if self.build_files.fingerprints(links) else Build({}, {}, [])
         return self._build[1]

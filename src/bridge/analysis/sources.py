@@ -12,9 +12,11 @@ from bridge.analysis import unparsed
 from bridge.analysis.build_files import is_build_file
 from bridge.analysis.entries import Packed, pack
 from bridge.analysis.fingerprint import fingerprint
+from bridge.analysis.remappings import Remappings
 from bridge.cgc.file_resolution import declare, needs_member_types
 from bridge.cgc.parsing import file_rules, grammar_trouble, language_of, parse
 from bridge.core.constants import CONTENT_UNUSED, PARSER_INPUTS, UNREADABLE
+from bridge.core.links import Links, target_of
 from bridge.core.shapes import NAMED_KEYS, Definitions, Row, digest, rows_of, texts_of
 
 # Solidity and Lua imports are looked up on disk while a file is parsed.
@@ -118,8 +120,9 @@ def without_symbols(root: Path, path: str, source: Source, problem: str, definit
 class Parser:
     """A worker's job. An item is a path, and whether the limits apply to it."""
 
-    def __init__(self, root: Path, keys: Keys, largest_file: int) -> None:
-        self._root, self._keys, self._largest_file = root, keys, largest_file
+    def __init__(self, links: Links, keys: Keys, largest_file: int) -> None:
+        self._root, self._links, self._keys, self._largest_file = links.root, links, keys, largest_file
+        self._remappings = Remappings(links)
         self._grammar_trouble = functools.cache(grammar_trouble)
         self._resolved = functools.cache(Path.resolve)
 
@@ -131,12 +134,18 @@ class Parser:
             return {"unsupported": True, "error": trouble}, {}, unparsed.no_grammar(language, trouble)
         if language and limited and (reason := unparsed.reason_to_skip(file, language, self._largest_file)):
             return {"path": str(file), "error": reason}, {}, reason
+        if self._remappings.lead_outside(file):
+            return {"path": str(file), "error": unparsed.LINKED_REMAPPINGS}, {}, unparsed.LINKED_REMAPPINGS
         data, definitions = parse(self._root, file)
         return data, definitions, str(data["error"]) if data.get("parse_failed") or data.get("unsupported") else ""
 
     def __call__(self, item: tuple[str, bool]) -> Parsed:
         path, limited = item
         file = self._root / path
+        graph_path = target_of(file) if file.is_symlink() else self._resolved(file.parent) / file.name
+        if self._links.leads_outside(file, graph_path):
+            # It has become such a link since the scan, as in a checkout. The next scan leaves it out.
+            return packed(self._root, path, Source(file.as_posix(), "", os.urandom(8).hex(), "", False, None), None, {})
         before = _stat_key(file), fingerprint(file, content_counts=content_counts(file))
         data, definitions, problem = self._read(file, limited)
         # A file that changed while it was read is in the graph as no known version, and stays stale.
@@ -146,7 +155,6 @@ class Parser:
         key = (self._keys.of(path, content) if content else os.urandom(8).hex()) + FAILED * bool(problem)
         if data and "error" not in data and not any(_real_symbols(data)) and unparsed.is_binary(file):
             problem = unparsed.BINARY
-        graph_path = file.resolve() if file.is_symlink() else self._resolved(file.parent) / file.name
         source = Source(graph_path.as_posix(), content, key, problem[: unparsed.LONGEST_PROBLEM], False, None)
         return packed(self._root, path, source, data, definitions)
 

@@ -13,6 +13,7 @@ MEGABYTE = 1_000_000
 
 BINARY = "it is binary or UTF-16, and cgc reads only UTF-8"
 MINIFIED = "it is minified"
+LINKED_REMAPPINGS = "its remappings.txt or foundry.toml is a link that leads outside the project"
 _TOO_LARGE = "it is larger than "
 # The second is cgc's own wording, which older baselines have.
 _NO_GRAMMAR = re.compile(r"the \w+ grammar does not load|No parser for ")

@@ -28,15 +28,15 @@ class Operations:
         self._serving: Serving | None = None
         self._project: Project | None = None
 
-    def _project_at(self, root: Path) -> Project:
-        known = self._project
-        if known is None or known.root != root or known.settings_digest != settings_digest_of(self.location):
+    def _project_at(self, root: Path, request: AnyRequest) -> Project:
+        known, wanted = self._project, (root, settings_digest_of(self.location), request.follow_links)
+        if known is None or (known.root, known.settings_digest, known.follow_links) != wanted:
             self.close_project()
-            known = self._project = Project(root, self.location, self.cache)
+            known = self._project = Project(root, self.location, self.cache, follow_links=request.follow_links)
         return known
 
     def _project_of(self, request: AnyRequest) -> Project:
-        return self._project_at(Path(request.root) if request.root else self._remembered_root())
+        return self._project_at(Path(request.root) if request.root else self._remembered_root(), request)
 
     def close_project(self) -> None:
         if self._project:
@@ -71,7 +71,8 @@ class Operations:
         database = self.access.open_for_reading(task)
         indexed = repositories(database) if database else {}
         root = next((folder for folder in self._candidates() if folder.as_posix() in indexed), None)
-        project = self._project_at(root or self._remembered_root())
+        project = self._project_at(root or self._remembered_root(), request)
+        project.other_roots = sorted(indexed.keys() - {project.root.as_posix()})
         self.access.refuse_if_written_by_another(project.root)
         graph = project.probe(request, database, self.access, task) if database and root else project.absence()
         return {"project": project.describe(), "graph": graph, "serverTrouble": trouble or self._server_trouble()}
@@ -125,7 +126,8 @@ class Operations:
             case protocol.Repair():
                 return request.reply({"moves": self._repair(request.scope, task)})
             case protocol.ListProjects():
-                return request.reply({"projects": list_projects(self.access, self.cache, task)})
+                projects = list_projects(self.access, self.cache, task, follow_links=request.follow_links)
+                return request.reply({"projects": projects})
             case protocol.Remove():
                 self.close_project()
                 remove_project(Path(request.target), self.access, self.cache, task)

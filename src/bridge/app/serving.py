@@ -1,15 +1,20 @@
 """Runs cgc's MCP tools on the bridge's database: within one project and a time limit, and on a graph that is known."""
 
+from collections.abc import Iterator
 from concurrent import futures
 from pathlib import Path
 from typing import Literal
 
+from bridge.analysis.build_files import is_build_file
 from bridge.app.tool_scope import Scope, ToolDatabase, ToolRefused, scope_of
-from bridge.cgc.mcp import McpServer, is_report, report_path
-from bridge.core.constants import TOOLS_WITHOUT_PROJECT, WRITING_TOOLS
+from bridge.cgc.mcp import McpServer, folder_to_index, is_report, report_path
+from bridge.cgc.parsing import discovered
+from bridge.core.constants import PARSER_INPUTS, TOOLS_WITHOUT_PROJECT, WRITING_TOOLS
+from bridge.core.links import Links
 from bridge.core.protocol import CallTool, ToolAnswer
 from bridge.core.shapes import Row
 from bridge.core.task import POLL_INTERVAL, Task
+from bridge.host.location import link_boundary
 from bridge.storage.access import Access
 from bridge.storage.database import Database
 from bridge.storage.project_graph import repositories
@@ -51,6 +56,13 @@ def _state_of(project: Project, roots: dict[str, str | None], before: Row | None
     return "recorded" if header["indexedAt"] == roots[project.root.as_posix()] else "replaced"
 
 
+def _read_by_a_job(folder: Path) -> Iterator[Path]:
+    """What cgc reads to index a folder. The ignore files come first, since finding the rest reads them."""
+    yield from (file for file in (folder / ".cgcignore", folder / ".gitignore") if file.is_file())
+    yield from (file for file in folder.rglob("*") if is_build_file(file.name) or file.name in PARSER_INPUTS)
+    yield from discovered(folder)
+
+
 class Serving:
     def __init__(self, access: Access, cwd: Path) -> None:
         self._access = access
@@ -81,6 +93,19 @@ class Serving:
         if request.name == "generate_report" and file.exists() and not is_report(file):
             raise ToolRefused(f"{file} exists and is not an earlier report. Give another output_path.")
 
+    def _refuse_skipped_links(self, request: CallTool, database: Database) -> None:
+        """cgc's own job would follow them all."""
+        folder = folder_to_index(request.arguments, self._cwd)
+        if folder is None:
+            return
+        others = tuple(root for root in repositories(database) if Path(root) != folder)
+        links = Links(folder, None if request.follow_links else link_boundary(folder), others)
+        if link := next(filter(links.skips, _read_by_a_job(folder)), None):
+            raise ToolRefused(
+                f"{link} is a link that leads outside {folder}, and this tool would follow it. "
+                "Run pi-cgc index in that folder, which skips such links."
+            )
+
     def _answer(self, name: str, result: Row, notes: list[str], graph: GraphState) -> ToolAnswer:
         cause = _cause_in(result)
         text = self._access.location.without_secrets(cause) if cause else self._server.text_of(name, result)
@@ -90,6 +115,8 @@ class Serving:
         # Reopening would pull the database from under a job.
         database = (self.has_jobs() and self._access.database) or self._access.open(task, write=True, create=True)
         assert database
+        if request.name == "add_code_to_graph":
+            self._refuse_skipped_links(request, database)
         database.prepare_for_writes()
         return self._answer(request.name, self._server.start(request.name, request.arguments).result(), [], "unrelated")
 

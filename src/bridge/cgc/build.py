@@ -1,10 +1,12 @@
 """Maven, Gradle and MyBatis files."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import cast
 
 from bridge.cgc.loading import load
+from bridge.core.links import Links
 from bridge.core.shapes import Row
 
 
@@ -17,7 +19,22 @@ class Build:
     mybatis: list[Row]
 
 
-def read_build(root: Path) -> Build:
+def _hiding_skipped_links(links: Links) -> Path:
+    """The root, as a path in which cgc's searches for build files do not find the links that are skipped."""
+
+    class Filtered(type(Path())):  # type: ignore[misc]
+        def is_file(self) -> bool:
+            return Path(self).is_file() and not links.skips(Path(self))
+
+        def rglob(self, pattern: str) -> Iterator[Path]:
+            return (file for file in Path(self).rglob(pattern) if not links.skips(file))
+
+    return Filtered(links.root)
+
+
+def read_build(links: Links) -> Build:
+    root = _hiding_skipped_links(links)
+
     def attempt(module: str, function: str) -> object:
         try:
             return getattr(load(f"tools.languages.{module}"), function)(root)

@@ -44,7 +44,10 @@ def read_yaml(path: Path) -> Row:
     try:
         data = yaml.safe_load(path.read_text(encoding="utf-8")) or {}
     except (yaml.YAMLError, UnicodeError) as error:
-        raise Failure("misconfigured", f"{path} is not valid YAML: {error}") from error
+        # The error's own text quotes the file, which in per-repo mode can be a link to any file of the user's.
+        mark = getattr(error, "problem_mark", None)
+        where = f" at line {mark.line + 1}" if mark else ""
+        raise Failure("misconfigured", f"{path} is not valid YAML{where}") from error
     return data if isinstance(data, dict) else {}
 
 

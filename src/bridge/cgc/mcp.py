@@ -21,6 +21,12 @@ def report_path(arguments: Row, cwd: Path) -> Path:
     return cwd / str(arguments.get("output_path") or "CGC_REPORT.md")
 
 
+def folder_to_index(arguments: Row, cwd: Path) -> Path | None:
+    """What add_code_to_graph would index. None if that is a single file, or a path that cgc refuses."""
+    folder = (cwd / str(arguments.get("path") or arguments.get("repo_path"))).resolve()
+    return folder if folder.is_dir() and load("utils.path_sandbox").is_path_allowed(folder) else None
+
+
 def is_report(file: Path) -> bool:
     if not file.is_file():
         return False

@@ -104,6 +104,17 @@ def parse(root: Path, path: Path) -> tuple[Row, Definitions]:
     return data, builder().pre_scan_imports([_ResolvedOnce(path)]) if has_parser else {}
 
 
+def solidity_project_of(folder: Path) -> Path | None:
+    """The folder whose `foundry.toml` and `remappings.txt` cgc reads when it parses a Solidity file in this one."""
+    return cast("Path | None", load("tools.languages.solidity_remappings").find_solidity_project_root(folder))
+
+
+def discovered(folder: Path) -> list[Path]:
+    """The files that one of cgc's own jobs would index there."""
+    discover = load("tools.indexing.discovery").discover_files_to_index
+    return cast("list[Path]", discover(folder, None, set(builder().parsers))[0])
+
+
 def language_of(path: str) -> str | None:
     return cast("str | None", builder().parsers.get(PurePath(path).suffix))
 

@@ -99,12 +99,15 @@ class Rules(TypedDict):
     contextIgnoreFile: str
     contextPatterns: list[str]
     settingsFiles: list[str]
+    followLinks: bool
 
 
 class ProjectInfo(TypedDict):
     root: str
     baselineFile: str
     rules: Rules
+    # The roots of the other projects in the database. None until the bridge has opened it.
+    otherRoots: list[str] | None
     # Digest of the rules, by which the bridge can tell a scan that followed other ones.
     key: str
     backend: str
@@ -181,6 +184,8 @@ class Request(Generic[R]):
     context: str | None = None
     # The project's root, once it is known.
     root: str | None = None
+    # Whether links may lead out of the project and its git repository.
+    follow_links: bool = False
     # How long the request may wait for another process before it fails as "locked".
     wait_ms: int
 
@@ -233,6 +238,8 @@ class Scanned(Limited[R]):
     # Path, hash and stat key of each file that is new or differs.
     present: list[tuple[str, str, str]]
     absent: list[str]
+    # The projects that the scan followed no link into.
+    other_roots: list[str]
 
 
 @dataclass(frozen=True, kw_only=True)

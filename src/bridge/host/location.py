@@ -101,6 +101,11 @@ def default_root(cwd: Path) -> Path:
     return top if (top / ".git").exists() else cwd
 
 
+def link_boundary(root: Path) -> Path:
+    """The folder that a project's links may lead into: its git repository, unless that is the home folder."""
+    return root if is_refused(root) else default_root(root)
+
+
 def _mcp_settings(file: Path) -> dict[str, str]:
     try:
         values = json.loads(file.read_bytes())["mcpServers"]["CodeGraphContext"]["env"] if file.is_file() else {}

@@ -85,12 +85,17 @@ class Database(ABC):
         """The nodes `a` for which the condition holds, with their edges."""
         self.query(f"MATCH (a:{quoted(label)}) WHERE {condition} DETACH DELETE a", **parameters)
 
-    def delete_edges(self, label: str, paths: list[str], *, target: str = "", sparing: Collection[str] = ()) -> None:
-        """Those from these paths to the label `target`, or to any, unless their type is in `sparing`."""
-        match = f"MATCH (a:{quoted(label)})-[r{{}}]->({target and ':' + quoted(target)}) WHERE a.path IN $paths"
-        for (kind,) in self.query(f"{match.format('')} RETURN DISTINCT {self.type_of('r')}", paths=paths):
+    def delete_edges(
+        self, label: str, condition: str, *, target: str = "", sparing: Collection[str] = (), **parameters: object
+    ) -> None:
+        """The edges from `a` to `b` for which the condition holds, unless their type is in `sparing`.
+
+        `a` has this label. The condition may name `b` only if `target` gives its label.
+        """
+        match = f"MATCH (a:{quoted(label)})-[r{{}}]->(b{target and ':' + quoted(target)}) WHERE {condition}"
+        for (kind,) in self.query(f"{match.format('')} RETURN DISTINCT {self.type_of('r')}", **parameters):
             if kind not in sparing:
-                self.query(f"{match.format(':' + quoted(str(kind)))} DELETE r", paths=paths)
+                self.query(f"{match.format(':' + quoted(str(kind)))} DELETE r", **parameters)
 
     def can_connect(self, source: str, target: str) -> bool:
         """Whether a query may name an edge between these labels."""

@@ -175,8 +175,10 @@ class KuzuDatabase(Database):
             deletion.edges(incoming=True)
         deletion.nodes(self._checkpoints.make)
 
-    def delete_edges(self, label: str, paths: list[str], *, target: str = "", sparing: Collection[str] = ()) -> None:
-        deletion = Deletion(self.query, label, "a.path IN $paths", {"paths": paths})
+    def delete_edges(
+        self, label: str, condition: str, *, target: str = "", sparing: Collection[str] = (), **parameters: object
+    ) -> None:
+        deletion = Deletion(self.query, label, condition, parameters)
         with self._checkpoints.around(deletion):
             deletion.edges(other=target, sparing=sparing)
 

@@ -63,10 +63,21 @@ class ProjectGraph:
         self.indexed_at = roots.get(self.root)
         self._prefix = f"{self.root}/"
         self._others = tuple(f"{path}/" for path in roots if not self._prefix.startswith(f"{path}/"))
+        self._enclosing = tuple(f"{path}/" for path in roots if self.root.startswith(f"{path}/"))
+        self.other_roots = sorted(roots.keys() - {self.root})
         self._labels = database.labels()
 
     def refresh_labels(self) -> None:
         self._labels = self.database.labels()
+
+    def has_label(self, label: str) -> bool:
+        return label in self._labels
+
+    def is_under_root(self, path: str) -> bool:
+        return path.startswith(self._prefix)
+
+    def is_in_enclosing_project(self, path: str) -> bool:
+        return path.startswith(self._enclosing)
 
     def belongs_to_another(self, path: str) -> bool:
         """A project nested in this one, such as a worktree or an indexed package, or one that a symlink leads into."""
@@ -197,7 +208,18 @@ class ProjectGraph:
         for label in (label for label in labels if label in self._labels):
             # Any other node at the root is an enclosing project's.
             if own := sorted(path for path in paths if (path == self.root) == (label == "Repository")):
-                self.database.delete_edges(label, own, target=target, sparing=sparing)
+                self.database.delete_edges(label, "a.path IN $paths", target=target, sparing=sparing, paths=own)
+
+    def delete_edges_into_root(self, paths: Collection[str]) -> None:
+        """Those from the nodes at these paths to any node under the root."""
+        labels = self._owned("Repository", "Directory", *BUILD_MODULES)
+        query = f"-[r]->(b) WHERE SCOPE RETURN DISTINCT {self.database.label_of('b')}"
+        condition = "a.path IN $paths AND b.path STARTS WITH $prefix"
+        for label, (target,) in list(self._each(self._owned("Parameter", *BUILD_MODULES), query, paths)):
+            if target in labels:
+                self.database.delete_edges(
+                    label, condition, target=str(target), paths=sorted(paths), prefix=self._prefix
+                )
 
     def delete_nodes(self, paths: Collection[str], *sparing: str) -> None:
         labels = self._owned("Repository", *BUILD_MODULES, *sparing)

@@ -7,9 +7,10 @@ from typing import cast
 from bridge.core.protocol import StoredProject
 from bridge.core.task import Task
 from bridge.storage.access import Access
+from bridge.storage.linked_files import LinkedFiles
 from bridge.storage.project_graph import ProjectGraph, repositories
 from bridge.sync import baseline as baselines
-from bridge.sync.project import Project, folder_for
+from bridge.sync.project import Project, all_link_targets, folder_for
 
 
 def _size_of(folder: Path) -> int:
@@ -29,13 +30,14 @@ def _cache_folders(cache: Path, access: Access) -> list[tuple[str, Path]]:
     return found
 
 
-def list_projects(access: Access, cache: Path, task: Task) -> list[StoredProject]:
+def list_projects(access: Access, cache: Path, task: Task, *, follow_links: bool) -> list[StoredProject]:
     database = access.open_for_reading(task)
     indexed = repositories(database) if database else {}
     folders = _cache_folders(cache, access)
 
     def describe(root: str) -> StoredProject:
-        project = Project(Path(root), access.location, cache)
+        project = Project(Path(root), access.location, cache, follow_links=follow_links)
+        project.other_roots = sorted(indexed.keys() - {root})
         header = baselines.read_header(project.file) or {}
         summary = cast("dict[str, int]", header.get("summary", {}))
         verified = root in indexed and (header.get("indexedAt"), header.get("tie")) == (
@@ -58,6 +60,19 @@ def list_projects(access: Access, cache: Path, task: Task) -> list[StoredProject
     return [describe(root) for root in sorted({*indexed, *(root for root, _ in folders)})]
 
 
+def _delete_graph(graph: ProjectGraph, link_targets: set[str], task: Task) -> None:
+    linked = LinkedFiles(graph).find(link_targets)
+    if not (graph.exists or linked):
+        return
+    graph.database.prepare_for_writes()
+    imported = graph.shared_targets(linked)
+    LinkedFiles(graph).release(linked)
+    graph.drop_unused(imported)
+    if graph.exists:
+        graph.delete_project(task)
+    graph.database.save(task)
+
+
 def remove_project(root: Path, access: Access, cache: Path, task: Task) -> None:
     """The baseline goes first, so that a graph which is half deleted is never taken for a true one."""
     own_folder = folder_for(cache, access.location, root)
@@ -65,10 +80,9 @@ def remove_project(root: Path, access: Access, cache: Path, task: Task) -> None:
     with access.run_on(own_folder):
         database = access.open(task, write=True)
         access.refuse_if_written_by_another(root)
+        targets = all_link_targets(root, baselines.load(own_folder / "baseline.jsonl"))
         (own_folder / "baseline.jsonl").unlink(missing_ok=True)
-        if database and (graph := ProjectGraph(database, root)).exists:
-            database.prepare_for_writes()
-            graph.delete_project(task)
-            database.save(task)
+        if database:
+            _delete_graph(ProjectGraph(database, root), targets, task)
     for folder in folders:
         shutil.rmtree(folder, ignore_errors=True)

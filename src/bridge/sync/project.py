@@ -2,6 +2,7 @@
 
 import functools
 import time
+from collections.abc import Iterable
 from concurrent import futures
 from dataclasses import replace
 from operator import itemgetter
@@ -11,26 +12,29 @@ from typing import Literal
 from bridge.analysis.background import ReadAhead, in_background
 from bridge.analysis.plan import Plan
 from bridge.analysis.planner import Limits, Planner
+from bridge.analysis.remappings import Remappings
 from bridge.cgc.config import first_run_patterns, use_settings
 from bridge.cgc.parsing import file_rules
 from bridge.cgc.version import checked_version, installed_version
 from bridge.core.constants import BUILD_FILES, GRAPH_SETTINGS, PARSER_INPUTS
 from bridge.core.entry import REFUSED, Entry
 from bridge.core.failures import Failure
+from bridge.core.links import Links, link_targets
 from bridge.core.protocol import Absence, Audit, Probe, ProjectInfo, Rules, Sync
 from bridge.core.revising import revised
 from bridge.core.shapes import Row, digest, texts_of
 from bridge.core.task import Task
-from bridge.host.location import Location
+from bridge.host.location import Location, link_boundary
 from bridge.host.workers import Workers
 from bridge.storage.access import Access
 from bridge.storage.database import Database
+from bridge.storage.linked_files import LinkedFiles
 from bridge.storage.project_graph import ProjectGraph, repositories
 from bridge.sync import baseline as baselines
 from bridge.sync.adoption import adopt
 from bridge.sync.audit import compare as audit
 from bridge.sync.baseline import Baseline
-from bridge.sync.rewrite import Rewrite
+from bridge.sync.rewrite import Rewrite, unlinked_files
 
 NAMED_PROBLEMS = 20
 # A grammar that does not load may be waiting for a network that does not answer.
@@ -50,13 +54,21 @@ def settings_digest_of(location: Location) -> str:
     return digest((versions, [location.is_on(key) for key in GRAPH_SETTINGS], *([model] if model != "local" else [])))
 
 
+def all_link_targets(root: Path, baseline: Baseline | None) -> set[str]:
+    """Where the project's links lead now, and where they led at its last sync."""
+    recorded = (entry.target for entry in baseline.files.values() if entry.target) if baseline else ()
+    return {*link_targets(root), *recorded}
+
+
 def _limits(request: Probe | Audit | Sync) -> Limits:
     return Limits(request.largest_file, request.file_budget_ms / 1000)
 
 
 class Project:
-    def __init__(self, root: Path, location: Location, cache: Path) -> None:
-        self.root, self.location = root, location
+    def __init__(self, root: Path, location: Location, cache: Path, *, follow_links: bool) -> None:
+        self.root, self.location, self.follow_links = root, location, follow_links
+        # The other projects in the database, as of the last look at it.
+        self.other_roots: list[str] | None = None
         self.settings_digest = settings_digest_of(location)
         self.file = folder_for(cache, location, root) / "baseline.jsonl"
         self._workers = Workers(functools.partial(use_settings, location.settings))
@@ -73,6 +85,9 @@ class Project:
         baseline = self.load_baseline()
         self._planner.warm_up(baseline.files if baseline and baseline.settings_digest == self.settings_digest else {})
 
+    def _links(self, other_roots: Iterable[str]) -> Links:
+        return Links(self.root, None if self.follow_links else link_boundary(self.root), tuple(other_roots))
+
     def describe(self) -> ProjectInfo:
         location = self.location
         folders = [name.strip().lower() for name in location.settings["IGNORE_DIRS"].split(",") if name.strip()]
@@ -88,11 +103,13 @@ class Project:
             "contextIgnoreFile": location.ignore_file,
             "contextPatterns": first_run_patterns() if location.context == "global" else [],
             "settingsFiles": list(location.settings_files),
+            "followLinks": self.follow_links,
         }
         return {
             "root": str(self.root),
             "baselineFile": str(self.file),
             "rules": rules,
+            "otherRoots": self.other_roots,
             "key": digest((folders, location.ignore_file, str(self.file))),
             "backend": location.backend,
             "backendAsked": location.backend_asked,
@@ -166,10 +183,12 @@ class Project:
 
     def probe(self, request: Probe, database: Database, access: Access, task: Task) -> Literal["known", "doubtful"]:
         """Returns "known" if the baseline and a scan tell the rest, else "doubtful", which takes an audit."""
-        build_files = in_background(self._planner.build_files.fingerprints)
+        graph = ProjectGraph(database, self.root)
+        links = self._links(graph.other_roots)
+        build_files = in_background(self._planner.build_files.fingerprints, links)
         baseline = self.load_baseline()
         parsable = in_background(Planner.parsable_now, baseline.files if baseline else {}, _limits(request))
-        doubt = self._doubt(baseline, ProjectGraph(database, self.root), thorough=True)
+        doubt = self._doubt(baseline, graph, thorough=True)
         if baseline is None or doubt not in (None, "interrupted"):
             return "doubtful"
         # An interrupted run, which may be another window's and still going, is followed by a sync anyway.
@@ -178,6 +197,10 @@ class Project:
             if baseline.passes.get("buried") != self._ignored_build_digest(baseline, build_files.result()):
                 self._planner.forget_build()
                 marked = replace(marked, doubt=baseline.doubt or "files", passes={})
+            if (linked := LinkedFiles(graph).find()) and linked - {entry.target for entry in baseline.files.values()}:
+                marked = replace(marked, doubt=baseline.doubt or "files")
+            if remapped := Remappings(links).changed_since(baseline.files):
+                marked = marked.with_stale(remapped)
             if futures.wait([parsable], GRAMMAR_SECONDS).done and parsable.result():
                 marked = marked.with_stale(parsable.result())
             if marked is not baseline:
@@ -204,7 +227,15 @@ class Project:
         scanned = revised(files, present, request.absent)
         rebuild = isinstance(request, Sync) and request.mode == "rebuild"
         retry_refused = isinstance(request, Sync) and request.retry_refused
-        return self._planner.plan(scanned, {} if rebuild else files, retry_refused, _limits(request), task)
+        links = self._links(request.other_roots)
+        return self._planner.plan(scanned, {} if rebuild else files, retry_refused, links, _limits(request), task)
+
+    def _refuse_links_into_new_projects(self, plan: Plan, graph: ProjectGraph) -> None:
+        """The scan leaves out the links into the projects that it knows of. Another may have been indexed since."""
+        self.other_roots = graph.other_roots
+        links = self._links(graph.other_roots)
+        if any(links.leads_into_another_project(self.root / path, Path(to)) for path, to in plan.catalog.links()):
+            raise Failure("outdated", "a link leads into a project that has been indexed meanwhile")
 
     def _still_current(self, request: Audit | Sync) -> Baseline | None:
         """Under the lease: a sibling may have synced while this process was parsing."""
@@ -214,14 +245,16 @@ class Project:
         return known
 
     def _audited(self, plan: Plan, known: Baseline | None, doubt: str, graph: ProjectGraph, task: Task) -> Baseline:
-        found = audit.compare(plan, graph, task, damage_is_ours=doubt == "interrupted")
+        unlinked = unlinked_files(graph, plan, thorough=True)
+        found = audit.compare(plan, graph, unlinked, task, damage_is_ours=doubt == "interrupted")
         blank = replace(self._blank(), orphan_candidates=known.orphan_candidates if known else [])
         baseline = adopt(blank, plan, found, graph, doubt if doubt == "foreign-write" else "files")
         return self._completed(plan, baseline, known.summary.get("syncedAt") if known else None)
 
     def _completed(self, plan: Plan, baseline: Baseline, synced_at: object) -> Baseline:
         if "buried" not in baseline.passes:
-            baseline.passes["buried"] = self._ignored_build_digest(baseline, self._planner.build_files.fingerprints())
+            build_files = self._planner.build_files.fingerprints(plan.links)
+            baseline.passes["buried"] = self._ignored_build_digest(baseline, build_files)
         baseline.summary = {**self._summary(plan, baseline), **({"syncedAt": synced_at} if synced_at else {})}
         return baseline
 
@@ -236,6 +269,7 @@ class Project:
         if database is None or not (graph := ProjectGraph(database, self.root)).exists:
             raise Failure("outdated", "the graph has gone meanwhile")
         access.refuse_if_written_by_another(self.root)
+        self._refuse_links_into_new_projects(plan, graph)
         if doubt := self._doubt(known, graph, thorough=True):
             self._record(self._audited(plan, known, doubt, graph, task))
 
@@ -243,8 +277,9 @@ class Project:
 
     def _cleared(self, plan: Plan, known: Baseline | None, graph: ProjectGraph) -> Baseline:
         """Deletes this project's graph, which a user has agreed to, or what a deleted repository left behind."""
-        wanted = plan.graph_paths
-        orphan_candidates = (known.orphan_candidates if known else []) + graph.shared_targets(wanted, whole=True)
+        wanted, linked = plan.graph_paths, LinkedFiles(graph).find(all_link_targets(self.root, known))
+        shared = graph.shared_targets(wanted | linked, whole=True)
+        orphan_candidates = (known.orphan_candidates if known else []) + shared
         blank = replace(
             self._blank(),
             indexed_at=known.indexed_at if known else None,
@@ -252,6 +287,7 @@ class Project:
             orphan_candidates=orphan_candidates,
         )
         self._record(blank)
+        LinkedFiles(graph).release(linked)
         inside = {path for path in graph.count_by_path([], whole=True) if path != graph.root}
         graph.delete_nodes({path for path in inside if path in wanted or not graph.belongs_to_another(path)})
         graph.delete_repository_edges()
@@ -270,6 +306,7 @@ class Project:
         if database is None or not ((graph := ProjectGraph(database, self.root)).exists or may_create):
             raise Failure(self.absence(), "there is no graph to sync")
         access.refuse_if_written_by_another(self.root)
+        self._refuse_links_into_new_projects(plan, graph)
 
         if request.mode == "rebuild" or not graph.exists:
             database.prepare_for_writes()

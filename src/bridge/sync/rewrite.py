@@ -1,15 +1,18 @@
 """Brings the graph from a baseline to a plan, touching only what differs."""
 
-from collections.abc import Callable
+import functools
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from bridge.analysis.plan import Plan
 from bridge.core.entry import Counts, Entry
 from bridge.core.failures import Failure
+from bridge.core.links import link_targets
 from bridge.core.revising import differing, revised
 from bridge.core.shapes import NAMED_KEYS, ResolvedEdge, rows_of
 from bridge.core.task import Task
 from bridge.host.location import Location
+from bridge.storage.linked_files import LinkedFiles
 from bridge.storage.project_graph import ProjectGraph
 from bridge.sync.baseline import Baseline
 from bridge.sync.file_writing import FileWriter
@@ -29,6 +32,15 @@ def _version(entry: Entry) -> tuple[str, bool]:
     return entry.key, bool(entry.problem)
 
 
+def unlinked_files(graph: ProjectGraph, plan: Plan, suspects: Iterable[str] = (), *, thorough: bool) -> set[str]:
+    """The files outside the root that links have brought into the database, and that the plan does not have.
+
+    One that has lost its edge from the Repository node is found if it is a suspect or, if `thorough`, by its link.
+    """
+    targets = link_targets(plan.root) if thorough else ()
+    return {file for file in LinkedFiles(graph).find({*suspects, *targets}) if file not in plan.by_graph_path}
+
+
 class Rewrite:
     def __init__(self, plan: Plan, baseline: Baseline, graph: ProjectGraph, location: Location, task: Task) -> None:
         self.plan, self.baseline, self.graph, self.task = plan, baseline, graph, task
@@ -44,6 +56,10 @@ class Rewrite:
         self.graph_paths |= {plan.sources[path].graph_path for path in self.stale if path in new}
         # Those of them whose symbols are not ours to delete, since another project has written them too.
         self._taken: set[str] = set()
+
+    @functools.cached_property
+    def _unlinked(self) -> set[str]:
+        return unlinked_files(self.graph, self.plan, self.graph_paths, thorough=self.baseline.doubt is not None)
 
     def _old_graph_path(self, path: str) -> str:
         return self.baseline.files[path].target or f"{self.graph.root}/{path}"
@@ -69,7 +85,7 @@ class Rewrite:
 
     def is_needed(self) -> bool:
         passes_changed = any(self.baseline.passes.get(name) != key for name, key in self.plan.passes().items())
-        return bool(self.stale or self.baseline.doubt or passes_changed or not self.graph.exists)
+        return bool(self.stale or self._unlinked or self.baseline.doubt or passes_changed or not self.graph.exists)
 
     def _include_last_definers(self, shared: list[list[str]]) -> None:
         """A module that several files define has the path of the last, and some edges depend on that."""
@@ -100,8 +116,10 @@ class Rewrite:
         """Deletes removed files. Returns the modified ones, which are cleared batch by batch."""
         plan, graph = self.plan, self.graph
         present = self.graph_paths & self.baseline.counts.keys()
-        theirs = {file for file in present if graph.belongs_to_another(file)}
-        theirs = {file for file in theirs if file not in plan.by_graph_path or not file.startswith(f"{graph.root}/")}
+        LinkedFiles(graph).release(self._unlinked)
+        # Of the files that leave the graph, only those under the root, and in no inner project, are sure to be ours.
+        leaving = {file for file in present if file not in plan.by_graph_path}
+        theirs = {file for file in leaving if graph.belongs_to_another(file) or not graph.is_under_root(file)}
         kept = {file for file in present - theirs if file in plan.by_graph_path and plan.by_graph_path[file].summary}
         graph.delete_nodes((present - theirs - kept) | folders)
         graph.disown_modules(present - theirs)
@@ -172,13 +190,14 @@ class Rewrite:
         other_edges = self._with_other_edges()
         shared = self._shared_targets(self.graph_paths | self._to_relink(other_edges), tables_changed)
         self._include_last_definers(shared)
-        orphan_candidates = baseline.orphan_candidates + shared
+        orphan_candidates = baseline.orphan_candidates + shared + self.graph.shared_targets(self._unlinked)
         record(self._journal(orphan_candidates))
 
         gone = self._left_over()
         writer = FileWriter(self.plan.root, self.graph, self._backend, self.task)
         writer.writer.repository()
-        outdated = self._delete({path for path in gone if not self.graph.belongs_to_another(path)})
+        ours = {path for path in gone if self.graph.is_under_root(path) and not self.graph.belongs_to_another(path)}
+        outdated = self._delete(ours)
         if refused := writer.files(self.plan, self.graph_paths, outdated, self._taken):
             self.plan = replan(refused)
             self._changed, _ = differing(baseline.files, self.plan.entries)
@@ -193,7 +212,8 @@ class Rewrite:
         # A snapshot that redis took during the run must not have the `indexed_at` of the finished graph.
         writer.writer.repository()
         self.task.progress("saving")
-        await_save = self.graph.database.start_saving(self.task, urgent=len(self.graph_paths) > MOST_UNSAVED)
+        urgent = len(self.graph_paths) > MOST_UNSAVED or bool(self._unlinked)
+        await_save = self.graph.database.start_saving(self.task, urgent=urgent)
         touched = self.graph_paths | gone | linked | other_edges.keys() | _folders_of(self.graph_paths | gone)
         counts = self._read_back(touched | {self.graph.root}, anywhere or len(touched) > MOST_LISTED, refused)
         await_save()

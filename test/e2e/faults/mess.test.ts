@@ -37,7 +37,8 @@ describe.each(onBackends("falkordb", "kuzudb"))("on %s", (backend) => {
     for (const [name, target] of Object.entries(links)) symlinkSync(target, join(root, name));
     execFileSync("mkfifo", [join(root, "fifo.py")]);
 
-    const session = liveSession(sandbox, root, { env: { CGC_LIFECYCLE_AUTO_CREATE: "true" } });
+    const env = { CGC_LIFECYCLE_AUTO_CREATE: "true", CGC_INDEX_FOLLOW_LINKS: "true" };
+    const session = liveSession(sandbox, root, { env });
     const first = await session.settled();
     expect(first).toMatchObject({ state: "clean", automaticRuns: 1 });
     expect(first.unparsed?.map(({ path }) => path)).toContain("broken.ipynb");

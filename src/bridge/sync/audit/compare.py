@@ -179,15 +179,16 @@ def _add_expected(balance: _Balance, plan: Plan, database: Database, task: Task)
     return with_symbols
 
 
-def compare(plan: Plan, graph: ProjectGraph, task: Task, *, damage_is_ours: bool) -> Differences:
+def compare(plan: Plan, graph: ProjectGraph, unlinked: set[str], task: Task, *, damage_is_ours: bool) -> Differences:
+    """`unlinked` are the files outside the root that have to leave the graph."""
     balance, damage, found = _Balance(), _Damage(), Differences()
     with_symbols = _add_expected(balance, plan, graph.database, task)
     wanted = plan.graph_paths
 
     def mine(path: str) -> bool:
-        return path in wanted or not graph.belongs_to_another(path)
+        return path in wanted or not (path in unlinked or graph.belongs_to_another(path))
 
-    for nodes, edges in graph.read(wanted):
+    for nodes, edges in graph.read(wanted | unlinked):
         task.progress("comparing")
         nodes = [node for node in nodes if mine(_path(node))]
         edges = [edge for edge in edges if mine(_path(edge.source) or _path(edge.target))]
@@ -197,10 +198,10 @@ def compare(plan: Plan, graph: ProjectGraph, task: Task, *, damage_is_ours: bool
     if not damage_is_ours:
         damage.refuse(len(with_symbols or ()))
     if with_symbols is None:
-        found.wrong = found.present | wanted
+        found.wrong = found.present | wanted | unlinked
         return found
 
-    found.wrong = {path for path, rest in balance.nodes.items() if rest}
+    found.wrong = {path for path, rest in balance.nodes.items() if rest} | unlinked
     targets = defaultdict(set)
     for owner, target in (pair for pair, rest in balance.edges.items() if rest):
         targets[owner].add(target)
