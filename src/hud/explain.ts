@@ -141,7 +141,8 @@ function adviseOnNoGraph({ reason, lastAction, activity, agentTools }: HostStatu
   const cause =
     reason === "vanished" ? "This project's graph is no longer in the database." : "This project has no graph yet.";
   if (activity) return { cause, next: "" };
-  if (lastAction?.failure) {
+  // A sync or a removal that has failed is not why there is no graph.
+  if (lastAction?.failure && (lastAction.action === "index" || lastAction.action === "rebuild")) {
     const failure = adviseOnFailure(lastAction.failure, cgc);
     return { cause: `Indexing failed. ${failure.cause}`, next: `Run ${cgc} index to try again.` };
   }

@@ -41,8 +41,8 @@ export class Files {
       onSingleFile: (file) => {
         if (this.#awaitingGraph) onHint({ type: "GRAPH_CHANGED" });
         else if (file !== this.#workspace?.layout.baselineFile) onHint({ type: "EDIT", path: file });
-        // Another window has synced, or is rebuilding.
-        else if (this.#ownRuns === 0) onHint({ type: "LOOK" });
+        // Another window has synced or is rebuilding. If the baseline is gone, the graph may be going too.
+        else if (this.#ownRuns === 0) onHint({ type: statOf(file) ? "LOOK" : "GRAPH_CHANGED" });
       },
       onDoubt: () => onHint({ type: "LOOK" }),
     });

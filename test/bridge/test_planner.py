@@ -199,3 +199,11 @@ def test_a_file_that_has_become_a_link_to_the_outside_since_the_scan_is_not_read
     assert planned.entries["c.py"].hash == ""
     assert planned.nodes == {str(project.root / path) for path in ("", *TINY)}
     assert not any(b"hunter2" in file.read_bytes() for file in project.cache.glob("parses.sqlite*"))
+
+
+def test_a_turn_that_finds_its_project_removed_leaves_no_source_text(tmp_path):
+    project, task = Project(tmp_path, TINY), RecordingTask()
+    with pytest.raises(Failure), project.planner.turn(task):
+        project.planner.plan(scan(project.root), {}, False, project.links, LIMITS, task)
+        raise Failure("never-built", "the graph has gone")
+    assert not list(project.cache.glob("parses.sqlite*"))

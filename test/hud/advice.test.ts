@@ -90,6 +90,16 @@ test.each([
   });
 });
 
+test.each([
+  ["index", /^Indexing failed/],
+  ["rebuild", /^Indexing failed/],
+  ["sync", /^This project has no graph/],
+  ["remove", /^This project has no graph/],
+])("with no graph after a failed %s, the cause is %s", (action, cause) => {
+  const lastAction = { action, outcome: "failed", failure: { reason: "crashed", detail: "" } };
+  expect(advise(statusWith({ state: "unindexed", reason: "never-built", lastAction })).cause).toMatch(cause);
+});
+
 describe("doctor", () => {
   const healthy = {
     version: "0.6.13",

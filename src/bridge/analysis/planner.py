@@ -106,10 +106,18 @@ class Planner:
                         self._workers.rest(self._kept_workers)
                 self._workers.start(load_cgc, self._kept_workers)
                 self._kept_workers = KEPT_WORKERS
+            except Failure as failure:
+                if failure.reason == "never-built":
+                    # The project has been removed meanwhile, and its source text must not stay behind.
+                    self._workers.close()
+                    stores.remove(self._folder)
+                raise
             except stores.DAMAGE as error:
+                # SQLite reports a file that was deleted under it as a disk's fault.
+                was_deleted = not (self._folder / stores.FILE_NAME).exists()
                 self._workers.close()
                 stores.remove(self._folder)
-                if isinstance(error, sqlite3.OperationalError) and "disk" in str(error):
+                if isinstance(error, sqlite3.OperationalError) and "disk" in str(error) and not was_deleted:
                     raise Failure("disk-full", f"{self._folder / stores.FILE_NAME}: {error}") from error
                 raise Failure("outdated", f"{stores.FILE_NAME} was damaged: {error}") from error
             finally:

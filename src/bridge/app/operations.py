@@ -112,17 +112,12 @@ class Operations:
                 self.access.close()
                 return request.reply({})
             case protocol.Audit():
-                project = self._project_of(request)
-                with self.access.run_on(project.file.parent):
-                    project.audit(request, self.access, task)
+                self._project_of(request).audit(request, self.access, task)
                 return request.reply({})
             case protocol.Sync():
                 project = self._project_of(request)
                 trouble = self._server_trouble()  # Before a redis of ours hides that the server's own has gone.
-                with self.access.run_on(project.file.parent):
-                    return request.reply(
-                        {"written": project.sync(request, self.access, task), "serverTrouble": trouble}
-                    )
+                return request.reply({"written": project.sync(request, self.access, task), "serverTrouble": trouble})
             case protocol.Repair():
                 return request.reply({"moves": self._repair(request.scope, task)})
             case protocol.ListProjects():
@@ -148,6 +143,8 @@ class Operations:
         """Adds what only the location can tell."""
         if self.location.embedded and is_lost_connection(error):
             return {"reason": "outdated", "detail": "the process that ran FalkorDB has ended"}
+        if isinstance(error, FileNotFoundError) and Path(str(error.filename)).is_relative_to(self.cache):
+            return {"reason": "outdated", "detail": "the cache was deleted meanwhile"}
         reason = "disk-full" if failure.reason == "not-understood" and self._disk_is_full() else failure.reason
         refused: Refused = {"reason": reason, "detail": self.location.without_secrets(failure.detail)[:1000]}
         if failure.holder:

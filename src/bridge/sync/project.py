@@ -1,8 +1,9 @@
 """One root in one database: the probe, the audit and the sync."""
 
+import contextlib
 import functools
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from concurrent import futures
 from dataclasses import replace
 from operator import itemgetter
@@ -258,16 +259,33 @@ class Project:
         baseline.summary = {**self._summary(plan, baseline), **({"syncedAt": synced_at} if synced_at else {})}
         return baseline
 
+    def _existing_graph(self, database: Database | None) -> ProjectGraph:
+        """Called under the project's lease, so any removal by another process has ended."""
+        if database is None or not (graph := ProjectGraph(database, self.root)).exists:
+            raise Failure(self.absence(), "the graph has gone")
+        return graph
+
+    @contextlib.contextmanager
+    def _run(self, request: Audit | Sync, access: Access, task: Task) -> Iterator[None]:
+        """The turn in which a plan is made and used."""
+        mode = request.mode if isinstance(request, Sync) else "update"
+        if mode == "update" and request.revision is None:
+            # A removal deletes the baseline first. Without this look, all files would be parsed for no graph.
+            with access.run_on(self.file.parent):
+                self._existing_graph(access.open(task, write=False))
+        with access.run_on(self.file.parent):
+            access.release()  # Parsing needs no database.
+            with self._planner.turn(task, afresh=mode == "rebuild"):
+                yield
+
     def audit(self, request: Audit, access: Access, task: Task) -> None:
-        access.release()  # Parsing needs no database.
-        with self._planner.turn(task):
+        with self._run(request, access, task):
             self._audit(self._plan(request, task), request, access, task)
 
     def _audit(self, plan: Plan, request: Audit, access: Access, task: Task) -> None:
         database = access.open(task, write=False)
         known = self._still_current(request)
-        if database is None or not (graph := ProjectGraph(database, self.root)).exists:
-            raise Failure("outdated", "the graph has gone meanwhile")
+        graph = self._existing_graph(database)
         access.refuse_if_written_by_another(self.root)
         self._refuse_links_into_new_projects(plan, graph)
         if doubt := self._doubt(known, graph, thorough=True):
@@ -295,21 +313,19 @@ class Project:
 
     def sync(self, request: Sync, access: Access, task: Task) -> int:
         """Returns how many files were written."""
-        access.release()  # Parsing needs no database.
-        with self._planner.turn(task, afresh=request.mode == "rebuild"):
+        with self._run(request, access, task):
             return self._sync(self._plan(request, task), request, access, task)
 
     def _sync(self, plan: Plan, request: Sync, access: Access, task: Task) -> int:
         may_create = request.mode != "update"
         database = access.open(task, write=True, create=may_create)
         known = self._still_current(request)
-        if database is None or not ((graph := ProjectGraph(database, self.root)).exists or may_create):
-            raise Failure(self.absence(), "there is no graph to sync")
+        graph = ProjectGraph(database, self.root) if database and may_create else self._existing_graph(database)
         access.refuse_if_written_by_another(self.root)
         self._refuse_links_into_new_projects(plan, graph)
 
         if request.mode == "rebuild" or not graph.exists:
-            database.prepare_for_writes()
+            graph.database.prepare_for_writes()
             graph.refresh_labels()
             baseline = self._cleared(plan, known, graph)
         elif doubt := self._doubt(known, graph, thorough=False):
@@ -329,7 +345,7 @@ class Project:
             )
             baseline.indexed_at = repositories(graph.database)[graph.root]
         elif known and known.doubt == "interrupted":
-            database.save(task)
+            graph.database.save(task)
         baseline.totals = graph.totals()
         self._record(self._completed(rewrite.plan, baseline, round(time.time() * 1000)))
         return len(rewrite.stale)
