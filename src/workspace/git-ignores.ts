@@ -56,7 +56,7 @@ function matcherOf(rules: string, { ignoresCase }: GitRepository): Matcher {
 export class GitIgnores {
   readonly #root: string;
   readonly #scopes = new Map<string, Scope>();
-  /** By their rules. A matcher remembers its answers, which makes the next walk cheap. */
+  /** By their rules, and whether letter case counts. A matcher remembers its answers, which makes the next walk cheap. */
   readonly #matchers = new Map<string, Matcher>();
   readonly #earlierMatchers: Map<string, Matcher> | undefined;
   /** The ignore files outside the folders of a walk, for a watcher. */
@@ -71,9 +71,9 @@ export class GitIgnores {
   #extended(scope: Scope, more: string): Scope {
     if (more === "") return scope;
     const rules = scope.rules + more;
-    const matcher =
-      this.#matchers.get(rules) ?? this.#earlierMatchers?.get(rules) ?? matcherOf(rules, scope.repository);
-    this.#matchers.set(rules, matcher);
+    const key = `${scope.repository.ignoresCase}\n${rules}`;
+    const matcher = this.#matchers.get(key) ?? this.#earlierMatchers?.get(key) ?? matcherOf(rules, scope.repository);
+    this.#matchers.set(key, matcher);
     return { ...scope, rules, matcher };
   }
 

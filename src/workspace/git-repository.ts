@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { statOf, versionOf } from "./fingerprint.ts";
+import { isTrue, parseGitConfig } from "./git-config.ts";
 
 export interface GitRepository {
   /** A checkout made by `git worktree add`. */
@@ -25,16 +26,8 @@ export function bytesOf(file: string): Buffer {
   }
 }
 
-/** The last value that these files give a key. Their `include` sections are not followed. */
-function configValue(files: string[], section: string, key: string): string | undefined {
-  const assignment = new RegExp(`^\\s*${key}\\s*=\\s*(?:"(.*)"|([^#;\\r\\n]*))`, "gim");
-  const last = files
-    .flatMap((file) => `${bytesOf(file)}`.split(/^\s*\[/m))
-    .filter((text) => text.toLowerCase().startsWith(`${section}]`))
-    .flatMap((text) => [...text.matchAll(assignment)])
-    .at(-1);
-  return (last?.[1] ?? last?.[2])?.trim();
-}
+/** The settings of these files, of which the last wins. */
+const configIn = (...files: string[]) => new Map(files.flatMap((file) => parseGitConfig(`${bytesOf(file)}`)));
 
 /** The paths in git's index, in versions 2 to 4 of its format (`git help gitformat-index`). */
 function* pathsInIndex(index: Buffer, hashBytes: number): Generator<string> {
@@ -74,10 +67,12 @@ export function gitRepositoryAt(top: string, env = process.env): GitRepository {
   const shared = resolve(own, `${bytesOf(join(own, "commondir"))}`.trim());
   const home = env.HOME ?? homedir();
   const userFolder = join(env.XDG_CONFIG_HOME || join(home, ".config"), "git");
-  const configs = [join(userFolder, "config"), join(home, ".gitconfig"), join(shared, "config")];
-  const excludes = configValue(configs, "core", "excludesFile")?.replace(/^~(?=\/)/, () => home);
+  const local = configIn(join(shared, "config"));
+  const ofWorktree = isTrue(local.get("extensions.worktreeconfig")) ? configIn(join(own, "config.worktree")) : [];
+  const config = new Map([...configIn(join(userFolder, "config"), join(home, ".gitconfig")), ...local, ...ofWorktree]);
+  const excludes = config.get("core.excludesfile")?.replace(/^~(?=\/)/, () => home);
   const exists = existsSync(own);
-  const ignoresCase = configValue(configs, "core", "ignoreCase") === "true";
+  const ignoresCase = isTrue(config.get("core.ignorecase"));
   let tracked: Set<string> | undefined;
   return {
     // A worktree whose repository has been moved still says what it was.
@@ -87,7 +82,7 @@ export function gitRepositoryAt(top: string, env = process.env): GitRepository {
     version: [top, own, ignoresCase, versionOf(join(own, "index"))].join(),
     tracks(path) {
       if (!tracked) {
-        const hashBytes = configValue(configs, "extensions", "objectFormat") === "sha256" ? 32 : 20;
+        const hashBytes = local.get("extensions.objectformat") === "sha256" ? 32 : 20;
         tracked = withTheirFolders(pathsInIndex(bytesOf(join(own, "index")), hashBytes));
       }
       // A submodule is tracked as one entry, with no slash.

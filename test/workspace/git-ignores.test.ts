@@ -114,6 +114,50 @@ test("a .gitignore that is a link does not count, as in git, while a linked info
   expect([await found(), byGit()]).toEqual(Array(2).fill(["a.py", "web/a.py"]));
 });
 
+describe("git's settings are read as git reads them", () => {
+  const configure = (text: string) => fs.appendFileSync(at("app/.git/config"), text);
+  beforeEach(() => {
+    git("config", "core.ignorecase", "false");
+    write({ ".git/info/exclude": "A.PY\n", ...empty("a.py", "b.py") });
+  });
+
+  test.each([
+    ...["true", "yes", "On", "TRUE", "1", "-2", "1k", "0x10", '"yes"', "yes ; why", 'y"e"s', "ye\\\ns"].map(
+      (value) => [`[core]\n\tignorecase = ${value}\n`, ["b.py"]] as const,
+    ),
+    ...["false", "no", "OFF", "0", "00", "0k", "", '""'].map(
+      (value) => [`[core]\n\tignorecase = true\n\tignorecase = ${value}\n`, ["a.py", "b.py"]] as const,
+    ),
+    ["[core]\n\tignorecase\n", ["b.py"]],
+    ["[Core] IgnoreCase=on\r\n", ["b.py"]],
+    ['[core "other"]\n\tignorecase = true\n', ["a.py", "b.py"]],
+    ["[core]\n\t# ignorecase = true\n[alias]\n\tx = a \\\n[core] ignorecase\n", ["a.py", "b.py"]],
+  ])("%j leaves %j", async (text, wanted) => {
+    configure(text);
+    expect([await found(), byGit()]).toEqual([wanted, wanted]);
+  });
+
+  test("a change applies at the next scan", async () => {
+    const workspace = await synced(new Workspace(layout()));
+    configure("[core]\n\tignorecase = true\n");
+    expect(changesIn(await scan(workspace))).toEqual(["removed a.py"]);
+  });
+
+  test("config.worktree counts for its own checkout, while the repository has it turned on", async () => {
+    git("commit", "--allow-empty", "-m", "first");
+    git("worktree", "add", at("second"));
+    writeFiles(at(), { ...empty("second/a.py", "second/b.py"), 'my "list" #1': "b.py\n" });
+    git("config", "extensions.worktreeConfig", "yes");
+    git("config", "--worktree", "core.ignorecase", "true");
+    gitIn(at("second"), "config", "--worktree", "core.excludesFile", at('my "list" #1'));
+    const both = async (root: string) => [await found(at(root)), byGit(at(root))];
+    expect([await both("app"), await both("second")]).toEqual([Array(2).fill(["b.py"]), Array(2).fill(["a.py"])]);
+
+    git("config", "extensions.worktreeConfig", "no");
+    expect([...(await both("app")), ...(await both("second"))]).toEqual(Array(4).fill(["a.py", "b.py"]));
+  });
+});
+
 test.each([
   ["!web/local.ts", ["web/local.ts"]],
   ["!local.*", ["web/local.ts"]],
