@@ -21,7 +21,7 @@ jobs:
         with:
           python-version: "3.12"
       # For actionlint, which comes from conda-forge.
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
       - run: .ci/run
 
   # The other end-to-end tests need Linux's /proc and util-linux.
