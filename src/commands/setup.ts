@@ -2,7 +2,7 @@
 import type { Status } from "../../machines/status.ts";
 import { editJsonFile, saveSetting } from "../config/save.ts";
 import type { Key, Value } from "../config/table.ts";
-import { type Caller, CGC_PACKAGE, explain } from "../hud/explain.ts";
+import { type Caller, CGC_PACKAGE, explain, pipxCommands } from "../hud/explain.ts";
 import { plain } from "../hud/text.ts";
 import { projectRoot } from "../workspace/project-root.ts";
 import { agentToolsOf, type Configuration } from "./configuration.ts";
@@ -78,8 +78,8 @@ export function planSetup(
 
   const installer = missing ? findInstaller(env) : undefined;
   if (missing && !installer) {
-    const command = `uv tool install ${CGC_PACKAGE}, or pipx install ${CGC_PACKAGE}`;
-    return `cgc is not installed, and setup needs uv or pipx to install it. Get one of them and run ${caller} setup again, or run ${command}.`;
+    const installers = "uv (https://docs.astral.sh/uv/) or pipx (https://pipx.pypa.io/)";
+    return `cgc is not installed, and setup needs ${installers} to install it. Get one of them and run ${caller} setup again, or run ${pipxCommands()}.`;
   }
   const root = missing ? projectRoot(cwd, env) : (status.root ?? cwd);
   // A graph that only a rebuild can refresh is left to that command, which asks a question of its own.

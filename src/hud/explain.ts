@@ -12,6 +12,12 @@ export type Caller = "/cgc" | "pi-cgc";
 export const CGC_PACKAGE = `codegraphcontext==${shared.testedCgc}`;
 export const GRAMMARS_PACKAGE = "tree-sitter-language-pack==0.13.0";
 
+/** What installs both by hand. */
+export function pipxCommands(...flags: string[]): string {
+  const install = ["pipx install", ...flags, CGC_PACKAGE].join(" ");
+  return `${install} && pipx runpip codegraphcontext install ${GRAMMARS_PACKAGE}`;
+}
+
 interface Advice {
   cause: string;
   /** Blank when there is nothing to do. */
@@ -30,7 +36,7 @@ function unavailableAdvice(cgc: Caller): Record<UnavailableReason, [cause: strin
     ],
     "unsupported-version": [
       "This version of cgc is not supported",
-      `Install a supported one (pipx install --force ${CGC_PACKAGE}), ${again}`,
+      `Install a supported one (${pipxCommands("--force")}), ${again}`,
     ],
     grammars: [
       "cgc cannot load the grammars that it parses code with",

@@ -90,7 +90,12 @@ test("where the settings name a cgc that is not there, setup says so and install
 });
 
 test.each([
-  ["neither uv nor pipx, it prints the command", undefined, "pipx install codegraphcontext==0.6.13"],
+  [
+    "neither uv nor pipx, it prints the commands",
+    undefined,
+    "pipx install codegraphcontext==0.6.13 && pipx runpip codegraphcontext install tree-sitter-language-pack==0.13.0",
+  ],
+  ["neither uv nor pipx, it says where to get them", undefined, "uv (https://docs.astral.sh/uv/) or pipx (https://"],
   ["an installer that fails, it gives the cause", "#!/bin/sh\necho no route to the index >&2; exit 2", "no route"],
 ])("with %s, and saves nothing", async (_, uv, text) => {
   const root = withoutCgc(uv);

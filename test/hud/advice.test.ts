@@ -100,6 +100,11 @@ test.each([
   expect(advise(statusWith({ state: "unindexed", reason: "never-built", lastAction })).cause).toMatch(cause);
 });
 
+test("the advice for an unsupported cgc pins the grammars too", () => {
+  const { next } = advise(statusWith({ state: "unavailable", reason: "unsupported-version" }));
+  expect(next).toMatch(/pipx install --force codegraphcontext==\S+ && .*tree-sitter-language-pack==0\.13\.0/);
+});
+
 describe("doctor", () => {
   const healthy = {
     version: "0.6.13",
