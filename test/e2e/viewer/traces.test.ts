@@ -1,4 +1,4 @@
-// Loading traces: one from real Pi, one from the first release, a long one and bad ones.
+// Loading traces: one from real Pi, one from each release, a long one and bad ones.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "@jest/globals";
@@ -53,6 +53,14 @@ describe.each(BROWSERS)("in %s", (name) => {
     await load("other.json", { ...released, chart: "other", steps: [step] });
     expect([await text("#active"), await text("#taken")]).toEqual(["flying", "x: UP wings ✓"]);
     expect(await viewer.inView("#other-chart")).toBe(true);
+  });
+
+  test("the trace of release 3ec067d opens", async () => {
+    await viewer.open();
+    await load("released.json", JSON.parse(readFileSync(join(repository, "test/release/3ec067d/trace.json"), "utf8")));
+    expect(await viewer.texts("#steps li")).toHaveLength(12);
+    await click('#steps button[value="8"]');
+    expect([await text("#event"), await text("#chip")]).toEqual(["sync done", "cgc ● ready · synced 1 file"]);
   });
 
   test.each([LAPTOP, PHONE])(

@@ -1,0 +1,5 @@
+from lib import greet
+
+
+def main():
+    return greet('you')

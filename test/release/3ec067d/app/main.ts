@@ -1,0 +1,5 @@
+import { Store } from "./store";
+
+export function start() {
+  new Store().open();
+}
