@@ -12,6 +12,12 @@ export type Caller = "/cgc" | "pi-cgc";
 export const CGC_PACKAGE = `codegraphcontext==${shared.testedCgc}`;
 export const GRAMMARS_PACKAGE = "tree-sitter-language-pack==0.13.0";
 
+/** What installs both by hand. */
+export function pipxCommands(...flags: string[]): string {
+  const install = ["pipx install", ...flags, CGC_PACKAGE].join(" ");
+  return `${install} && pipx runpip codegraphcontext install ${GRAMMARS_PACKAGE}`;
+}
+
 interface Advice {
   cause: string;
   /** Blank when there is nothing to do. */
@@ -30,7 +36,7 @@ function unavailableAdvice(cgc: Caller): Record<UnavailableReason, [cause: strin
     ],
     "unsupported-version": [
       "This version of cgc is not supported",
-      `Install a supported one (pipx install --force ${CGC_PACKAGE}), ${again}`,
+      `Install a supported one (${pipxCommands("--force")}), ${again}`,
     ],
     grammars: [
       "cgc cannot load the grammars that it parses code with",
@@ -50,6 +56,10 @@ function unavailableAdvice(cgc: Caller): Record<UnavailableReason, [cause: strin
       cgc === "/cgc" ? "Start Pi in a project's folder." : "Run it in a project's folder, or name one with -C.",
     ],
     "ignore-file": ["cgc cannot use an ignore file", `Correct it and save it as UTF-8, ${again}`],
+    "outside-link": [
+      "cgc's command line has to build this graph, and cannot skip a link",
+      `Remove the link, list it in .cgcignore unless it is a build or ignore file, or turn on index.followLinks, ${afresh}`,
+    ],
     "too-large": [
       "The project is too large",
       `List generated and vendored folders in .cgcignore, start in a smaller project, or raise index.maxSourceFiles, ${again}`,
@@ -137,7 +147,8 @@ function adviseOnNoGraph({ reason, lastAction, activity, agentTools }: HostStatu
   const cause =
     reason === "vanished" ? "This project's graph is no longer in the database." : "This project has no graph yet.";
   if (activity) return { cause, next: "" };
-  if (lastAction?.failure) {
+  // A sync or a removal that has failed is not why there is no graph.
+  if (lastAction?.failure && (lastAction.action === "index" || lastAction.action === "rebuild")) {
     const failure = adviseOnFailure(lastAction.failure, cgc);
     return { cause: `Indexing failed. ${failure.cause}`, next: `Run ${cgc} index to try again.` };
   }

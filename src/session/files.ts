@@ -23,12 +23,13 @@ export class Files {
   }
 
   /** Keeps the workspace, and so the hashes that it has worked out, unless the layout has changed. */
-  moveTo({ root, baselineFile, rules }: Layout): Workspace {
+  moveTo({ root, baselineFile, rules, otherRoots }: Layout): Workspace {
     const layout = { root, baselineFile, rules };
     const last = this.#workspace;
-    if (last && !last.outdated && JSON.stringify(last.layout) === JSON.stringify(layout)) return last;
+    const isSame = last && !last.outdated && JSON.stringify(last.layout) === JSON.stringify(layout);
     if (last?.layout.root !== root) this.#watcher?.reset();
-    this.#workspace = new Workspace(layout, this.#watcher, this.#mostFiles);
+    this.#workspace = isSame ? last : new Workspace(layout, this.#watcher, this.#mostFiles);
+    if (otherRoots) this.#workspace.setOtherRoots(otherRoots);
     return this.#workspace;
   }
 
@@ -40,8 +41,8 @@ export class Files {
       onSingleFile: (file) => {
         if (this.#awaitingGraph) onHint({ type: "GRAPH_CHANGED" });
         else if (file !== this.#workspace?.layout.baselineFile) onHint({ type: "EDIT", path: file });
-        // Another window has synced, or is rebuilding.
-        else if (this.#ownRuns === 0) onHint({ type: "LOOK" });
+        // Another window has synced or is rebuilding. If the baseline is gone, the graph may be going too.
+        else if (this.#ownRuns === 0) onHint({ type: statOf(file) ? "LOOK" : "GRAPH_CHANGED" });
       },
       onDoubt: () => onHint({ type: "LOOK" }),
     });

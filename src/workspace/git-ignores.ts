@@ -5,6 +5,7 @@ import { join } from "node:path";
 import ignore from "ignore";
 import { bytesOf, type GitRepository, gitRepositoryAt } from "./git-repository.ts";
 import { refuseIfTooLarge } from "./ignore-files.ts";
+import { isLink } from "./links.ts";
 import { prefilter } from "./patterns.ts";
 import { foldersUpToGit, relativeTo } from "./root.ts";
 
@@ -38,6 +39,12 @@ function rulesIn(file: string, folder: string): string {
   return rewritten.join("");
 }
 
+/** git does not follow a link at a `.gitignore`, though it does at `info/exclude` and the user's global file. */
+function gitignoreRules(folder: string, fromTop: string): string {
+  const file = join(folder, ".gitignore");
+  return isLink(file) ? "" : rulesIn(file, fromTop);
+}
+
 function matcherOf(rules: string, { ignoresCase }: GitRepository): Matcher {
   const library = ignore({ ignoreCase: ignoresCase, allowRelativePaths: true }).add(rules);
   const excluding = rules.split("\n").filter((line) => line !== "" && !line.startsWith("!"));
@@ -49,7 +56,7 @@ function matcherOf(rules: string, { ignoresCase }: GitRepository): Matcher {
 export class GitIgnores {
   readonly #root: string;
   readonly #scopes = new Map<string, Scope>();
-  /** By their rules. A matcher remembers its answers, which makes the next walk cheap. */
+  /** By their rules, and whether letter case counts. A matcher remembers its answers, which makes the next walk cheap. */
   readonly #matchers = new Map<string, Matcher>();
   readonly #earlierMatchers: Map<string, Matcher> | undefined;
   /** The ignore files outside the folders of a walk, for a watcher. */
@@ -64,9 +71,9 @@ export class GitIgnores {
   #extended(scope: Scope, more: string): Scope {
     if (more === "") return scope;
     const rules = scope.rules + more;
-    const matcher =
-      this.#matchers.get(rules) ?? this.#earlierMatchers?.get(rules) ?? matcherOf(rules, scope.repository);
-    this.#matchers.set(rules, matcher);
+    const key = `${scope.repository.ignoresCase}\n${rules}`;
+    const matcher = this.#matchers.get(key) ?? this.#earlierMatchers?.get(key) ?? matcherOf(rules, scope.repository);
+    this.#matchers.set(key, matcher);
     return { ...scope, rules, matcher };
   }
 
@@ -79,7 +86,7 @@ export class GitIgnores {
   #rootScope(): Scope {
     const [top = this.#root, ...below] = foldersUpToGit(this.#root).reverse();
     const fromTop = (folder: string) => (folder === top ? "" : `${relativeTo(top, folder)}/`);
-    const rulesOf = (folder: string) => rulesIn(join(folder, ".gitignore"), fromTop(folder));
+    const rulesOf = (folder: string) => gitignoreRules(folder, fromTop(folder));
     const root = fromTop(this.#root);
     const above = this.#topScope(gitRepositoryAt(top), (path) => root + path);
     const all = this.#extended(above, [top, ...below].map(rulesOf).join(""));
@@ -101,7 +108,7 @@ export class GitIgnores {
         : this.#topScope(repository, (path) => path.slice(folder.length));
     }
     if (!scope.inWorktree && has(".gitignore")) {
-      scope = this.#extended(scope, rulesIn(join(this.#root, folder, ".gitignore"), scope.fromTop(folder)));
+      scope = this.#extended(scope, gitignoreRules(join(this.#root, folder), scope.fromTop(folder)));
     }
     this.#scopes.set(folder, scope);
     return scope;

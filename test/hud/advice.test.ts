@@ -90,6 +90,21 @@ test.each([
   });
 });
 
+test.each([
+  ["index", /^Indexing failed/],
+  ["rebuild", /^Indexing failed/],
+  ["sync", /^This project has no graph/],
+  ["remove", /^This project has no graph/],
+])("with no graph after a failed %s, the cause is %s", (action, cause) => {
+  const lastAction = { action, outcome: "failed", failure: { reason: "crashed", detail: "" } };
+  expect(advise(statusWith({ state: "unindexed", reason: "never-built", lastAction })).cause).toMatch(cause);
+});
+
+test("the advice for an unsupported cgc pins the grammars too", () => {
+  const { next } = advise(statusWith({ state: "unavailable", reason: "unsupported-version" }));
+  expect(next).toMatch(/pipx install --force codegraphcontext==\S+ && .*tree-sitter-language-pack==0\.13\.0/);
+});
+
 describe("doctor", () => {
   const healthy = {
     version: "0.6.13",
@@ -98,6 +113,7 @@ describe("doctor", () => {
     database: "/db",
     symbols: 9,
     watching: true,
+    skippedLinkCount: 0,
   };
   const values = { "cgc.executable": "cgc", "cgc.bridge": "auto", "mcp.serve": true };
   const checks = (status = {}, settings = {}, userServer = undefined) =>
@@ -114,8 +130,8 @@ describe("doctor", () => {
       verdict === "warn" || verdict === "fail" ? `${name} ${verdict}` : [],
     );
 
-  test("a healthy set-up passes all twelve checks", () => {
-    expect(checks().map(({ verdict }) => verdict)).toEqual(Array(12).fill("ok"));
+  test("a healthy set-up passes all thirteen checks", () => {
+    expect(checks().map(({ verdict }) => verdict)).toEqual(Array(13).fill("ok"));
   });
 
   test.each(TROUBLES)("$state, $reason is one check's fault, with evidence and fix", (finding) => {
@@ -165,7 +181,7 @@ describe("doctor", () => {
     const found = checks({ database, ...FINDINGS.busy });
     const lines = doctorReport(found, undefined, 78).split("\n");
     expect(lines.filter((line) => line.length > 78)).toEqual([expect.stringContaining(database)]);
-    expect(lines.filter((line) => /^\S/.test(line))).toHaveLength(12);
+    expect(lines.filter((line) => /^\S/.test(line))).toHaveLength(13);
     expect(lines.join(" ").split(/ +/)).toEqual(doctorReport(found).split(/\s+/));
   });
 

@@ -28,15 +28,15 @@ class Operations:
         self._serving: Serving | None = None
         self._project: Project | None = None
 
-    def _project_at(self, root: Path) -> Project:
-        known = self._project
-        if known is None or known.root != root or known.settings_digest != settings_digest_of(self.location):
+    def _project_at(self, root: Path, request: AnyRequest) -> Project:
+        known, wanted = self._project, (root, settings_digest_of(self.location), request.follow_links)
+        if known is None or (known.root, known.settings_digest, known.follow_links) != wanted:
             self.close_project()
-            known = self._project = Project(root, self.location, self.cache)
+            known = self._project = Project(root, self.location, self.cache, follow_links=request.follow_links)
         return known
 
     def _project_of(self, request: AnyRequest) -> Project:
-        return self._project_at(Path(request.root) if request.root else self._remembered_root())
+        return self._project_at(Path(request.root) if request.root else self._remembered_root(), request)
 
     def close_project(self) -> None:
         if self._project:
@@ -71,7 +71,8 @@ class Operations:
         database = self.access.open_for_reading(task)
         indexed = repositories(database) if database else {}
         root = next((folder for folder in self._candidates() if folder.as_posix() in indexed), None)
-        project = self._project_at(root or self._remembered_root())
+        project = self._project_at(root or self._remembered_root(), request)
+        project.other_roots = sorted(indexed.keys() - {project.root.as_posix()})
         self.access.refuse_if_written_by_another(project.root)
         graph = project.probe(request, database, self.access, task) if database and root else project.absence()
         return {"project": project.describe(), "graph": graph, "serverTrouble": trouble or self._server_trouble()}
@@ -111,21 +112,17 @@ class Operations:
                 self.access.close()
                 return request.reply({})
             case protocol.Audit():
-                project = self._project_of(request)
-                with self.access.run_on(project.file.parent):
-                    project.audit(request, self.access, task)
+                self._project_of(request).audit(request, self.access, task)
                 return request.reply({})
             case protocol.Sync():
                 project = self._project_of(request)
                 trouble = self._server_trouble()  # Before a redis of ours hides that the server's own has gone.
-                with self.access.run_on(project.file.parent):
-                    return request.reply(
-                        {"written": project.sync(request, self.access, task), "serverTrouble": trouble}
-                    )
+                return request.reply({"written": project.sync(request, self.access, task), "serverTrouble": trouble})
             case protocol.Repair():
                 return request.reply({"moves": self._repair(request.scope, task)})
             case protocol.ListProjects():
-                return request.reply({"projects": list_projects(self.access, self.cache, task)})
+                projects = list_projects(self.access, self.cache, task, follow_links=request.follow_links)
+                return request.reply({"projects": projects})
             case protocol.Remove():
                 self.close_project()
                 remove_project(Path(request.target), self.access, self.cache, task)
@@ -146,6 +143,8 @@ class Operations:
         """Adds what only the location can tell."""
         if self.location.embedded and is_lost_connection(error):
             return {"reason": "outdated", "detail": "the process that ran FalkorDB has ended"}
+        if isinstance(error, FileNotFoundError) and Path(str(error.filename)).is_relative_to(self.cache):
+            return {"reason": "outdated", "detail": "the cache was deleted meanwhile"}
         reason = "disk-full" if failure.reason == "not-understood" and self._disk_is_full() else failure.reason
         refused: Refused = {"reason": reason, "detail": self.location.without_secrets(failure.detail)[:1000]}
         if failure.holder:
