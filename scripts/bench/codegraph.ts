@@ -1,10 +1,12 @@
 // The indexer that we are compared with.
 import { existsSync, mkdirSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
 import { run } from "../../test/support/run.ts";
 import type { Sandbox } from "../../test/support/sandbox.ts";
 import { cacheFolder } from "../tools.mjs";
 import { succeeding } from "./corpus.ts";
+import { withCopy } from "./product.ts";
 
 const CODEGRAPH = "@colbymchenry/codegraph@1.6.1";
 const folder = join(cacheFolder, "codegraph");
@@ -18,5 +20,37 @@ export async function codegraphIn(sandbox: Sandbox, root: string) {
     mkdirSync(folder, { recursive: true });
     await succeeding(run("npm", ["install", "--prefix", folder, CODEGRAPH], { cwd: folder, env: process.env }));
   }
-  return (command: "init" | "sync") => succeeding(sandbox.exec(program, [command], root, { DO_NOT_TRACK: "1" }));
+  return (...args: string[]) => succeeding(sandbox.exec(program, args, root, { DO_NOT_TRACK: "1" }));
 }
+
+interface Node {
+  id: string;
+  name: string;
+  filePath: string;
+  startLine: number;
+  endLine: number;
+}
+
+interface CodeGraph {
+  getNodesInFile(file: string): Node[];
+  getCallers(id: string): { node: Node; edge: { kind: string } }[];
+  close(): void;
+}
+
+interface Indexed {
+  /** Runs `codegraph`, and returns what it prints. */
+  ask(...args: string[]): Promise<string>;
+  /** The index, through codegraph's library. */
+  open(): Promise<CodeGraph>;
+}
+
+/** Indexes a copy of the project, since codegraph writes into it. */
+export const withCodegraph = <Result>(root: string, use: (indexed: Indexed) => Promise<Result>) =>
+  withCopy(root, async (sandbox, copy) => {
+    const codegraph = await codegraphIn(sandbox, copy);
+    await codegraph("init");
+    return use({
+      ask: async (...args) => (await codegraph(...args)).stdout,
+      open: () => createRequire(join(folder, "/"))("@colbymchenry/codegraph").CodeGraph.open(copy),
+    });
+  });

@@ -31,3 +31,16 @@ export function spread(samples: number[]): string {
 }
 
 export const ratio = (samples: number[], against: number[]) => (median(samples) / median(against)).toFixed(2);
+
+export const percent = (part: number, whole: number) => (whole ? `${((100 * part) / whole).toFixed(1)}%` : "none");
+
+export const total = <Item>(items: Item[], count: (item: Item) => number) =>
+  items.reduce((sum, item) => sum + count(item), 0);
+
+/** Times each work on each input. They take turns, so that a busy moment costs all the same. */
+export async function inTurns<Input>(inputs: Input[], ...works: ((input: Input) => unknown)[]): Promise<number[][]> {
+  const samples: number[][] = works.map(() => []);
+  for (const input of inputs)
+    for (const [at, work] of works.entries()) samples[at].push(await timed(() => work(input)));
+  return samples;
+}

@@ -4,7 +4,7 @@ import { join, relative } from "node:path";
 import { run } from "../../test/support/run.ts";
 import { venv } from "../../test/support/sandbox.ts";
 import { cacheFolder } from "../tools.mjs";
-import { fetched } from "./answers/packages.ts";
+import { fetched } from "./answers/fetch.ts";
 import { succeeding } from "./corpus.ts";
 
 export interface Place {

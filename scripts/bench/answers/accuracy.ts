@@ -1,47 +1,67 @@
-// Scores `callers` against the compilers, beside codegraph, cgc and a search for the name.
-import { createHash } from "node:crypto";
-import { openAnswers } from "../../../src/answers/answers.ts";
-import type { Answer } from "../../../src/answers/question.ts";
-import { renderAnswer } from "../../../src/answers/render.ts";
-import { createSandbox } from "../../../test/support/sandbox.ts";
-import type { Row as Line } from "../measure.ts";
-import { fetched, PACKAGES, type Package } from "./packages.ts";
+// Part `answers`: scores `callers` against the compilers, beside codegraph, cgc and a search for the name.
+// It asks about up to 500 definitions in each package. The truth is what pyright, tsc, go/types, javac or rustc binds
+// each name to, and a row is one calling file of one definition. A JSX tag is a call. One that renders a component
+// through wrappers must be found too, but need not be sure. The first fifth of the definitions also go through the
+// checks of completeness.ts.
+import { ALONE, logMiss, most } from "../flags.ts";
+import { scoreEach } from "../groups.ts";
+import { keptFor } from "../kept.ts";
+import { type Row as Line, percent, total } from "../measure.ts";
+import { type Answer, lacking, type Server, served } from "../product.ts";
+import { sample } from "../sample.ts";
+import { type Answered, inConflict, type Tally, tallyHits } from "./completeness.ts";
+import { fetched } from "./fetch.ts";
+import { PACKAGES, type Package } from "./packages.ts";
 import { cgcCallers, codegraphCallers, grep } from "./rivals.ts";
 import { type Case, casesOf, type Score, scoreOf, sum } from "./score.ts";
-import { kept, keyOf, truthOf } from "./truth.ts";
+import { keyOf, truthOf } from "./truth.ts";
 
-const MOST_QUESTIONS = 500;
-/** For tuning: `--alone` leaves out codegraph and cgc, `--only=flask,go` picks packages, `--misses` lists ours. */
-const ALONE = process.argv.includes("--alone");
-const SHOWS_MISSES = process.argv.includes("--misses");
-const ONLY = process.argv.find((word) => word.startsWith("--only="))?.split(/[=,]/);
+const QUESTIONS = most(500);
+const CHECKED_FOR_COMPLETENESS = Math.ceil(QUESTIONS / 5);
 
 interface Result {
   questions: number;
-  scores: Record<string, Score>;
+  ours: Score;
+  rivals: Record<string, Score>;
   bytes: { ours: number; grep: number };
+  hits?: Tally;
+  inConflict: { callers: Tally; hits?: Tally };
 }
 
-function sample(cases: Case[]): Case[] {
-  const ranked = cases.map((each) => ({ each, rank: createHash("sha1").update(keyOf(each.target)).digest("hex") }));
-  ranked.sort((a, b) => a.rank.localeCompare(b.rank));
-  return ranked.slice(0, MOST_QUESTIONS).map(({ each }) => each);
-}
-
-function showMisses({ target, callers, isWrong }: Case, { uses }: Answer): void {
+function logMisses(each: Package, { target, callers, wrapped, isWrong }: Case, { known, uses }: Answer): void {
   const byFile = Map.groupBy(uses, ({ file }) => file);
   for (const file of new Set([...callers, ...byFile.keys()])) {
     const rows = byFile.get(file) ?? [];
-    const sure = rows.find(({ certainty }) => certainty === "sure");
-    const { line = "", certainty = "", reason = "" } = sure ?? rows[0] ?? {};
-    const verdict = isWrong(file) ? "wrong" : !callers.has(file) || sure ? "" : line ? "only" : "missed";
-    if (verdict) console.error(`${verdict} ${certainty}\t${keyOf(target)}\t${file}:${line}\t${reason}`);
+    const row = rows.find(({ certainty }) => certainty === "sure") ?? rows[0];
+    const log = (verdict: string, reason = "") =>
+      logMiss(each, verdict, keyOf(target), `${file}:${row?.line ?? ""}`, reason);
+    if (!row) log("missed", !known ? "not a definition" : wrapped.has(file) ? "through a wrapper" : "");
+    else if (isWrong(file)) log(`wrong ${row.certainty}`, row.reason);
+    else if (callers.has(file) && !wrapped.has(file) && row.certainty !== "sure") log("only possible", row.reason);
   }
 }
 
-async function measure(each: Package): Promise<Result> {
+async function askOurs(each: Package, server: Server, cases: Case[]) {
+  const scores: Score[] = [];
+  const answered: Answered[] = [];
+  const bytesByName = new Map<string, number>();
+  for (const one of cases) {
+    const { name: symbol, file, line } = one.target;
+    const answer = await server.askForAll("callers", { symbol, file, line });
+    const rows = answer.uses.map((use) => ({ file: use.file, isSure: use.certainty === "sure" }));
+    scores.push(scoreOf(one, rows));
+    logMisses(each, one, answer);
+    answered.push({ target: one.target, uses: answer.uses.filter((use) => one.callers.has(use.file)) });
+    if (!bytesByName.has(symbol))
+      bytesByName.set(symbol, Buffer.byteLength((await server.askForAll("callers", { symbol })).text));
+  }
+  const checked = answered.slice(0, CHECKED_FOR_COMPLETENESS);
+  const hits = await tallyHits(each, server, fetched(each), checked, "unaccounted");
+  return { score: sum(scores), bytes: total(cases, ({ target }) => bytesByName.get(target.name)), checked, hits };
+}
+
+async function askRivals(each: Package, cases: Case[]) {
   const root = fetched(each);
-  const cases = sample(casesOf(await truthOf(each)));
   const targets = cases.map(({ target }) => target);
   const scored = (files: string[][]) =>
     sum(
@@ -52,65 +72,56 @@ async function measure(each: Package): Promise<Result> {
         ),
       ),
     );
-
-  const sandbox = createSandbox();
-  const answers = openAnswers({ root, env: sandbox.env });
-  const ours = [];
-  const searched = [];
-  const bytes = { ours: 0, grep: 0 };
-  for (const one of cases) {
-    const { name, file, line } = one.target;
-    const answer = await answers.ask({ question: "callers", symbol: name, file, line, limit: 1e6 });
-    ours.push(
-      scoreOf(
-        one,
-        answer.uses.map((use) => ({ file: use.file, isSure: use.certainty === "sure" })),
-      ),
-    );
-    if (SHOWS_MISSES && !each.heldOut) showMisses(one, answer);
-
-    const hits = grep(root, name);
-    // A reader sees at once that a hit is a comment, an import or a definition, so those count for nothing.
-    searched.push([...new Set(hits.match(/^[^:\n]+/gm))].filter(one.isNamedIn));
-    const byName = await answers.ask({ question: "callers", symbol: name, limit: 1e6 });
-    bytes.ours += Buffer.byteLength(renderAnswer(byName, "shell"));
-    bytes.grep += Buffer.byteLength(hits);
-  }
-  await answers.close();
-  await sandbox.dispose();
-
-  const scores: Result["scores"] = { ours: sum(ours), "name search": scored(searched) };
-  const asked = createHash("sha1").update(JSON.stringify(targets)).digest("hex").slice(0, 8);
-  for (const [tool, ask] of Object.entries(ALONE ? {} : { codegraph: codegraphCallers, cgc: cgcCallers }))
-    scores[tool] = scored(await kept(`${each.name}.${tool}.${asked}`, () => ask(root, targets)));
-  return { questions: cases.length, scores, bytes };
-}
-
-function described(results: Result[]): string {
-  const total = (count: (result: Result) => number) => results.reduce((all, each) => all + count(each), 0);
-  const percent = (part: number, whole: number) => `${((100 * part) / whole).toFixed(1)}%`;
-  const tools = Object.keys(results[0].scores).map((tool) => {
-    const { truths, found, foundSure, wrong, sureRows, sureWrong } = sum(results.map(({ scores }) => scores[tool]));
-    const sure = `, ${percent(foundSure, truths)} as sure, ${sureWrong} of ${sureRows} sure rows wrong`;
-    return `${tool}: ${percent(found, truths)} found${tool === "ours" ? sure : ""}, ${wrong} wrong`;
-  });
-  const size = percent(
-    total(({ bytes }) => bytes.ours),
-    total(({ bytes }) => bytes.grep),
+  const searches = await keptFor(`answers/${each.name}.grep`, targets, () =>
+    targets
+      .map(({ name }) => grep(root, name))
+      .map((hits) => ({ files: [...new Set(hits.match(/^[^:\n]+/gm))], bytes: Buffer.byteLength(hits) })),
   );
-  const counts = `${total(({ questions }) => questions)} questions, ${total(({ scores }) => scores.ours.truths)} callers`;
-  return [counts, ...tools, `text ${size} of git grep's`].join("; ");
+  // A reader sees at once that a hit is a comment, an import or a definition, so those count for nothing.
+  const scores = { "name search": scored(searches.map(({ files }, at) => files.filter(cases[at].isNamedIn))) };
+  for (const [tool, ask] of Object.entries(ALONE ? {} : { codegraph: codegraphCallers, cgc: cgcCallers }))
+    scores[tool] = scored(await keptFor(`answers/${each.name}.${tool}`, targets, () => ask(root, targets)));
+  return { scores, bytes: total(searches, ({ bytes }) => bytes) };
 }
 
-export async function benchAccuracy(report: (line: Line) => void): Promise<void> {
-  const groups = new Map<string, Result[]>();
-  for (const each of PACKAGES) {
-    const group = each.heldOut ? "held-out" : "tuned";
-    if (ONLY && ![each.name, group, !each.heldOut && each.language].some((word) => ONLY.includes(word))) continue;
-    const result = await measure(each);
-    report({ measure: `callers in ${each.spec}`, result: described([result]) });
-    groups.set(group, [...(groups.get(group) ?? []), result]);
-  }
-  for (const [group, results] of groups)
-    report({ measure: `callers in all ${group} packages`, result: described(results) });
+async function measure(each: Package): Promise<Result> {
+  const cases = sample(casesOf(await truthOf(each)), QUESTIONS, ({ target }) => keyOf(target));
+  const rivals = await askRivals(each, cases);
+  const ours = await served(fetched(each), (server) => askOurs(each, server, cases));
+  return {
+    questions: cases.length,
+    ours: ours.score,
+    rivals: rivals.scores,
+    bytes: { ours: ours.bytes, grep: rivals.bytes },
+    hits: ours.hits,
+    inConflict: await inConflict(each, ours.checked),
+  };
 }
+
+const outOf = (tallies: Tally[]) =>
+  `${total(tallies, ({ missing }) => missing)} of ${total(tallies, ({ all }) => all)}`;
+
+function describe(results: Result[]): string {
+  const ours = sum(results.map((result) => result.ours));
+  const rival = (tool: string) => sum(results.map(({ rivals }) => rivals[tool]));
+  const bytes = (whose: keyof Result["bytes"]) => total(results, (result) => result.bytes[whose]);
+  const accounting = results[0].hits
+    ? `${outOf(results.map(({ hits }) => hits))} hits unaccounted for, and with conflicts ${outOf(results.map((each) => each.inConflict.hits))}`
+    : lacking("references");
+  return [
+    `${total(results, ({ questions }) => questions)} questions, ${ours.truths} callers`,
+    `ours: ${percent(ours.found, ours.truths)} found (${ours.truths - ours.found} missed), ${percent(ours.foundSure, ours.truths - ours.wrapped)} as sure`,
+    ...(ours.wrapped > 0 ? [`${ours.foundWrapped} of ${ours.wrapped} found through wrappers`] : []),
+    `${ours.sureWrong} of ${ours.sureRows} sure rows wrong (${percent(ours.sureWrong, ours.sureRows)})`,
+    `${ours.wrong} wrong, ${percent(ours.wrong, rival("name search").wrong)} of the search's`,
+    `text ${percent(bytes("ours"), bytes("grep"))} of git grep's`,
+    accounting,
+    `${outOf(results.map((each) => each.inConflict.callers))} calling lines lost to conflicts`,
+    ...Object.keys(results[0].rivals).map(
+      (tool) => `${tool}: ${percent(rival(tool).found, ours.truths)} found, ${rival(tool).wrong} wrong`,
+    ),
+  ].join("; ");
+}
+
+export const benchAccuracy = (report: (line: Line) => void) =>
+  scoreEach(PACKAGES, { title: "callers", measure, describe }, report);

@@ -1,10 +1,18 @@
 // An MCP server on stdio, asked one thing at a time.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { createInterface } from "node:readline";
-import { start } from "../../../test/support/run.ts";
 import type { Sandbox } from "../../../test/support/sandbox.ts";
 
 export async function connect(sandbox: Sandbox, root: string, [program, ...args]: string[], env = {}) {
-  const { child, output, ended } = start(program, args, { cwd: root, env: { ...sandbox.env, ...env } });
+  const child = spawn(program, args, { cwd: root, env: { ...sandbox.env, ...env } });
+  const ended = once(child, "close");
+  let stderr = "";
+  child.stderr.on("data", (text) => {
+    stderr += text;
+  });
+  // A server that has ended is reported by `request`.
+  child.stdin.on("error", () => undefined);
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
   let id = 0;
 
@@ -15,12 +23,13 @@ export async function connect(sandbox: Sandbox, root: string, [program, ...args]
       if (reply.error) throw new Error(line.value);
       if (reply.id === id) return reply.result;
     }
-    throw new Error(`${program} ended: ${output.stderr}`);
+    throw new Error(`${program} ended: ${stderr}`);
   }
 
   const clientInfo = { name: "bench", version: "1" };
   await request("initialize", { protocolVersion: "2025-06-18", capabilities: {}, clientInfo });
   return {
+    toolNames: async (): Promise<string[]> => (await request("tools/list", {})).tools.map(({ name }) => name),
     call: (name: string, given: object) => request("tools/call", { name, arguments: given }),
     async close() {
       child.stdin.end();

@@ -1,18 +1,21 @@
-// The published packages that answers are scored on. Each is fetched once, with its tests where they are published.
-import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
-import { join } from "node:path";
-import { cacheFolder } from "../../tools.mjs";
+// The published packages that answers are scored on.
 
-export const BENCH_CACHE = join(cacheFolder, "answers-bench");
+export type Language = "python" | "typescript" | "go" | "java" | "rust";
 
 export interface Package {
-  language: "python" | "typescript" | "go" | "java";
+  /** TypeScript stands for JavaScript too. */
+  language: Language;
   name: string;
   /** As its registry's client takes it. */
   spec: string;
   /** Its misses were never looked at while the rules were written. */
   heldOut?: true;
+  /** What sort of application it is. A library has none. */
+  application?: "React" | "CommonJS" | "Django" | "FastAPI";
+  /** The folder of an npm application that is built from its source, if that is not `dist`. */
+  built?: string;
+  /** The `paths` of a tsconfig.json that its repository has and its tarball lacks. */
+  paths?: Record<string, string[]>;
 }
 
 export const PACKAGES: Package[] = [
@@ -34,65 +37,21 @@ export const PACKAGES: Package[] = [
   { language: "java", name: "jsoup", spec: "org.jsoup:jsoup:1.18.1" },
   { language: "java", name: "commons-io", spec: "commons-io:commons-io:2.17.0" },
   { language: "java", name: "commons-text", spec: "org.apache.commons:commons-text:1.12.0", heldOut: true },
+  { language: "rust", name: "ignore", spec: "ignore@0.4.23" },
+  { language: "rust", name: "regex-syntax", spec: "regex-syntax@0.8.5" },
+  { language: "rust", name: "minijinja", spec: "minijinja@2.5.0", heldOut: true },
+  { language: "typescript", name: "volto", spec: "@plone/volto@19.3.0", application: "React", built: "types" },
+  { language: "typescript", name: "decap", spec: "decap-cms-core@3.5.0", application: "React", heldOut: true },
+  { language: "typescript", name: "pm2", spec: "pm2@5.4.3", application: "CommonJS" },
+  { language: "typescript", name: "node-red", spec: "@node-red/runtime@4.0.8", application: "CommonJS", heldOut: true },
+  { language: "python", name: "hyperkitty", spec: "hyperkitty==1.3.12", application: "Django" },
+  { language: "python", name: "helpdesk", spec: "django-helpdesk==1.2.0", application: "Django", heldOut: true },
+  { language: "python", name: "fractal", spec: "fractal-server==2.10.0", application: "FastAPI" },
+  { language: "python", name: "lnbits", spec: "lnbits==1.0.0", application: "FastAPI", heldOut: true },
 ];
 
-export function output(program: string, args: string[], cwd: string): string {
-  return execFileSync(program, args, { cwd, encoding: "utf8", maxBuffer: 2 ** 30, stdio: ["ignore", "pipe", "pipe"] });
-}
-
-/** Returns the folder of an npm package that only the benchmark needs. */
-export function npmTool(name: string, version: string): string {
-  const prefix = join(BENCH_CACHE, "tools");
-  const folder = join(prefix, "node_modules", name);
-  mkdirSync(prefix, { recursive: true });
-  if (!existsSync(folder)) output("npm", ["install", "--prefix", prefix, "--save-exact", `${name}@${version}`], prefix);
-  return folder;
-}
-
-function unpack(from: string, to: string): void {
-  const [archive = ""] = readdirSync(from).filter((name) => /\.t(?:ar\.)?gz$/.test(name));
-  output("tar", ["-xzf", join(from, archive), "--strip-components=1", "--no-same-owner"], to);
-}
-
-const FETCH: Record<Package["language"], (spec: string, scratch: string, to: string) => void> = {
-  python(spec, scratch, to) {
-    output("python", ["-m", "pip", "download", "--no-deps", "--no-binary", spec.split("==")[0], spec], scratch);
-    unpack(scratch, to);
-  },
-  typescript(spec, scratch, to) {
-    output("npm", ["pack", spec], scratch);
-    unpack(scratch, scratch);
-    // The rest is built from this folder, and its repository does not have it.
-    const source = existsSync(join(scratch, "src")) ? "src" : "lib";
-    for (const name of [source, "package.json"]) cpSync(join(scratch, name), join(to, name), { recursive: true });
-  },
-  go(spec, scratch, to) {
-    cpSync(JSON.parse(output("go", ["mod", "download", "-json", spec], scratch)).Dir, to, { recursive: true });
-    output("chmod", ["-R", "u+w", "."], to);
-  },
-  java(spec, scratch, to) {
-    const parts = spec.includes("commons") ? { main: "sources", test: "test-sources" } : { main: "sources" };
-    for (const [part, classifier] of Object.entries(parts)) {
-      const into = `-DoutputDirectory=${join(to, "src", part, "java")}`;
-      output("mvn", ["-q", "dependency:unpack", `-Dartifact=${spec}:jar:${classifier}`, into], scratch);
-    }
-  },
-};
-
-/** Returns the root of the package, which is a git repository. */
-export function fetched({ language, name, spec }: Package): string {
-  const root = join(BENCH_CACHE, "packages", name);
-  if (existsSync(root)) return root;
-  const [scratch, partial] = [`${root}.download`, `${root}.partial`];
-  for (const folder of [scratch, partial]) {
-    rmSync(folder, { recursive: true, force: true });
-    mkdirSync(folder, { recursive: true });
-  }
-  FETCH[language](spec, scratch, partial);
-  output("git", ["init", "-q"], partial);
-  output("git", ["add", "."], partial);
-  output("git", ["-c", "user.name=bench", "-c", "user.email=bench@example.com", "commit", "-qm", spec], partial);
-  rmSync(scratch, { recursive: true });
-  renameSync(partial, root);
-  return root;
+export function packageNamed(name: string): Package {
+  const found = PACKAGES.find((each) => each.name === name);
+  if (!found) throw new Error(`There is no package called ${name}.`);
+  return found;
 }

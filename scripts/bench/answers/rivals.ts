@@ -1,33 +1,20 @@
 // What other tools give as the calling files of a definition. Each is told its file, and no list is cut.
-import { spawnSync } from "node:child_process";
-import { cpSync } from "node:fs";
-import { createRequire } from "node:module";
 import { join, relative } from "node:path";
-import { createSandbox, type Sandbox, venv } from "../../../test/support/sandbox.ts";
+import { venv } from "../../../test/support/sandbox.ts";
+import { withCodegraph } from "../codegraph.ts";
 import { succeeding } from "../corpus.ts";
+import { piCgc, withCopy } from "../product.ts";
+import { outputOfAnyExit } from "../programs.ts";
 import { connect } from "./client.ts";
-import { npmTool } from "./packages.ts";
 import type { Target } from "./truth.ts";
 
-export const codegraphPackage = () => npmTool("@colbymchenry/codegraph", "1.6.1");
-
 /** The output of `git grep -nw`. */
-export const grep = (root: string, name: string) =>
-  spawnSync("git", ["grep", "-nwF", "-e", name], { cwd: root, encoding: "utf8", maxBuffer: 2 ** 30 }).stdout;
-
-/** Both tools write into the project. */
-async function inCopy(root: string, ask: (sandbox: Sandbox, copy: string) => Promise<string[][]>) {
-  const sandbox = createSandbox({ backend: "falkordb", env: { PYTHONSAFEPATH: "1", DO_NOT_TRACK: "1" } });
-  const copy = join(sandbox.folder, "project");
-  cpSync(root, copy, { recursive: true });
-  return ask(sandbox, copy).finally(sandbox.dispose);
-}
+export const grep = (root: string, name: string) => outputOfAnyExit("git", ["grep", "-nwF", "-e", name], root).stdout;
 
 /** Through its library, which is what `codegraph callers` prints. That also lets us pick the definition by line. */
 export const codegraphCallers = (root: string, targets: Target[]) =>
-  inCopy(root, async (sandbox, copy) => {
-    await succeeding(sandbox.exec(process.execPath, [join(codegraphPackage(), "npm-shim.js"), "init"], copy));
-    const graph = await createRequire(import.meta.url)(codegraphPackage()).CodeGraph.open(copy);
+  withCodegraph(root, async ({ open }) => {
+    const graph = await open();
     const answers = targets.map(({ name, file, line }) =>
       graph
         .getNodesInFile(file)
@@ -42,8 +29,8 @@ export const codegraphCallers = (root: string, targets: Target[]) =>
 
 /** From cgc's own server. Our index is equal to cgc's, and is built faster. */
 export const cgcCallers = (root: string, targets: Target[]) =>
-  inCopy(root, async (sandbox, copy) => {
-    await succeeding(sandbox.piCgc(["index"], copy));
+  withCopy(root, async (sandbox, copy) => {
+    await succeeding(piCgc(sandbox, copy, "index"));
     const unlimited = { TOOL_RESULT_LIMITS: JSON.stringify({ find_callers: 1e6 }), MAX_TOOL_RESPONSE_TOKENS: "0" };
     const server = await connect(sandbox, copy, [join(venv, "bin/cgc"), "mcp", "start"], unlimited);
     const answers = [];

@@ -1,8 +1,11 @@
 // What each name in a package means, according to its language's own compiler or type checker.
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { BENCH_CACHE, fetched, output, type Package } from "./packages.ts";
+import { join } from "node:path";
+import { kept } from "../kept.ts";
+import { output } from "../programs.ts";
+import { fetched } from "./fetch.ts";
+import type { Language, Package } from "./packages.ts";
 import { pythonTruth } from "./truth/python.ts";
+import { rustTruth } from "./truth/rust.ts";
 import { typescriptTruth } from "./truth/typescript.ts";
 
 /** A function, method or class. The line is that of its name. */
@@ -19,6 +22,8 @@ export interface Site extends Target {
   means: string[] | null;
   /** The functions that a called variable is known to hold. */
   holds?: string[];
+  /** The component that a JSX tag renders through wrappers such as `memo`. */
+  renders?: string[];
 }
 
 export interface Truth {
@@ -32,19 +37,20 @@ export const keyOf = ({ name, file, line }: Target) => `${file}:${line}:${name}`
 
 const program = (name: string) => join(import.meta.dirname, "truth", name);
 
-const COMPILERS: Record<Package["language"], (root: string) => Truth | Promise<Truth>> = {
+const COMPILERS: Record<Language, (root: string) => Truth | Promise<Truth>> = {
   python: pythonTruth,
   typescript: typescriptTruth,
   go: (root) => JSON.parse(output("go", ["run", program("truth.go")], root)),
   java: (root) => JSON.parse(output("java", [program("Truth.java")], root)),
+  rust: rustTruth,
 };
 
-/** Computes a thing once for all runs. */
-export async function kept<Result>(name: string, compute: () => Result | Promise<Result>): Promise<Result> {
-  const file = join(BENCH_CACHE, "results", `${name}.json`);
-  mkdirSync(dirname(file), { recursive: true });
-  if (!existsSync(file)) writeFileSync(file, JSON.stringify(await compute()));
-  return JSON.parse(readFileSync(file, "utf8"));
-}
-
-export const truthOf = (each: Package) => kept(`${each.name}.truth`, () => COMPILERS[each.language](fetched(each)));
+export const truthOf = (each: Package) =>
+  kept(`answers/${each.name}.truth`, async () => {
+    const truth = await COMPILERS[each.language](fetched(each));
+    const keys = new Set(truth.targets.map(keyOf));
+    // Any tool would have a perfect score against it.
+    if (!truth.sites.some(({ isCall, means }) => isCall && means?.some((key) => keys.has(key))))
+      throw new Error(`The compiler bound no call in ${each.spec}.`);
+    return truth;
+  });
