@@ -11,11 +11,13 @@ import { benchReplay } from "./replay.ts";
 import { benchServing } from "./serving.ts";
 import { benchSizeLimit } from "./size-limit.ts";
 import { benchProject } from "./sync.ts";
+import { benchTests } from "./tests/selection.ts";
 
 const report = ({ measure, result }: Row) => console.log(`| ${measure} | ${result} |`);
 
 const PARTS: Record<string, () => Promise<void>> = {
   answers: () => benchAccuracy(report),
+  tests: () => benchTests(report),
   questions: () => benchQuestions(DJANGO, report),
   "questions-large": () => benchQuestions(DJANGO_WITH_TESTS, report),
   "first-index": () => benchFirstIndex(DJANGO, report),
