@@ -9,7 +9,7 @@ import { keptFor } from "../kept.ts";
 import { type Row as Line, percent, total } from "../measure.ts";
 import { type Answer, lacking, type Server, served } from "../product.ts";
 import { sample } from "../sample.ts";
-import { type Answered, inConflict, type Tally, tallyHits } from "./completeness.ts";
+import { type Answered, type InConflict, inConflict, type Tally, tallyHits } from "./completeness.ts";
 import { fetched } from "./fetch.ts";
 import { PACKAGES, type Package } from "./packages.ts";
 import { cgcCallers, codegraphCallers, grep } from "./rivals.ts";
@@ -25,7 +25,7 @@ interface Result {
   rivals: Record<string, Score>;
   bytes: { ours: number; grep: number };
   hits?: Tally;
-  inConflict: { callers: Tally; hits?: Tally };
+  inConflict: InConflict;
 }
 
 function logMisses(each: Package, { target, callers, wrapped, isWrong }: Case, { known, uses }: Answer): void {
@@ -98,8 +98,8 @@ async function measure(each: Package): Promise<Result> {
   };
 }
 
-const outOf = (tallies: Tally[]) =>
-  `${total(tallies, ({ missing }) => missing)} of ${total(tallies, ({ all }) => all)}`;
+const outOf = (tallies: (Tally | undefined)[]) =>
+  `${total(tallies, (each) => each?.missing ?? 0)} of ${total(tallies, (each) => each?.all ?? 0)}`;
 
 function describe(results: Result[]): string {
   const ours = sum(results.map((result) => result.ours));
@@ -117,6 +117,7 @@ function describe(results: Result[]): string {
     `text ${percent(bytes("ours"), bytes("grep"))} of git grep's`,
     accounting,
     `${outOf(results.map((each) => each.inConflict.callers))} calling lines lost to conflicts`,
+    ...results.flatMap((each) => each.inConflict.failure ?? []),
     ...Object.keys(results[0].rivals).map(
       (tool) => `${tool}: ${percent(rival(tool).found, ours.truths)} found, ${rival(tool).wrong} wrong`,
     ),

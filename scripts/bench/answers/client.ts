@@ -4,9 +4,14 @@ import { once } from "node:events";
 import { createInterface } from "node:readline";
 import type { Sandbox } from "../../../test/support/sandbox.ts";
 
+/** As long as Pi waits. */
+const LONGEST_CALL_MS = 60_000;
+
+export class NoAnswer extends Error {}
+
 export async function connect(sandbox: Sandbox, root: string, [program, ...args]: string[], env = {}) {
   const child = spawn(program, args, { cwd: root, env: { ...sandbox.env, ...env } });
-  const ended = once(child, "close");
+  const ended = once(child, "exit");
   let stderr = "";
   child.stderr.on("data", (text) => {
     stderr += text;
@@ -26,11 +31,24 @@ export async function connect(sandbox: Sandbox, root: string, [program, ...args]
     throw new Error(`${program} ended: ${stderr}`);
   }
 
+  /** A server that is too slow is ended, since it may not heed a cancellation. */
+  async function call(name: string, given: object) {
+    const deadline = setTimeout(() => child.kill("SIGKILL"), LONGEST_CALL_MS);
+    try {
+      return await request("tools/call", { name, arguments: given });
+    } catch (error) {
+      if (!child.killed) throw error;
+      throw new NoAnswer(`no answer in ${LONGEST_CALL_MS / 1000} s to ${name} ${JSON.stringify(given)}`);
+    } finally {
+      clearTimeout(deadline);
+    }
+  }
+
   const clientInfo = { name: "bench", version: "1" };
   await request("initialize", { protocolVersion: "2025-06-18", capabilities: {}, clientInfo });
   return {
     toolNames: async (): Promise<string[]> => (await request("tools/list", {})).tools.map(({ name }) => name),
-    call: (name: string, given: object) => request("tools/call", { name, arguments: given }),
+    call,
     async close() {
       child.stdin.end();
       await ended;

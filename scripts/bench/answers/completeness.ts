@@ -4,6 +4,7 @@
 import { logMiss } from "../flags.ts";
 import { type Server, served, type Use } from "../product.ts";
 import { outputOfAnyExit } from "../programs.ts";
+import { NoAnswer } from "./client.ts";
 import { conflicted } from "./conflicts.ts";
 import type { Package } from "./packages.ts";
 import { keyOf, type Target } from "./truth.ts";
@@ -42,7 +43,14 @@ export async function tallyHits(each: Package, server: Server, root: string, ans
   return tally;
 }
 
-export function inConflict(each: Package, answered: Answered[]) {
+export interface InConflict {
+  callers?: Tally;
+  hits?: Tally;
+  /** In place of those: the question that hung. */
+  failure?: string;
+}
+
+export function inConflict(each: Package, answered: Answered[]): Promise<InConflict> {
   const { root, movedLines } = conflicted(each);
   return served(root, async (server) => {
     const callers: Tally = { all: 0, missing: 0 };
@@ -56,5 +64,8 @@ export function inConflict(each: Package, answered: Answered[]) {
       callers.missing += lost.length;
     }
     return { callers, hits: await tallyHits(each, server, root, answered, "unaccounted in conflict") };
+  }).catch((error) => {
+    if (!(error instanceof NoAnswer)) throw error;
+    return { failure: `${each.name} with conflicts: ${error.message}` };
   });
 }
