@@ -34,6 +34,7 @@ interface Node {
 interface CodeGraph {
   getNodesInFile(file: string): Node[];
   getCallers(id: string): { node: Node; edge: { kind: string } }[];
+  searchNodes(words: string, options: { limit: number }): { node: Node }[];
   close(): void;
 }
 

@@ -15,7 +15,7 @@ import { cacheSize, piCgc, type Server, withSandbox, withServer } from "../produ
 import type { Tree } from "../projects.ts";
 
 /** From a few uses to thousands. Each is new to the server when it is first timed. */
-const NAMES = [
+export const NAMES = [
   "slugify",
   "get_object_or_404",
   "mark_safe",
