@@ -20,7 +20,7 @@ export type Form =
   | "code";
 
 const REACH = 200;
-const QUALIFIERS = String.raw`(?:[\w$./@\\-]*(?:\.|::?|#|@|\\|->))?`;
+const QUALIFIERS = String.raw`(?:\.|[\w$./@\\-]+(?:\.|::?|#|@|\\|->))?`;
 const MEMBERS = String.raw`(?:(?:\.|::|#|@)[A-Za-z_$][\w$]*)*`;
 const STARTS_STRING = new RegExp(String.raw`["'\x60][-+&:]?${QUALIFIERS}$`);
 const ENDS_STRING = new RegExp(String.raw`^${MEMBERS}[?!=]?\\?["'\x60]`);

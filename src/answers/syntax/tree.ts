@@ -71,7 +71,7 @@ type Sort = "comment" | "string" | "keyword" | "token" | "other";
 const COMMENT = /comment$|^(?:line_continuation|haddock|pod|shebang|hash_bang_line)$/;
 const STRING = /string|heredoc|nowdoc|^char|rune_|regex|sigil|text_block|template_literal_type/;
 const KEYWORD =
-  /^(?:true|false|null|none|nil|nullptr|undefined|this|super|self|crate|iota|import)$|^(?:primitive|predefined|void|boolean|integral|floating_point)_type$|_modifier$|^(?:mutable|fragment|storage_class|access)_specifier$|^(?:null|boolean)_literal$|number|integer|float|^int_literal$/;
+  /^(?:true|false|null|none|nil|nullptr|undefined|this|super|self|crate|iota|import)$|^(?:primitive|predefined|this|void|boolean|integral|floating_point)_type$|_modifier$|^(?:mutable|fragment|storage_class|access)_specifier$|^(?:null|boolean)_literal$|number|integer|float|^(?:int|imaginary)_literal$/;
 const HAS_WORD = /[A-Za-z_\u0080-\uffff]/;
 
 const sorts = new WeakMap<Language, Sort[]>();

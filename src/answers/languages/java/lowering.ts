@@ -431,7 +431,7 @@ export function lowerJava({ root }: Tree, facts: Builder): void {
       }
       case "cast_expression":
         visit(node.get("value"));
-        return type(node.get("type"));
+        return node.all("type").map((each) => type(each))[0] ?? UNKNOWN;
       case "parenthesized_expression":
         return visit(node.children[0], role);
       case "assignment_expression":

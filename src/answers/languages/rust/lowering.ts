@@ -199,7 +199,7 @@ export function lowerRust({ root }: Tree, facts: Builder): void {
           const part: Term = isWrapper ? ["part", value, "inner"] : name ? ["member", ["new", shape], name] : UNKNOWN;
           if (node.type === "struct_pattern" && name)
             facts.use(child.get("name") ?? child, "reference", ["new", shape]);
-          bindPattern(child.get("pattern") ?? child.get("name") ?? child, part, kind);
+          bindPattern(child.type === "field_pattern" ? (child.get("pattern") ?? child.get("name")) : child, part, kind);
         }
         return;
       }
