@@ -9,6 +9,7 @@ import { failedResult, type ToolCall, type ToolResult, textResult } from "./resu
 import type { Parameter, Tool } from "./tools.ts";
 
 function faultOf(name: string, value: unknown, { type, minimum = 0 }: Parameter): string | undefined {
+  if (type === "boolean") return typeof value === "boolean" ? undefined : `${name} must be true or false.`;
   if (type === "string") return typeof value === "string" && value.trim() !== "" ? undefined : `${name} must be text.`;
   return Number.isInteger(value) && Number(value) >= minimum
     ? undefined

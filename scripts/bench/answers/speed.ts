@@ -4,7 +4,7 @@
 import { appendFileSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { monitorEventLoopDelay } from "node:perf_hooks";
-import { openAnswers } from "../../../src/answers/answers.ts";
+import { openAnswers } from "../../../src/session/answers.ts";
 import { commitAll } from "../../../test/support/edits.ts";
 import type { Sandbox } from "../../../test/support/sandbox.ts";
 import { codegraphIn } from "../codegraph.ts";
@@ -80,7 +80,7 @@ async function worktreeOf(sandbox: Sandbox, root: string, name: string): Promise
 
 /** Always of this checkout, whatever `--build` says. It has a HOME of its own, since two builds may not share a cache. */
 async function eventLoop(sandbox: Sandbox, root: string, say: Say): Promise<void> {
-  const answers = openAnswers({ root, env: sandbox.env });
+  const answers = openAnswers({ root, env: sandbox.env, maxFileBytes: 10_000_000, followLinks: false });
   await answers.ask({ question: "callers", symbol: FIRST_NAME });
   const delay = monitorEventLoopDelay({ resolution: 1 });
   delay.enable();

@@ -5,7 +5,7 @@ import type { Occurrence, Space } from "../facts/facts.ts";
 import type { Part } from "../facts/terms.ts";
 import type { Binder } from "./binder.ts";
 import type { Entity } from "./entity.ts";
-import type { Ruling } from "./ruling.ts";
+import type { BoundUse, Ruling } from "./ruling.ts";
 import type { SourceFile } from "./source-file.ts";
 import type { Declared, External, Instance, Module, Unknown, Value } from "./values.ts";
 
@@ -86,6 +86,12 @@ export interface Members {
   mayBeAttached?(target: Entity, use: Occurrence, binder: Binder): Ruling;
 }
 
+/** `isSure` if the compiler, or the run, refuses such a call. */
+export interface Misfit {
+  problem: string;
+  isSure: boolean;
+}
+
 /** From a call or a type to the value that it gives. */
 export interface Construction {
   /** The name under which a class declares its constructors. */
@@ -100,6 +106,8 @@ export interface Construction {
   resultOfMissing?(method: Unknown): Value[] | undefined;
   /** Whether a call with this many arguments may be of the target. By default, if its arity allows. */
   mayTake?(target: Entity, count: number): boolean;
+  /** What is wrong with the arguments of a call that runs this callee, for `changes`. By default, their number. */
+  misfit?(use: BoundUse, callee: Entity, binder: Binder): Misfit | undefined;
 }
 
 /** From the member that a call names to those that it may run. */
@@ -122,6 +130,18 @@ export interface Dispatch {
   };
 }
 
+/** What runs without being named, for the choice of tests. */
+export interface Testing {
+  /** Whether one of the language's test runners takes this file. By default, its path decides. */
+  isTestFile?(file: SourceFile, binder: Binder): boolean;
+  /** The files whose top-level code runs before this one's: what it imports, and for a test its set-up files. */
+  loads?(file: SourceFile, binder: Binder): SourceFile[];
+  /** Whether the language calls this without naming it: a method wherever its class is made, else as its file loads. */
+  isImplicit?(definition: Entity): boolean;
+  /** Whether the statements in a class's body run when its file is loaded, and not when an instance is made. */
+  runsClassBodies?: boolean;
+}
+
 export interface Language {
   name: string;
   /** Code of one family can name each other's definitions, as Kotlin and Java can. */
@@ -131,4 +151,5 @@ export interface Language {
   members?: Members;
   construction?: Construction;
   dispatch?: Dispatch;
+  testing?: Testing;
 }
