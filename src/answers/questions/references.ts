@@ -21,6 +21,7 @@ const REASONS: Record<Doubt, string> = {
   several: "one of several",
   stored: "through a variable",
   wrapper: "through a wrapper",
+  implied: "implied by a declaration",
   name: "by name",
   string: "in a string",
   template: "in a template",
