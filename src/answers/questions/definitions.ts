@@ -41,6 +41,9 @@ function isWithin(qualifiers: string[], entity: Entity): boolean {
 const constructorsOf = (type: Entity) =>
   type.file.inScope(type.members ?? -1).filter(({ kind }) => kind === "constructor");
 
+const extensionsNamed = (name: string, file: SourceFile) =>
+  file.content.isParsed ? file.entitiesNamed(name).filter(({ kind }) => kind === "extension") : [];
+
 /** `Sub.method`, where `Sub` inherits it. */
 function inherited(qualifiers: string[], name: string, binder: Binder): Entity[] {
   const types = binder.project
@@ -70,9 +73,10 @@ function named(symbol: string, hasLine: boolean, binder: Binder): Entity[] {
   const all = [symbol, name, `${name}!`, `#${name}`]
     .filter((each, at, names) => names.indexOf(each) === at && (at > 0 || each === name || !/[(\s]/.test(each)))
     .flatMap((each) => project.definitions(each));
-  // A Java constructor is written with the name of its class.
+  // A constructor with overloads is written with the name of its class, and may be defined outside that.
+  const holders = () => [...all, ...project.filesWith(name).flatMap((file) => extensionsNamed(name, file))];
   const constructors =
-    hasLine || qualifiers.at(-1) === name ? all.flatMap(constructorsOf).filter(({ parameters }) => parameters) : [];
+    hasLine || qualifiers.at(-1) === name ? holders().flatMap(constructorsOf).filter(({ parameters }) => parameters) : [];
   const found = [...all, ...constructors].filter((entity) => entity.name === symbol || isWithin(qualifiers, entity));
   if (qualifiers.length === 0) return found.length > 0 ? found : renamed(name, binder);
   const direct = found.filter((entity) => qualifiedName(entity).split(".").at(-2) === qualifiers.at(-1));
