@@ -3,6 +3,7 @@ import { cpSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } fro
 import { dirname, join } from "node:path";
 import { keptFolder } from "../kept.ts";
 import { commit, inScratch, output } from "../programs.ts";
+import { fetchDebianSource } from "./debian.ts";
 import type { Language, Package } from "./packages.ts";
 
 function unpack(from: string, to: string): void {
@@ -28,6 +29,8 @@ const FETCH: Record<Language, (each: Package, scratch: string, to: string) => vo
     for (const name of [source, "package.json"]) cpSync(join(scratch, name), join(to, name), { recursive: true });
     if (paths) writeFileSync(join(to, "tsconfig.json"), JSON.stringify({ compilerOptions: { paths } }, null, 2));
   },
+  c: ({ spec }, scratch, to) => fetchDebianSource(spec, scratch, to),
+  cpp: ({ spec }, scratch, to) => fetchDebianSource(spec, scratch, to),
   go({ spec }, scratch, to) {
     cpSync(JSON.parse(output("go", ["mod", "download", "-json", spec], scratch)).Dir, to, { recursive: true });
     output("chmod", ["-R", "u+w", "."], to);

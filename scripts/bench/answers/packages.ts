@@ -1,6 +1,6 @@
 // The published packages that answers are scored on.
 
-export type Language = "python" | "typescript" | "go" | "java" | "rust";
+export type Language = "python" | "typescript" | "go" | "java" | "rust" | "c" | "cpp";
 
 export interface Package {
   /** TypeScript stands for JavaScript too. */
@@ -16,6 +16,8 @@ export interface Package {
   built?: string;
   /** The `paths` of a tsconfig.json that its repository has and its tarball lacks. */
   paths?: Record<string, string[]>;
+  /** The options with which CMake configures it. */
+  cmake?: string[];
 }
 
 export const PACKAGES: Package[] = [
@@ -33,6 +35,24 @@ export const PACKAGES: Package[] = [
   { language: "go", name: "zap", spec: "go.uber.org/zap@v1.27.0" },
   { language: "go", name: "bbolt", spec: "go.etcd.io/bbolt@v1.3.11" },
   { language: "go", name: "client_golang", spec: "github.com/prometheus/client_golang@v1.20.5", heldOut: true },
+  { language: "c", name: "libuv", spec: "libuv1=1.44.2-1+deb12u1" },
+  { language: "c", name: "jansson", spec: "jansson=2.14-2", cmake: ["-DJANSSON_BUILD_DOCS=OFF"] },
+  {
+    language: "c",
+    name: "libevent",
+    spec: "libevent=2.1.12-stable-8",
+    cmake: ["-DEVENT__DISABLE_OPENSSL=ON"],
+    heldOut: true,
+  },
+  {
+    language: "cpp",
+    name: "leveldb",
+    spec: "leveldb=1.23-4",
+    cmake: ["-DLEVELDB_BUILD_TESTS=OFF", "-DLEVELDB_BUILD_BENCHMARKS=OFF"],
+  },
+  { language: "cpp", name: "yaml-cpp", spec: "yaml-cpp=0.7.0+dfsg-8", cmake: ["-DYAML_CPP_BUILD_TESTS=OFF"] },
+  { language: "cpp", name: "ninja", spec: "ninja-build=1.11.1-2~deb12u1" },
+  { language: "cpp", name: "re2", spec: "re2=20220601+dfsg-1", heldOut: true },
   { language: "java", name: "gson", spec: "com.google.code.gson:gson:2.11.0" },
   { language: "java", name: "jsoup", spec: "org.jsoup:jsoup:1.18.1" },
   { language: "java", name: "commons-io", spec: "commons-io:commons-io:2.17.0" },

@@ -4,6 +4,7 @@ import { kept } from "../kept.ts";
 import { output } from "../programs.ts";
 import { fetched } from "./fetch.ts";
 import type { Language, Package } from "./packages.ts";
+import { clangTruth } from "./truth/clang.ts";
 import { pythonTruth } from "./truth/python.ts";
 import { rustTruth } from "./truth/rust.ts";
 import { typescriptTruth } from "./truth/typescript.ts";
@@ -37,7 +38,9 @@ export const keyOf = ({ name, file, line }: Target) => `${file}:${line}:${name}`
 
 const program = (name: string) => join(import.meta.dirname, "truth", name);
 
-const COMPILERS: Record<Language, (root: string) => Truth | Promise<Truth>> = {
+const COMPILERS: Record<Language, (root: string, each: Package) => Truth | Promise<Truth>> = {
+  c: clangTruth,
+  cpp: clangTruth,
   python: pythonTruth,
   typescript: typescriptTruth,
   go: (root) => JSON.parse(output("go", ["run", program("truth.go")], root)),
@@ -47,7 +50,7 @@ const COMPILERS: Record<Language, (root: string) => Truth | Promise<Truth>> = {
 
 export const truthOf = (each: Package) =>
   kept(`answers/${each.name}.truth`, async () => {
-    const truth = await COMPILERS[each.language](fetched(each));
+    const truth = await COMPILERS[each.language](fetched(each), each);
     const keys = new Set(truth.targets.map(keyOf));
     // Any tool would have a perfect score against it.
     if (!truth.sites.some(({ isCall, means }) => isCall && means?.some((key) => keys.has(key))))

@@ -5,7 +5,7 @@ import type { Reader } from "../facts/extract.ts";
 import type { Region } from "../facts/facts.ts";
 import { regionsByPattern, whole } from "../facts/regions.ts";
 import { c } from "./c/c.ts";
-import { cpp } from "./cpp/cpp.ts";
+import { readerOf } from "./c/lowering.ts";
 import { csharp } from "./csharp/csharp.ts";
 import { dart } from "./dart/dart.ts";
 import { elisp } from "./elisp/elisp.ts";
@@ -64,8 +64,9 @@ const TYPES: Record<string, FileType> = {
   ".go": { language: go, reader: { id: "go", grammar: "go", lower: lowerGo } },
   ".java": { language: java, reader: { id: "java", grammar: "java", lower: lowerJava } },
   ".rs": { language: rust, reader: { id: "rust", grammar: "rust", code: withoutConditionalMacros, lower: lowerRust } },
-  ".c": c,
-  ".cpp .cc .cxx .h .hh .hpp .hxx": cpp,
+  ".c": { language: c, reader: readerOf("c") },
+  ".h": { language: c, reader: readerOf("header") },
+  ".cpp .cc .cxx .c++ .hh .hpp .hxx .h++ .inl .ipp .tpp .tcc": { language: c, reader: readerOf("cpp") },
   ".cs": csharp,
   ".dart": dart,
   ".el": elisp,
@@ -83,7 +84,7 @@ const TYPES: Record<string, FileType> = {
   ".astro .mdx .coffee": unparsed(typescript),
   ".pyx .pxd": unparsed(python),
   ".groovy .gradle .jsp .clj": unparsed(unboundLanguage("groovy", "jvm")),
-  ".m .mm .cu .inl .S .s .asm": unparsed(unboundLanguage("objc", "c")),
+  ".m .mm .cu .S .s .asm": unparsed(unboundLanguage("objc", "c")),
   ".ipynb": {
     language: python,
     why: "a notebook",

@@ -76,7 +76,11 @@ function named(symbol: string, hasLine: boolean, binder: Binder): Entity[] {
   // A constructor with overloads is written with the name of its class, and may be defined outside that.
   const holders = () => [...all, ...project.filesWith(name).flatMap((file) => extensionsNamed(name, file))];
   const constructors =
-    hasLine || qualifiers.at(-1) === name ? holders().flatMap(constructorsOf).filter(({ parameters }) => parameters) : [];
+    hasLine || qualifiers.at(-1) === name
+      ? holders()
+          .flatMap(constructorsOf)
+          .filter(({ parameters }) => parameters)
+      : [];
   const found = [...all, ...constructors].filter((entity) => entity.name === symbol || isWithin(qualifiers, entity));
   if (qualifiers.length === 0) return found.length > 0 ? found : renamed(name, binder);
   const direct = found.filter((entity) => qualifiedName(entity).split(".").at(-2) === qualifiers.at(-1));

@@ -1,0 +1,117 @@
+// Which declarations are of one thing: a prototype and its definition, in whatever files they stand.
+import type { Binder } from "../../binding/binder.ts";
+import { type Entity, holderOf, isCallable, keyOf, ownersOf } from "../../binding/entity.ts";
+import type { SourceFile } from "../../binding/source-file.ts";
+import { homeOf } from "../cpp/namespaces.ts";
+import { compareSignatures } from "../cpp/signatures.ts";
+import { allDeclarers, seenDeclarers } from "./declarers.ts";
+import { isPlainC, isSource, sees } from "./includes.ts";
+
+const isFunction = (entity: Entity) => isCallable(entity) && entity.kind !== "macro";
+
+/** Whether only the files that include its own can name it. One `static` holds for all declarations in a file. */
+export function isInternal(entity: Entity): boolean {
+  const { file, scope, name, kind } = entity;
+  if (holderOf(entity)) return false;
+  return (
+    !!entity.static || (isPlainC(file) && file.named(scope, name).some((each) => each.static && each.kind === kind))
+  );
+}
+
+/** Whether code that does not include its file has no way to name it. */
+export function isOfItsFile(entity: Entity): boolean {
+  const owners = ownersOf(entity.file, entity.scope).filter(({ kind }) => kind !== "module");
+  const outermost = owners.at(-1) ?? entity;
+  const isLinked = isFunction(outermost) || outermost.kind === "variable" || outermost.kind === "extension";
+  return isSource(entity.file) && (!isLinked || isInternal(outermost));
+}
+
+const hasMain = (file: SourceFile) =>
+  file.named(0, "main").some(({ kind, overload }) => kind === "function" && !overload);
+
+/** The declarations of a name in these files that belong to the same class or namespace as the entity. */
+function namesakes(entity: Entity, files: SourceFile[], binder: Binder): Entity[] {
+  const home = homeOf(entity, binder);
+  return files
+    .flatMap((file) => file.entitiesNamed(entity.name))
+    .filter((each) => each.range && each.kind !== "macro" && isFunction(each) === isFunction(entity))
+    .filter((each) => (isFunction(each) || each.kind === "variable") && homeOf(each, binder) === home);
+}
+
+/** The prototypes that a definition's own file has or includes. */
+function seenPrototypes(definition: Entity, binder: Binder): Entity[] {
+  const { file, name } = definition;
+  const owner = binder.hierarchy.ownerOf(definition);
+  const files = owner ? [owner.file] : (seenDeclarers("any", name, file, binder.project) ?? []);
+  return namesakes(definition, files, binder).filter((each) => each !== definition && (owner || each.overload));
+}
+
+function hasSignatureOf(prototype: Entity, definition: Entity, binder: Binder): boolean {
+  if (!isFunction(definition) || isPlainC(definition.file) || isPlainC(prototype.file)) return true;
+  const verdict = compareSignatures(prototype, definition, binder);
+  if (verdict === "same") return true;
+  const rivals = seenPrototypes(definition, binder).filter(
+    (each) => !holderOf(each) || holderOf(each)?.kind === "class",
+  );
+  const best = (wanted: string) => rivals.some((each) => compareSignatures(each, definition, binder) === wanted);
+  if (verdict === "unsure") return !best("same");
+  // A method must have been declared, so if none fits, one of the two is being edited.
+  return !!binder.hierarchy.ownerOf(definition) && !best("same") && !best("unsure") && rivals.length === 1;
+}
+
+/** A method that is declared in its class, for a definition outside it, is a prototype even if it is pure. */
+const isPrototypeOf = (a: Entity, b: Entity) =>
+  a.overload || (holderOf(a)?.kind === "class" && holderOf(b)?.kind === "extension" && isFunction(a));
+
+export function declareSame(a: Entity, b: Entity, binder: Binder): boolean {
+  const [prototype, other] = isPrototypeOf(a, b) ? [a, b] : [b, a];
+  if (!isPrototypeOf(prototype, other) || !other.range || other.file.language !== prototype.file.language) return false;
+  if (isFunction(prototype) ? !isFunction(other) : other.kind !== "variable") return false;
+  // A class declares each of its members once.
+  if (holderOf(other)?.kind === "class") return false;
+  const { project } = binder;
+  return project.once(`c same ${keyOf(prototype)} ${keyOf(other)}`, () => {
+    const home = homeOf(prototype, binder);
+    if (home === undefined || home !== homeOf(other, binder)) return false;
+    if (isInternal(prototype) || isInternal(other)) {
+      const areTogether = sees(other.file, prototype.file, project) || sees(prototype.file, other.file, project);
+      // A header's prototype and its `static inline` stand-in under `#else` are two functions.
+      if (!areTogether || (isInternal(prototype) !== isInternal(other) && prototype.file !== other.file)) return false;
+      if (!isInternal(prototype) && isInternal(other)) return false;
+    }
+    return hasSignatureOf(prototype, other, binder);
+  });
+}
+
+/** All functions of a name that have a body, in any file. Undefined if there are too many files to tell. */
+export function bodiesNamed(name: string, binder: Binder): Entity[] | undefined {
+  return allDeclarers("body", name, binder.project)
+    ?.flatMap((file) => file.entitiesNamed(name))
+    .filter((each) => isFunction(each) && !each.overload);
+}
+
+/**
+ * The definitions that a call through a prototype may be linked with. There may be one for each platform or program.
+ * Undefined if there are too many files to tell.
+ */
+export function definitionsOf(prototype: Entity, from: SourceFile, binder: Binder): Entity[] | undefined {
+  const { project } = binder;
+  const all = project.once(`c definitions ${keyOf(prototype)}`, () => {
+    const word = prototype.kind === "constructor" ? (holderOf(prototype)?.name ?? "") : prototype.name;
+    const files =
+      isInternal(prototype) && isSource(prototype.file) ? [prototype.file] : allDeclarers("body", word, project);
+    const found = files?.flatMap((file) => file.entitiesNamed(prototype.name));
+    return found?.filter((each) => !each.overload && declareSame(prototype, each, binder));
+  });
+  if (!all || all.length < 2) return all;
+  const own = all.filter(({ file }) => sees(from, file, project));
+  if (own.length > 0) return own;
+  // Two programs are never linked together, and a definition that has a header of its own belongs to that.
+  const linkable = all.filter(({ file }) => !(hasMain(file) && isSource(from) && hasMain(from)));
+  const isOfAnother = (definition: Entity) => {
+    const declaring = seenPrototypes(definition, binder).filter(({ file }) => !isSource(file));
+    return declaring.length > 0 && !declaring.some(({ file }) => sees(from, file, project));
+  };
+  const near = isSource(prototype.file) ? linkable : linkable.filter((each) => !isOfAnother(each));
+  return near.length > 0 ? near : all;
+}
