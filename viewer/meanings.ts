@@ -22,6 +22,10 @@ export const MEANINGS: Meanings = {
     PROGRESS: "The running work has said how far it is.",
     POLICY: "A setting has changed.",
     SHUTDOWN: "Pi's session has ended.",
+    ASK: "Somebody has asked a question about the code, such as who calls a function.",
+    WITHDRAW: "The asker of a question no longer wants its answer.",
+    SERVE: "The questions have been given to an agent as tools.",
+    NEXT: "The machine asks itself whether the engine has work.",
     JUDGED: "The machine tells itself what it has found out about the graph.",
     DECIDE: "The machine asks itself what to do next.",
   },
@@ -33,6 +37,7 @@ export const MEANINGS: Meanings = {
     backoff: "Files that keep changing have waited for their turn.",
     recheck: "It is time to look again at a cgc that was unavailable or locked.",
     rest: "The last outcome has been on show for long enough.",
+    longestQuestion: "A question has taken ten minutes.",
   },
 
   actors: {
@@ -47,6 +52,10 @@ export const MEANINGS: Meanings = {
     remove: "Deletes the graphs and caches of those projects.",
     watcher: "Reports changes to files for as long as the session lasts.",
     bridge: "Owns the Python process that runs cgc's code.",
+    thread: "Owns the thread in which files are parsed and questions answered.",
+    answer: "Answers the oldest question from the files as they are now.",
+    warmUp: "Parses the whole project into the cache, so that later questions are quick.",
+    discardCache: "Deletes the cache of the questions.",
   },
 
   guards: {
@@ -100,6 +109,23 @@ export const MEANINGS: Meanings = {
     mayStartOver: ["Another process changed what the work was based on.", "Starting over would not help."],
     failureLasts: ["The cause stays until somebody removes it.", "A second try might succeed."],
     mayRetry: ["The work was automatic, and a retry is left.", "The user started the work, or no retry is left."],
+
+    questionWaiting: ["A question is waiting.", "No question is waiting."],
+    beingAnswered: ["It is the question that is being answered.", "Its turn has not come yet."],
+    warmUpDue: [
+      "An agent has the tools, the project is in use, and it has not been parsed ahead yet.",
+      "Parsing ahead is done, or is not wanted now.",
+    ],
+    mayDiscardCache: [
+      "The cache is damaged, and this question has not been tried again yet.",
+      "Making the cache again would not help.",
+    ],
+    cacheFailed: ["The cache is what failed.", "The cache is not what failed, or is out of use already."],
+    mayRestartThread: [
+      "The thread has ended, and this question has not been tried again yet.",
+      "A new thread would not help.",
+    ],
+    threadLost: ["The thread has ended.", "The thread still runs."],
   },
 };
 

@@ -3,8 +3,7 @@
 import { type AnyActorRef, fromCallback, fromPromise } from "xstate";
 import type { Emitted, Event } from "../../machines/context.ts";
 import { EngineFailure } from "../../machines/engine-report.ts";
-import type { EngineWork } from "../answers/host/client.ts";
-import type { EngineOptions, ResultOf, Task, TaskProgress } from "../answers/host/messages.ts";
+import type { EngineOptions, EngineWork, ResultOf, Task, TaskProgress } from "../answers/host/messages.ts";
 
 export interface AskOptions {
   /** Aborting takes the question out of the queue, or stops the thread that is answering it. */
@@ -30,7 +29,9 @@ export function createQuestionQueue(engine: EngineWork) {
     answer: fromPromise<{ broken?: number }, undefined>(async ({ signal }) => {
       const asker = askers[0] as Asker;
       asker.result = await engine.run(asker.task, { signal, onProgress: (progress) => asker.onProgress?.(progress) });
-      return {};
+      // Only a review of the session's edits counts what is broken.
+      const { broken } = (asker.result ?? {}) as { broken?: unknown };
+      return typeof broken === "number" ? { broken } : {};
     }),
     warmUp: fromPromise<unknown, undefined>(async ({ signal }) => engine.warmUp({ signal })),
     discardCache: fromPromise<void, undefined>(async ({ signal }) => engine.discardCache({ signal })),

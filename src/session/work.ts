@@ -2,7 +2,7 @@
 import type { Event } from "../../machines/context.ts";
 import type { RebuildPlan } from "../../machines/parts.ts";
 import type { Holder, Progress, Report, ScanReport, StaleFile, Via } from "../../machines/report.ts";
-import type { EngineWork } from "../answers/host/client.ts";
+import type { EngineWork } from "../answers/host/messages.ts";
 import type { Operations, ToolAnswer } from "../cgc/protocol.ts";
 import type { Rules } from "../workspace/rules.ts";
 

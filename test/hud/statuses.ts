@@ -45,6 +45,7 @@ export function statusWith(...changes: object[]): Status {
       outcomeOnShow: false,
       settled: true,
       commandPending: false,
+      questions: { waiting: 0, trouble: null, cacheTrouble: null, broken: 0 },
       policy: { autoCreate: false, syncOnStart: true, autoSync: true, maxSyncsPerSession: 500 },
       automaticRuns: 0,
       timestamps: { startedAt: 0, checkedAt: 0, changedAt: 0 },

@@ -18,6 +18,16 @@ const BREACHES = [
   ["src/hud", "spawn", "node:child_process"],
   ["src/hud", "statusOf", "../../machines/status.ts"],
   ["src/hud", "Theme", "@earendil-works/pi-coding-agent"],
+  ["src/answers/syntax", "Builder", "../facts/builder.ts"],
+  ["src/answers/facts", "Store", "../store/store.ts"],
+  ["src/answers/store", "Binder", "../binding/binder.ts"],
+  ["src/answers/binding", "go", "../languages/go/go.ts"],
+  ["src/answers/binding", "readFileSync", "node:fs"],
+  ["src/answers/binding", "Store", "../store/store.ts"],
+  ["src/answers/languages/go", "references", "../../questions/references.ts"],
+  ["src/answers/languages/go", "readFileSync", "node:fs"],
+  ["src/answers/questions", "Engine", "../host/engine.ts"],
+  ["src/answers/host", "Bridge", "../../cgc/bridge.ts"],
   ["src/session", "serve", "../pi/serving.ts"],
   ["src/mcp", "runCli", "../cli/run.ts"],
   ["src/pi", "createActor", "xstate"],
@@ -27,6 +37,7 @@ const BREACHES = [
 const ALLOWED = [
   ["machines", "setup", "xstate"],
   ["src/cgc", "WorkFailure", "../../machines/report.ts"],
+  ["src/answers/languages/go", "Binder", "../../binding/binder.ts"],
   ["src/cli", "startSession", "../session/session.ts"],
 ];
 

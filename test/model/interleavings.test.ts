@@ -24,30 +24,34 @@ const move = fc.oneof(
   { weight: 1, arbitrary: fc.constant(stimulusNamed("shutdown")) },
 );
 
-test("the rules hold for edits, commands, results, settings and shutdown in any order", async () => {
+test("the rules hold for edits, commands, questions, results, settings and shutdown in any order", async () => {
   const seen = new Set<string>();
-  const property = fc.asyncProperty(policy, fc.array(move, { maxLength: 80, size: "max" }), async (settings, moves) => {
-    const { bench, play } = startWired(settings);
-    const route = [];
-    for (const each of [...moves, stimulusNamed("shutdown")]) {
-      const due = enabledStimuli(bench.snapshot()).filter(({ kind }) => kind !== "event");
-      const stimulus = typeof each === "number" ? due[each % due.length] : each;
-      if (!stimulus) continue;
-      route.push(stimulus.type);
-      const { status, running } = await play(stimulus).catch((error) => {
-        throw new Error(`${error.message}\nafter ${route.join(" → ")}`);
-      });
-      for (const name of [status.state, ...running]) seen.add(name);
-    }
+  const property = fc.asyncProperty(
+    policy,
+    fc.array(move, { maxLength: 100, size: "max" }),
+    async (settings, moves) => {
+      const { bench, play } = startWired(settings);
+      const route = [];
+      for (const each of [...moves, stimulusNamed("shutdown")]) {
+        const due = enabledStimuli(bench.snapshot()).filter(({ kind }) => kind !== "event");
+        const stimulus = typeof each === "number" ? due[each % due.length] : each;
+        if (!stimulus) continue;
+        route.push(stimulus.type);
+        const { status } = await play(stimulus).catch((error) => {
+          throw new Error(`${error.message}\nafter ${route.join(" → ")}`);
+        });
+        for (const name of [status.state, ...bench.running().map(({ actor }) => actor)]) seen.add(name);
+      }
 
-    // Work that ignored its abort, and ends late.
-    const last = JSON.stringify(bench.session().status());
-    for (const job of bench.jobs) job.resolve({ finding: { state: "clean", reason: null } });
-    await play(stimulusNamed("look"));
-    expect(JSON.stringify(bench.session().status())).toBe(last);
-  });
+      // Work that ignored its abort, and ends late.
+      const last = JSON.stringify(bench.session().status());
+      for (const job of bench.jobs) job.resolve({ finding: { state: "clean", reason: null } });
+      await play(stimulusNamed("look"));
+      expect(JSON.stringify(bench.session().status())).toBe(last);
+    },
+  );
   await fc.assert(property, { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 600) });
   expect([...seen].sort().join(" ")).toBe(
-    "awaitUserServer busy check clean confirm confirmRemoval corrupt drift index rebuild remove scan sync unavailable unindexed",
+    "answer awaitUserServer busy check clean confirm confirmRemoval corrupt discardCache drift index rebuild remove scan sync unavailable unindexed warmUp",
   );
 });

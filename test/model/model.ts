@@ -5,7 +5,7 @@ import { ANY_DISK, type Policy } from "../../machines/context.ts";
 import { lifecycle } from "../../machines/lifecycle.ts";
 import { type Snapshot, statusOf } from "../../machines/status.ts";
 import { eventName, transitionName } from "../../src/trace/chart.ts";
-import { enabledStimuli, type Stimulus, triggerOf } from "../../viewer/simulation/stimuli.ts";
+import { enabledStimuli, isForEngine, type Stimulus, triggerOf } from "../../viewer/simulation/stimuli.ts";
 import { begin, type History, type Sight, witness } from "./rules.ts";
 
 /** A snapshot with the way that led to it. */
@@ -45,7 +45,7 @@ function sightOf(snapshot: Snapshot, before?: Snapshot): Sight {
   };
 }
 
-function eventOf(stimulus: Stimulus, snapshot: Snapshot) {
+export function eventOf(stimulus: Stimulus, snapshot: Snapshot) {
   if (stimulus.kind === "event") return stimulus.event;
   const { eventType } = getNextTransitions(snapshot).find((each) => eventName(each.eventType) === triggerOf(stimulus));
   return { ...stimulus, type: eventType };
@@ -109,7 +109,7 @@ function keyOf({ snapshot: { value, context } }: Place, firstPolicy: Policy): st
   return JSON.stringify([present, context.retries, automatic]);
 }
 
-/** Walks every edge, and returns a shortest path for each different way in which the machine reacts to an event. */
+/** Walks every edge of the graph's two regions, and returns a shortest path for each different way in which the machine reacts to an event. */
 export function explore(policy: Policy) {
   const walker = createWalker(policy);
   const places = new Map<string, Place>();
@@ -134,7 +134,10 @@ export function explore(policy: Policy) {
       const key = keyOf(place, policy);
       if (places.has(key) || place.snapshot.status === "done") return [];
       places.set(key, place);
-      return [...enabledStimuli(place.snapshot), flipAutoSync(place.history.policy)];
+      return [
+        ...enabledStimuli(place.snapshot).filter((each) => !isForEngine(each)),
+        flipAutoSync(place.history.policy),
+      ];
     },
   });
   const paths = model.getShortestPaths({ toState: isFirstOfItsKind });

@@ -36,6 +36,14 @@ export function heldWork() {
     projects,
     asked,
     work: {
+      engine: {
+        start: () => () => undefined,
+        run: (task, control) =>
+          task === "probe" ? Promise.resolve() : hold(`answer ${task.question ?? task}`, control),
+        warmUp: async () => undefined,
+        discardCache: async () => undefined,
+        ended: async () => undefined,
+      },
       check: (_, control) => hold("check", control),
       scan: (_, control) => hold("scan", control),
       index: (_, control) => hold("index", control),

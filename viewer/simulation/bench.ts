@@ -1,9 +1,10 @@
 // The real composition root with the world held still: work ends, and time passes, only when a stimulus says so.
 import { DELAYS } from "../../machines/limits.ts";
 import type { Snapshot } from "../../machines/status.ts";
+import type { EngineOptions } from "../../src/answers/host/messages.ts";
 import { type Session, type SessionOptions, startSession } from "../../src/session/session.ts";
 import type { Control, Hint, Work } from "../../src/session/work.ts";
-import type { ActorName, Stimulus } from "./stimuli.ts";
+import { type ActorName, ENGINE_ACTORS, type Stimulus } from "./stimuli.ts";
 
 interface Job extends Partial<Control> {
   actor: ActorName;
@@ -14,6 +15,14 @@ interface Job extends Partial<Control> {
   reject(error: unknown): void;
 }
 
+/** Somebody who has asked a question. */
+interface Asker {
+  leave: AbortController;
+  outcome: "waiting" | "answered" | "refused" | "withdrawn";
+}
+
+export const isEngineJob = ({ actor }: Pick<Job, "actor">) => (ENGINE_ACTORS as readonly string[]).includes(actor);
+
 /** Results reach the machine through chains of promises, and through nothing slower. */
 async function letPromisesSettle(): Promise<void> {
   for (let turn = 0; turn < 20; turn++) await undefined;
@@ -23,6 +32,8 @@ export function createBench() {
   const jobs: Job[] = [];
   const timers = new Set<{ ms: number; fire(): void }>();
   const world = { time: 0, closed: false, onHint: undefined as ((hint: Hint) => void) | undefined };
+  const askers: Asker[] = [];
+  const threads: (EngineOptions & { ended: boolean })[] = [];
   let session: Session;
   let snapshot: Snapshot;
 
@@ -33,6 +44,17 @@ export function createBench() {
   }
 
   const work: Work = {
+    engine: {
+      start(options) {
+        const thread = { ...options, ended: false };
+        threads.push(thread);
+        return () => Object.assign(thread, { ended: true });
+      },
+      run: (task, { signal }) => hold("answer", { signal }, task),
+      warmUp: (control) => hold("warmUp", control),
+      discardCache: (control) => hold("discardCache", control),
+      ended: async () => undefined,
+    },
     check: (via, control) => hold("check", control, via),
     scan: (holder, control) => hold("scan", control, holder),
     index: (via, control) => hold("index", control, via),
@@ -66,11 +88,19 @@ export function createBench() {
 
   function elapse(delay: string): void {
     const fixed: Record<string, number | undefined> = DELAYS;
-    const timer = [...timers].find(({ ms }) => ms === (fixed[delay] ?? ms));
+    const timer = [...timers].find(({ ms }) => (delay in fixed ? ms === fixed[delay] : ms !== DELAYS.longestQuestion));
     if (!timer) throw new Error(`No timer runs for ${delay}.`);
     timers.delete(timer);
     world.time += timer.ms;
     timer.fire();
+  }
+
+  function ask(): void {
+    const asker: Asker = { leave: new AbortController(), outcome: "waiting" };
+    const end = (outcome: Asker["outcome"]) => () =>
+      Object.assign(asker, { outcome: asker.leave.signal.aborted ? "withdrawn" : outcome });
+    askers.push(asker);
+    session.ask({ question: "callers", symbol: "with_tax" }, asker.leave).then(end("answered"), end("refused"));
   }
 
   function apply(stimulus: Stimulus): void {
@@ -78,13 +108,21 @@ export function createBench() {
     else if (stimulus.kind === "failed") end(stimulus.actor).reject(stimulus.error);
     else if (stimulus.kind === "after") elapse(stimulus.delay);
     else if (stimulus.event.type === "EDIT" || stimulus.event.type === "LOOK") world.onHint?.(stimulus.event);
-    else if (stimulus.event.type === "PROGRESS") running()[0]?.onProgress?.(stimulus.event.progress);
+    else if (stimulus.event.type === "PROGRESS")
+      running()
+        .find((job) => !isEngineJob(job))
+        ?.onProgress?.(stimulus.event.progress);
+    else if (stimulus.event.type === "ASK") ask();
+    else if (stimulus.event.type === "WITHDRAW")
+      askers.filter(({ outcome }) => outcome === "waiting")[stimulus.event.place]?.leave.abort();
     else session.send(stimulus.event);
   }
 
   return {
     work,
     jobs,
+    askers,
+    threads,
     running,
     timers,
     world,

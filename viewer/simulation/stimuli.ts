@@ -1,17 +1,21 @@
 // Everything that can happen to the machine from outside, with sample data: the viewer's buttons, the model's events.
 import { getNextTransitions } from "xstate";
 import type { Command, Event } from "../../machines/context.ts";
+import { EngineFailure, type EngineReason } from "../../machines/engine-report.ts";
 import { type Drift, type Finding, NoBridge, Outdated, type ScanReport, WorkFailure } from "../../machines/report.ts";
 import type { Snapshot } from "../../machines/status.ts";
 import { eventName } from "../../src/trace/chart.ts";
 
+export const ENGINE_ACTORS = ["answer", "warmUp", "discardCache"] as const;
+
 export type ActorName =
-  "awaitUserServer" | "check" | "scan" | "index" | "sync" | "confirm" | "rebuild" | "confirmRemoval" | "remove";
+  | ("awaitUserServer" | "check" | "scan" | "index" | "sync" | "confirm" | "rebuild" | "confirmRemoval" | "remove")
+  | (typeof ENGINE_ACTORS)[number];
 
 /** `type` is the stimulus's name. */
 export type Stimulus = { type: string } & (
   | { kind: "event"; event: Event }
-  | { kind: "done"; actor: ActorName; output: ScanReport | boolean | undefined }
+  | { kind: "done"; actor: ActorName; output: ScanReport | { broken?: number } | boolean | undefined }
   | { kind: "failed"; actor: ActorName; error: unknown }
   | { kind: "after"; delay: string }
 );
@@ -78,6 +82,30 @@ function outcomes(actor: ActorName, ...names: (keyof typeof REPORTS)[]): Stimulu
   return [...names.map(done), failure(actor)];
 }
 
+function engineFailure(actor: ActorName, name: string, reason: EngineReason, detail: string): Stimulus {
+  return { type: `${actor}: ${name}`, kind: "failed", actor, error: new EngineFailure(reason, detail) };
+}
+
+const ENGINE_STIMULI: Stimulus[] = [
+  { type: "answer: done", kind: "done", actor: "answer", output: {} },
+  { type: "answer: an edit broke a use", kind: "done", actor: "answer", output: { broken: 1 } },
+  { type: "answer: nothing is broken", kind: "done", actor: "answer", output: { broken: 0 } },
+  engineFailure("answer", "cache damaged", "cache-damaged", "database disk image is malformed"),
+  engineFailure("answer", "cache full", "cache-unusable", "database or disk is full"),
+  engineFailure("answer", "thread crashed", "crashed", "it ran out of memory"),
+  engineFailure("answer", "project too large", "too-large", "/code/shop has more than 200,000 files"),
+  engineFailure("answer", "name too common", "too-common", "int stands in about 50,000 files"),
+  { type: "warmUp: done", kind: "done", actor: "warmUp", output: undefined },
+  engineFailure("warmUp", "fails", "crashed", "it ran out of memory"),
+  { type: "discardCache: done", kind: "done", actor: "discardCache", output: undefined },
+  engineFailure("discardCache", "fails", "cache-unusable", "permission denied"),
+  after("longestQuestion"),
+  event("ask a question", { type: "ASK" }),
+  event("withdraw the first question", { type: "WITHDRAW", place: 0 }),
+  event("withdraw the second question", { type: "WITHDRAW", place: 1 }),
+  event("serve the tools", { type: "SERVE" }),
+];
+
 const STIMULI: Stimulus[] = [
   { type: "awaitUserServer: connected", kind: "done", actor: "awaitUserServer", output: undefined },
   failure("awaitUserServer"),
@@ -108,6 +136,7 @@ const STIMULI: Stimulus[] = [
   ...(["status", "index", "sync", "rebuild"] as const).map(command),
   event("remove a project", { type: "COMMAND", command: "remove", roots: ["/code/blog"] }),
   event("/cgc cancel", { type: "CANCEL" }),
+  ...ENGINE_STIMULI,
   event("shutdown", { type: "SHUTDOWN" }),
 ];
 
@@ -126,8 +155,16 @@ export function triggerOf(stimulus: Stimulus): string {
 /** What an active state has a transition for. */
 export function enabledStimuli(snapshot: Snapshot): Stimulus[] {
   const triggers = new Set(getNextTransitions(snapshot).map(({ eventType }) => eventName(eventType)));
-  return STIMULI.filter((stimulus) => triggers.has(triggerOf(stimulus)));
+  const { waiting, served } = snapshot.context.engine;
+  const isPointless = (given: Event) =>
+    (given.type === "WITHDRAW" && given.place >= waiting) || (given.type === "SERVE" && served);
+  return STIMULI.filter(
+    (stimulus) => triggers.has(triggerOf(stimulus)) && !(stimulus.kind === "event" && isPointless(stimulus.event)),
+  );
 }
+
+/** Whether it is for the region that answers questions, and not for those of the graph. */
+export const isForEngine = (stimulus: Stimulus) => ENGINE_STIMULI.includes(stimulus);
 
 /** What users, files and Pi can do at any moment, whether or not the machine listens. */
 export const UNINVITED = STIMULI.filter(({ kind }) => kind === "event");

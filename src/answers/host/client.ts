@@ -4,19 +4,16 @@ import { Worker } from "node:worker_threads";
 import { EngineFailure } from "../../../machines/engine-report.ts";
 import { cacheFolder } from "../../workspace/cache-folder.ts";
 import { discardStore } from "../store/folder.ts";
-import type { EngineOptions, ProjectOptions, Reply, Request, ResultOf, Task, TaskProgress } from "./messages.ts";
-
-/** What the actors of the statechart's engine region need done. */
-export interface EngineWork {
-  /** Starts the thread, and returns the function that stops it. */
-  start(options: EngineOptions): () => void;
-  run(task: Task, control: { signal: AbortSignal; onProgress(progress: TaskProgress): void }): Promise<ResultOf<Task>>;
-  warmUp(control: { signal: AbortSignal }): Promise<unknown>;
-  /** Deletes the cache of the questions. */
-  discardCache(control: { signal: AbortSignal }): Promise<void>;
-  /** Resolves when every thread that was stopped has ended. */
-  ended(): Promise<unknown>;
-}
+import type {
+  EngineOptions,
+  EngineWork,
+  ProjectOptions,
+  Reply,
+  Request,
+  ResultOf,
+  Task,
+  TaskProgress,
+} from "./messages.ts";
 
 function threadFile(): URL {
   const bundled = new URL("answers-thread.js", import.meta.url);

@@ -2,12 +2,11 @@
 import type { EngineTrouble } from "../../../machines/engine-report.ts";
 import type { Budgets } from "../../../machines/limits.ts";
 import type { Answer, Question } from "../question.ts";
-import type { KnownRoot } from "../store/database.ts";
 
 export interface ProjectOptions {
   /** The project's root: absolute, with links resolved. */
   root: string;
-  env: NodeJS.ProcessEnv;
+  env: Record<string, string | undefined>;
   /** A larger file is searched as text. */
   maxFileBytes: number;
   /** Whether links that lead out of the project and its repository are read. */
@@ -29,7 +28,7 @@ interface Chores {
   /** Removes what is cached of the project, except facts that another worktree shares. The root need not exist. */
   forget: undefined;
   /** Every project that is in the cache. */
-  roots: KnownRoot[];
+  roots: { root: string; files: number }[];
 }
 
 export type Task = Question | keyof Chores;
@@ -54,3 +53,15 @@ export type Reply = { id: number } & (
   | { failure: EngineTrouble }
   | { result: ResultOf<Task> }
 );
+
+/** What the actors of the statechart's engine region need done. */
+export interface EngineWork {
+  /** Starts the thread, and returns the function that stops it. */
+  start(options: EngineOptions): () => void;
+  run(task: Task, control: { signal: AbortSignal; onProgress(progress: TaskProgress): void }): Promise<ResultOf<Task>>;
+  warmUp(control: { signal: AbortSignal }): Promise<unknown>;
+  /** Deletes the cache of the questions. */
+  discardCache(control: { signal: AbortSignal }): Promise<void>;
+  /** Resolves when every thread that was stopped has ended. */
+  ended(): Promise<unknown>;
+}

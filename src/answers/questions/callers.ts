@@ -15,8 +15,11 @@ const filesOf = (links: Link[]) =>
 
 export function callers(question: About<"callers">, targets: Entity[], binder: Binder): Body {
   const { links: all } = references(targets, binder);
-  const links = ordered(all.filter(isCaller));
-  const unlisted = all.filter((link) => !isCaller(link));
+  // If nothing else leads to a function, a string with its name is the likeliest way that it is reached.
+  const isListed = all.some(isCaller) ? isCaller : ({ role }: Link) => role === "mention";
+  const links = ordered(all.filter(isListed));
+  const unlisted = all.filter((link) => !isListed(link));
+  const inStrings = unlisted.filter(({ role }) => role === "mention");
   const asType = unlisted.filter(({ role, isUnlikely }) => role === "type" && !isUnlikely);
   const unlikely = unlisted.filter(({ role, isUnlikely }) => role === "call" && isUnlikely);
   const { rows, counts } = page(links, question);
@@ -29,6 +32,8 @@ export function callers(question: About<"callers">, targets: Entity[], binder: B
       asType.length > 0 && `Not listed: ${counted(asType.length, "use")} as a type, in ${filesOf(asType)}.`,
       unlikely.length > 0 &&
         `Not listed: ${counted(unlikely.length, "call")} of a method of that name on an unknown receiver, in ${filesOf(unlikely)}.`,
+      inStrings.length > 0 &&
+        `Not listed: ${counted(inStrings.length, "string")} with that word, in ${filesOf(inStrings)}.`,
       ...unseenNotes(
         binder.project,
         unparsedAmong(links),

@@ -1,6 +1,6 @@
 // Hits outside parsed code: in comments, strings, templates, config files, and text that was not parsed.
 // Nothing there is bound, so such a hit is either prose, or a possible use of every definition that it could name.
-import { type Entity, holderOf, isCallable, isTopLevel, isType, isVariable } from "../binding/entity.ts";
+import { type Entity, holderOf, isCallable, isTopLevel, isVariable } from "../binding/entity.ts";
 import { isDistinctive, mayAccess } from "../binding/ruling.ts";
 import type { RegionKind } from "../facts/facts.ts";
 import { TEXT } from "../languages/table.ts";
@@ -12,6 +12,8 @@ export type Form =
   | "prose"
   /** By itself, or at the end of a dotted name. */
   | "name"
+  /** By itself in a string, but an ordinary word such as "get", with nothing to say that it names code. */
+  | "word"
   /** Before a dot, as the class in `pkg.Oven.bake`. */
   | "qualifier"
   /** As a field in `{name}` or `%(name)s`, or as the key of a mapping. */
@@ -20,22 +22,36 @@ export type Form =
   | "code";
 
 const REACH = 200;
-const QUALIFIERS = String.raw`(?:\.|[\w$./@\\-]+(?:\.|::?|#|@|\\|->))?`;
-const MEMBERS = String.raw`(?:(?:\.|::|#|@)[A-Za-z_$][\w$]*)*`;
-const STARTS_STRING = new RegExp(String.raw`["'\x60][-+&:]?${QUALIFIERS}$`);
-const ENDS_STRING = new RegExp(String.raw`^${MEMBERS}[?!=]?\\?["'\x60]`);
+/** What may stand in a string before and after a name: `-`, `pkg.mod:`, `App\Models\`; `.member`, `?`. */
+const QUALIFIERS = /^[-+&:]?(?:\.|[\w$./@\\-]+(?:\.|::?|#|@|\\|->))?$/;
+const MEMBERS = /^(?:(?:\.|::|#|@)[A-Za-z_$][\w$]*)*[?!=]?$/;
+/** Words before a string that say that it names code. */
+const LOOKS_UP =
+  /attr|patch|spy|stub|mock|method|handler|action|callback|call|send|invoke|dispatch|task|view|func|hook|listen|route|class|bind|\$this|self\b/i;
 const FILE_EXTENSION =
   /^\.(?:py|[cm]?[jt]sx?|json|ya?ml|toml|html?|css|txt|md|rst|go|rs|java|class|xml|png|svg|log|sh|[ch])\b/;
 
-function formInString(before: string, after: string): Form {
-  if (/\{\{[^}]*$|\{%[^%]*$/.test(before) && /^[^{]*[}%]\}/.test(after)) return "code";
+/** What else the string around a hit holds. A file of data is one region, so there the quotes tell. */
+function stringAround({ file, at, word, region }: Hit, before: string, after: string): [before: string, after: string] {
+  if (file.language === TEXT || !region)
+    return [/"([^"]*)$/.exec(before)?.[1] ?? " ", /^([^"]*)"/.exec(after)?.[1] ?? " "];
+  const [start, end] = [Math.max(region.start, at - REACH), Math.min(region.end, at + word.length + REACH)];
+  // Some grammars count the quotes to a string's content.
+  const isQuoted = /^\w?["'`]/.test(file.text.slice(start, at)) && /["'`]$/.test(file.text.slice(at, end));
+  const [opening, closing] = isQuoted ? [/^\w?["'`]+/, /["'`]+$/] : [/^/, /$/];
+  return [file.text.slice(start, at).replace(opening, ""), file.text.slice(at + word.length, end).replace(closing, "")];
+}
+
+function formInString(hit: Hit, lineBefore: string, lineAfter: string): Form {
+  const [before, after] = stringAround(hit, lineBefore, lineAfter);
+  if (/\{\{[^}]*$|\{%[^%]*$/.test(before) && /^[^{]*[}%]\}/.test(after))
+    return /[.|]\s*$/.test(before) ? "word" : "field";
   if (/(?:\{[\w.]*|%\()$/.test(before) && /^[\w.]*[})!:[]/.test(after)) return "field";
-  if (!STARTS_STRING.test(before) || !ENDS_STRING.test(after) || FILE_EXTENSION.test(after)) return "prose";
-  return /^(?:\.|::|#|@)\w/.test(after)
-    ? "qualifier"
-    : /^["']\s*:/.test(after) && /["']$/.test(before)
-      ? "field"
-      : "name";
+  if (!QUALIFIERS.test(before) || !MEMBERS.test(after) || FILE_EXTENSION.test(after)) return "prose";
+  if (/\w/.test(after)) return "qualifier";
+  if (before !== "") return "name";
+  if (/^["']\s*:(?!:)/.test(lineAfter) && !/\?|\bcase\b/.test(lineBefore)) return "field";
+  return /^\p{Ll}+$|^.$/u.test(hit.word) && !LOOKS_UP.test(lineBefore) ? "word" : "name";
 }
 
 function formInConfig(before: string, after: string): Form {
@@ -48,14 +64,22 @@ function formInConfig(before: string, after: string): Form {
   return /^\.\w/.test(after) ? "qualifier" : /^\s*(?:- )?$/.test(before) && /^\s*[:=]/.test(after) ? "field" : "name";
 }
 
-export function formOf({ file: { text }, at, word, region }: Hit): Form {
+export function formOf(hit: Hit): Form {
+  const {
+    file: { text },
+    at,
+    word,
+    region,
+  } = hit;
   if (!region || region.kind === "comment") return "prose";
   const before = /[^\r\n]*$/.exec(text.slice(Math.max(0, at - REACH), at))?.[0] ?? "";
   const after = /^[^\r\n]*/.exec(text.slice(at + word.length, at + word.length + REACH))?.[0] ?? "";
   if (/\p{L}$/u.test(before) || /^\p{L}/u.test(after)) return "prose";
-  if (region.kind === "string") return formInString(before, after);
+  if (region.kind === "string") return formInString(hit, before, after);
   return region.kind === "config" ? formInConfig(before, after) : "code";
 }
+
+export const isData = (entity: Entity) => isVariable(entity) || entity.kind === "property";
 
 /** Whether a word of this form, in this file, could name the target. */
 export function mayMean(form: Form, { file, word, region }: Hit, target: Entity): boolean {
@@ -65,8 +89,8 @@ export function mayMean(form: Form, { file, word, region }: Hit, target: Entity)
   // Nothing looks up by its name what is local to a function.
   const owner = target.file.ownerOf(target.scope);
   if (owner && !isTopLevel(target) && !holderOf(target)) return false;
-  if (form === "qualifier") return isType(target) || isVariable(target) || !isCallable(target);
-  return form === "name" || isVariable(target) || target.kind === "property";
+  if (form === "qualifier") return !isCallable(target);
+  return form !== "field" || isData(target);
 }
 
 const REASONS: Record<RegionKind, string | undefined> = {

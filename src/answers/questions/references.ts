@@ -10,7 +10,7 @@ import { isDeclared } from "../binding/values.ts";
 import type { Role } from "../facts/facts.ts";
 import { namesOf, type SearchedName } from "./aliases.ts";
 import { type Hit, hitsIn, type Place } from "./hits.ts";
-import { formOf, mayMean, reasonFor } from "./mentions.ts";
+import { formOf, isData, mayMean, reasonFor } from "./mentions.ts";
 
 const REASONS: Record<Doubt, string> = {
   receiver: "unknown receiver",
@@ -36,7 +36,7 @@ export interface Link extends Place {
   targets: Entity[];
   /** Why it is only possible. */
   reason?: string;
-  /** A method of an unknown receiver that is named like a plain function which is never passed around. */
+  /** An ordinary word in a string, or a method of an unknown receiver that is named like a plain function. */
   isUnlikely?: boolean;
   use?: BoundUse;
   hit?: Hit;
@@ -126,7 +126,8 @@ export function references(asked: Entity[], binder: Binder, options: SearchOptio
     const some = meant.get(key) ?? targets.filter((target) => mayMean(form, hit, target));
     meant.set(key, some);
     if (some.length === 0 && targets.length > 0) return form === "code" ? undefined : "prose";
-    return { file: hit.file, at: hit.at, role: "mention", hit, targets: some, reason: reasonFor(hit) };
+    const isUnlikely = form === "word" && !some.some(isData);
+    return { file: hit.file, at: hit.at, role: "mention", hit, targets: some, reason: reasonFor(hit), isUnlikely };
   }
 
   /** With no definition to weigh it against, whatever is not bound in the project may be the name that was asked. */
@@ -196,7 +197,7 @@ export function ordered(links: Link[]): Link[] {
 export function isCaller({ role, reason, targets, isUnlikely }: Link): boolean {
   if (isUnlikely || role === "import" || role === "repeat" || role === "override" || role === "declaration")
     return false;
-  if (role === "write") return targets.some((target) => !reason || isVariable(target) || target.kind === "property");
+  if (role === "write") return targets.some((target) => !reason || isData(target));
   // Naming an interface or an alias is all that can be done with one.
   return role !== "type" || targets.length === 0 || targets.some(({ kind }) => kind !== "class");
 }

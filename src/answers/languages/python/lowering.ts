@@ -30,6 +30,7 @@ const LITERALS: Record<string, string> = {
 };
 const LEAVING = wordSet("return_statement raise_statement continue_statement break_statement");
 const BRANCHES = wordSet("try_statement while_statement");
+const TYPING = /^(?:Union|Optional|Callable|Type|List|Dict|Tuple|Sequence|Mapping|Iterable)$/;
 const REBINDING = /_definition$|^import_/;
 
 const wordsIn = (text: string, pattern: RegExp) => new Set(text.match(pattern)?.join(" ").match(/\w+/g));
@@ -131,7 +132,9 @@ export function lowerPython({ root }: Tree, facts: Builder): void {
     const values = args.map((arg) => {
       if (arg.type !== "keyword_argument") return visit(arg);
       facts.use(arg.get("name") ?? arg, "write", ["keywords", target]);
-      return visit(arg.get("value"));
+      return name === "TypeVar" && arg.get("name")?.text === "bound"
+        ? annotation(arg.get("value"))
+        : visit(arg.get("value"));
     });
     const [first] = values;
     const literals = args.map((arg) =>
@@ -235,7 +238,9 @@ export function lowerPython({ root }: Tree, facts: Builder): void {
         return ["part", visit(node.children[0]), "inner"];
       case "subscript": {
         const whole = visit(node.get("value"), role === "call" ? role : "qualifier");
-        for (const each of node.all("subscript")) visit(each);
+        // An alias such as `Union["Oven", None]` has types in its brackets.
+        const isAlias = walk.frame.kind !== "function" && TYPING.test(lastName(node.get("value")));
+        for (const each of node.all("subscript")) isAlias ? annotation(each) : visit(each);
         return node.first("slice") || !whole ? UNKNOWN : ["part", whole, "index"];
       }
       case "conditional_expression": {

@@ -61,6 +61,9 @@ export function typeReader({ facts, self, selfName, expression }: TypeContext) {
         return applied(node.children[0], node.children[1]?.children ?? [], role);
       case "subscript":
         return applied(node.get("value"), node.all("subscript"), role);
+      case "list":
+        for (const child of node.children) annotation(child);
+        return UNKNOWN;
       case "string":
         return quotedAnnotation(node);
       case "identifier":

@@ -47,9 +47,12 @@ export function type(walk: Walk, node: Node | undefined, role: Role = "type", na
     case "generic_type":
       return ["typed", dottedPath(walk, node.get("name"), role), ...typeArguments(walk, node)];
     case "predefined_type":
+      facts.skip(node);
       if (/^(?:any|unknown|object)$/.test(node.text)) return UNKNOWN;
       return /^(?:void|never)$/.test(node.text) ? NOTHING : ["builtin", node.text];
     case "literal_type":
+      // A type that is a word describes data, and looks nothing up.
+      if (node.first("string") && /^.\p{Ll}+.$/u.test(node.text)) facts.mark([node.start, node.end], "comment");
       return /^(?:null|undefined)$/.test(node.text) ? NOTHING : ["builtin", "string"];
     case "this_type":
       return walk.frame.self;
