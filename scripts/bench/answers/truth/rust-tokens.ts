@@ -41,17 +41,28 @@ function nextOutsideBrackets(tokens: Token[], from: number, ...wanted: string[])
 function firstOfItem(tokens: Token[], keyword: number): Token {
   let at = keyword;
   while (QUALIFIER.test(tokens[at - 1]?.text)) at--;
+  // In a macro, `$vis fn`.
+  if (tokens[at - 2]?.text === "$") return tokens[at - 2];
   if (tokens[at - 1]?.text !== ")") return tokens[at];
   const open = tokens.findLastIndex(({ text }, index) => index < at && text === "(");
   return tokens[open - 1].text === "pub" ? tokens[open - 1] : tokens[at];
 }
 
+/** Whether the token is between the braces of `name! { … }`. */
+const isInMacroCall = (tokens: Token[], at: number) =>
+  tokens.some(
+    ({ text }, bang) =>
+      bang < at && text === "!" && tokens[bang + 1].text === "{" && at < nextOutsideBrackets(tokens, bang + 2, "}"),
+  );
+
+/** Not a bare signature that is given to a macro, whose pattern need not allow an attribute. */
 export function functionsOf(tokens: Token[]): RustFunction[] {
   return tokens.flatMap(({ text }, at) => {
     if (text !== "fn" || !/^\w/.test(tokens[at + 1].text)) return [];
     const open = nextOutsideBrackets(tokens, at, "{", ";");
     const close = tokens[open]?.text === "{" && tokens[nextOutsideBrackets(tokens, open + 1, "}")];
     const body = close ? { open: tokens[open], close } : undefined;
+    if (!body && isInMacroCall(tokens, at)) return [];
     return { first: firstOfItem(tokens, at), name: tokens[at + 1], body };
   });
 }
