@@ -6,7 +6,7 @@
 import { ALONE, logMiss, most } from "../flags.ts";
 import { scoreEach } from "../groups.ts";
 import { keptFor } from "../kept.ts";
-import { type Row as Line, percent, total } from "../measure.ts";
+import { type Row as Line, median, percent, total } from "../measure.ts";
 import { type Answer, lacking, type Server, served } from "../product.ts";
 import { sample } from "../sample.ts";
 import { type Answered, type InConflict, inConflict, type Tally, tallyHits } from "./completeness.ts";
@@ -104,7 +104,8 @@ const outOf = (tallies: (Tally | undefined)[]) =>
 function describe(results: Result[]): string {
   const ours = sum(results.map((result) => result.ours));
   const rival = (tool: string) => sum(results.map(({ rivals }) => rivals[tool]));
-  const bytes = (whose: keyof Result["bytes"]) => total(results, (result) => result.bytes[whose]);
+  // Not by total size, since a few minified files would make any text look small.
+  const textShare = median(results.map(({ bytes }) => bytes.ours / bytes.grep));
   const accounting = results[0].hits
     ? `${outOf(results.map(({ hits }) => hits))} hits unaccounted for, and with conflicts ${outOf(results.map((each) => each.inConflict.hits))}`
     : lacking("references");
@@ -114,7 +115,7 @@ function describe(results: Result[]): string {
     ...(ours.wrapped > 0 ? [`${ours.foundWrapped} of ${ours.wrapped} found through wrappers`] : []),
     `${ours.sureWrong} of ${ours.sureRows} sure rows wrong (${percent(ours.sureWrong, ours.sureRows)})`,
     `${ours.wrong} wrong, ${percent(ours.wrong, rival("name search").wrong)} of the search's`,
-    `text ${percent(bytes("ours"), bytes("grep"))} of git grep's`,
+    `text ${percent(textShare, 1)} of git grep's${results.length > 1 ? " in the median package" : ""}`,
     accounting,
     `${outOf(results.map((each) => each.inConflict.callers))} calling lines lost to conflicts`,
     ...results.flatMap((each) => each.inConflict.failure ?? []),

@@ -30,6 +30,11 @@ def main() -> None:
         files.append(file)
         lines = path.read_bytes().splitlines()
         called = {node.func for node in ast.walk(tree) if isinstance(node, ast.Call)}
+        assigned = {
+            node.value: f"{file}:{node.lineno}:{node.targets[0].id}"
+            for node in ast.walk(tree)
+            if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name)
+        }
         for node in ast.walk(tree):
             if isinstance(node, DEFINITIONS):
                 if not has_decorator(node, "overload"):
@@ -47,7 +52,7 @@ def main() -> None:
                 name = node.id if isinstance(node, ast.Name) else node.attr
                 column = len(lines[node.end_lineno - 1][: node.end_col_offset].decode(errors="replace")) - 1
                 place = {"name": name, "file": file, "line": node.end_lineno, "column": column}
-                sites.append({**place, "isCall": node in called})
+                sites.append({**place, "isCall": node in called, "assignedTo": assigned.get(node)})
     sites += [each for each in parameters if each["name"] in fixtures]
     wanted = aliases | {target["name"] for target in targets}
     print(json.dumps({"files": files, "targets": targets, "sites": [s for s in sites if s["name"] in wanted]}))

@@ -26,8 +26,9 @@ export async function pythonTruth(root: string): Promise<Truth> {
   function keysOf({ uri, range: { start, end } }): string[] {
     const file = relative(root, fileURLToPath(uri));
     if (file.startsWith("..")) return [];
-    if (!sources.has(file)) sources.set(file, readFileSync(join(root, file), "utf8").split("\n"));
-    return [`${file}:${start.line + 1}:${sources.get(file)[start.line].slice(start.character, end.character)}`];
+    if (!sources.has(file)) sources.set(file, readFileSync(join(root, file), "utf8").split(/\r\n?|\n/));
+    // Where a module is named like a library that it imports, pyright may give a place in the one as in the other.
+    return [`${file}:${start.line + 1}:${sources.get(file)[start.line]?.slice(start.character, end.character)}`];
   }
 
   const truth = JSON.parse(output("python", ["-P", join(import.meta.dirname, "names.py")], root));
@@ -46,5 +47,9 @@ export async function pythonTruth(root: string): Promise<Truth> {
   }
   connection.dispose();
   server.kill();
+
+  // After `bake = Oven.bake`, pyright binds `bake()` to the variable.
+  const held = new Map(truth.sites.filter((site) => site.assignedTo).map((site) => [site.assignedTo, site.means]));
+  for (const site of truth.sites) site.holds = site.means?.flatMap((key) => held.get(key) ?? []);
   return truth;
 }
