@@ -35,7 +35,7 @@ function sourceOf(form: Form, name: string): string {
     case "body":
       return preceded(AFTER_TYPE, String.raw`\)?\s*\((?:[^;{}]{0,2000}\{|[\w\s,]*\)\s*\w)`);
     case "any":
-      return `${preceded(AFTER_TYPE)}|${preceded(`(?:[,{]|\\*/)${GAP}{0,200}`, String.raw`${GAP}*[,=};[#A-Z_]`)}`;
+      return `${preceded(AFTER_TYPE)}|${preceded(`(?:[,{]|\\*/)${GAP}{0,200}`, `${GAP}*[,=};[#A-Z_]`)}`;
   }
 }
 
@@ -74,4 +74,16 @@ export function seenDeclarers(form: Form, name: string, from: SourceFile, projec
 
 export function allDeclarers(form: Form, name: string, project: Project): SourceFile[] | undefined {
   return project.once(`c declarers ${form} ${name}`, () => matching(codeWithWord(name, project), form, name, project));
+}
+
+/** The files that may define a member outside its class. */
+export function outsideDefiners(type: string, member: string, project: Project): SourceFile[] | undefined {
+  const pattern = new RegExp(String.raw`\b${escaped(type)}\s*(?:<[^;{}()]*>\s*)?::\s*${escaped(member)}(?!\w)`);
+  const withType = project.once(`c code set ${type}`, () => new Set(codeWithWord(type, project)));
+  const files = codeWithWord(member, project).filter((file) => withType.has(file));
+  const found = files.length > MOST_READ ? undefined : files.filter((file) => file.has(type, pattern));
+  // A static method is called in the same way as it is defined, but not at the start of a line.
+  const atLineStart = new RegExp(String.raw`^(?:\w[^\n=;(]*)?${pattern.source}`, "m");
+  const narrowed = found && found.length > MOST_PARSED ? found.filter((file) => file.has(type, atLineStart)) : found;
+  return narrowed && narrowed.length <= MOST_PARSED ? narrowed : undefined;
 }

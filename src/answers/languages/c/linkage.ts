@@ -4,7 +4,7 @@ import { type Entity, holderOf, isCallable, keyOf, ownersOf } from "../../bindin
 import type { SourceFile } from "../../binding/source-file.ts";
 import { homeOf } from "../cpp/namespaces.ts";
 import { compareSignatures } from "../cpp/signatures.ts";
-import { allDeclarers, seenDeclarers } from "./declarers.ts";
+import { allDeclarers, outsideDefiners, seenDeclarers } from "./declarers.ts";
 import { isPlainC, isSource, sees } from "./includes.ts";
 
 const isFunction = (entity: Entity) => isCallable(entity) && entity.kind !== "macro";
@@ -60,12 +60,12 @@ function hasSignatureOf(prototype: Entity, definition: Entity, binder: Binder): 
 }
 
 /** A method that is declared in its class, for a definition outside it, is a prototype even if it is pure. */
-const isPrototypeOf = (a: Entity, b: Entity) =>
+const mayAnnounce = (a: Entity, b: Entity) =>
   a.overload || (holderOf(a)?.kind === "class" && holderOf(b)?.kind === "extension" && isFunction(a));
 
 export function declareSame(a: Entity, b: Entity, binder: Binder): boolean {
-  const [prototype, other] = isPrototypeOf(a, b) ? [a, b] : [b, a];
-  if (!isPrototypeOf(prototype, other) || !other.range || other.file.language !== prototype.file.language) return false;
+  const [prototype, other] = mayAnnounce(a, b) ? [a, b] : [b, a];
+  if (!mayAnnounce(prototype, other) || !other.range || other.file.language !== prototype.file.language) return false;
   if (isFunction(prototype) ? !isFunction(other) : other.kind !== "variable") return false;
   // A class declares each of its members once.
   if (holderOf(other)?.kind === "class") return false;
@@ -97,9 +97,14 @@ export function bodiesNamed(name: string, binder: Binder): Entity[] | undefined 
 export function definitionsOf(prototype: Entity, from: SourceFile, binder: Binder): Entity[] | undefined {
   const { project } = binder;
   const all = project.once(`c definitions ${keyOf(prototype)}`, () => {
-    const word = prototype.kind === "constructor" ? (holderOf(prototype)?.name ?? "") : prototype.name;
-    const files =
-      isInternal(prototype) && isSource(prototype.file) ? [prototype.file] : allDeclarers("body", word, project);
+    const { name, kind, file } = prototype;
+    const type = holderOf(prototype)?.name;
+    const isHere = isInternal(prototype) && isSource(file);
+    const files = type
+      ? outsideDefiners(type, kind === "constructor" ? type : name, project)
+      : isHere
+        ? [file]
+        : allDeclarers("body", name, project);
     const found = files?.flatMap((file) => file.entitiesNamed(prototype.name));
     return found?.filter((each) => !each.overload && declareSame(prototype, each, binder));
   });

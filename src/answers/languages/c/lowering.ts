@@ -61,7 +61,7 @@ function using(node: Node, walk: Walk): void {
   facts.declare(name, "import", { value });
 }
 
-function alias(node: Node, templates: Node[], walk: Walk): void {
+function alias(node: Node, walk: Walk, templates: Node[]): void {
   const { facts } = walk;
   const name = node.get("name");
   if (!name) return;
@@ -74,7 +74,7 @@ function alias(node: Node, templates: Node[], walk: Walk): void {
 }
 
 /** A friend function belongs to the namespace around its class. Any other friend is only named. */
-function friend(node: Node, templates: Node[], walk: Walk): void {
+function friend(node: Node, walk: Walk, templates: Node[]): void {
   const { facts, position } = walk;
   const [inner] = node.children;
   const { name, signature } = peek(inner?.get("declarator"));
@@ -88,7 +88,7 @@ function friend(node: Node, templates: Node[], walk: Walk): void {
   facts.at(first).scope = position.namespaceScope;
 }
 
-function definition(node: Node, templates: Node[], walk: Walk): void {
+function definition(node: Node, walk: Walk, templates: Node[]): void {
   const declarator = node.get("declarator");
   const { name, signature } = peek(declarator);
   if (name && name.children.length === 0 && walk.isStandIn(name)) macroFunction(node, walk);
@@ -101,59 +101,57 @@ function definition(node: Node, templates: Node[], walk: Walk): void {
   }
 }
 
+function namespaceAlias(node: Node, walk: Walk): void {
+  const { facts } = walk;
+  const [name = node, ...path] = wordsOf(node);
+  const use = (of: Term | undefined, part: Node): Term => ["path", facts.use(walk.name(part), "type", of)];
+  facts.declare(walk.name(name), "import", { value: path.reduce(use, undefined) ?? UNKNOWN });
+}
+
+/** A loop over a range, or a handler of exceptions. */
+function blockWithVariable(node: Node, walk: Walk): void {
+  walk.inside(walk.facts.open(), node.end, {}, () => {
+    statement(node.get("initializer"), walk);
+    if (node.type === "catch_clause") parametersOf(node, walk);
+    else declaration(node, walk);
+    statement(node.get("body"), walk);
+  });
+}
+
+type Lowering = (node: Node, walk: Walk, templates: Node[]) => void;
+
+const LOWERINGS = new Map(
+  Object.entries<Lowering>({
+    function_definition: definition,
+    "declaration field_declaration template_instantiation": declaration,
+    type_definition: typedef,
+    "alias_declaration concept_definition": alias,
+    "struct_specifier union_specifier class_specifier enum_specifier": (node, walk, templates) =>
+      typeSpecifier(node, walk, { templates }),
+    template_declaration: (node, walk, templates) => statement(node.children.at(-1), walk, [...templates, node]),
+    friend_declaration: friend,
+    namespace_definition: namespace,
+    using_declaration: using,
+    namespace_alias_definition: namespaceAlias,
+    statement_identifier: (node, { facts }) => facts.skip(node),
+    "for_range_loop catch_clause": blockWithVariable,
+    // It stands inside a constructor's `try`, and has been lowered with the constructor.
+    field_initializer_list: () => undefined,
+  }).flatMap(([types, lowering]) => types.split(" ").map((type) => [type, lowering] as const)),
+);
+
 /** `templates` are the heads that stand before it, outermost first. */
 export function statement(node: Node | undefined, walk: Walk, templates: Node[] = []): void {
   if (!node) return;
-  const { facts } = walk;
+  const { type } = node;
   const walkChildren = () => {
     for (const child of node.children) statement(child, walk);
   };
   walk.hidden.recordUpTo(node.start);
-  switch (node.type) {
-    case "function_definition":
-      return definition(node, templates, walk);
-    case "declaration":
-    case "field_declaration":
-    case "template_instantiation":
-      return declaration(node, walk, templates);
-    case "type_definition":
-      return typedef(node, walk);
-    case "alias_declaration":
-    case "concept_definition":
-      return alias(node, templates, walk);
-    case "struct_specifier":
-    case "union_specifier":
-    case "class_specifier":
-    case "enum_specifier":
-      return void typeSpecifier(node, walk, { templates });
-    case "template_declaration":
-      return statement(node.children.at(-1), walk, [...templates, node]);
-    case "friend_declaration":
-      return friend(node, templates, walk);
-    case "namespace_definition":
-      return namespace(node, walk);
-    case "using_declaration":
-      return using(node, walk);
-    case "namespace_alias_definition": {
-      const [name, ...path] = wordsOf(node);
-      const use = (of: Term | undefined, part: Node): Term => ["path", facts.use(walk.name(part), "type", of)];
-      return void facts.declare(walk.name(name ?? node), "import", { value: path.reduce(use, undefined) ?? UNKNOWN });
-    }
-    case "statement_identifier":
-      return facts.skip(node);
-    case "for_range_loop":
-    case "catch_clause":
-      return walk.inside(facts.open(), node.end, {}, () => {
-        statement(node.get("initializer"), walk);
-        if (node.type === "catch_clause") parametersOf(node, walk);
-        else declaration(node, walk);
-        statement(node.get("body"), walk);
-      });
-    case "field_initializer_list":
-      return;
-  }
-  if (BLOCKS.has(node.type)) walk.inside(facts.open(), node.end, { level: "function" }, walkChildren);
-  else if (GROUPS.has(node.type) || node.type.endsWith("_statement")) walkChildren();
+  const lowerIt = LOWERINGS.get(type);
+  if (lowerIt) lowerIt(node, walk, templates);
+  else if (BLOCKS.has(type)) walk.inside(walk.facts.open(), node.end, { level: "function" }, walkChildren);
+  else if (GROUPS.has(type) || type.endsWith("_statement")) walkChildren();
   else expression(node, walk);
 }
 

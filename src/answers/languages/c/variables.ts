@@ -108,7 +108,10 @@ function variable(node: Node, declarator: Node, base: Term, isMade: boolean, wal
       facts.declare(walk.name(part), "variable", { value: ["part", whole, at] });
     return;
   }
-  if (isLocal && hasSpecifier(node, "extern")) return void facts.use(walk.name(name), "repeat");
+  if (isLocal && hasSpecifier(node, "extern")) {
+    facts.use(walk.name(name), "repeat");
+    return;
+  }
   if (isLocal) walk.locals.add(name.text);
   const index = facts.declare(
     walk.name(name),
@@ -125,9 +128,11 @@ function variable(node: Node, declarator: Node, base: Term, isMade: boolean, wal
 export function declaration(node: Node, walk: Walk, templates: Node[] = []): void {
   const { facts, position } = walk;
   const [given, declarators] = [node.get("type"), node.all("declarator")];
-  if (declarators.length === 0 && given?.get("body") && !given.get("name") && given.type !== "enum_specifier") {
-    // The members of a struct or union with no name belong to what is around it.
-    if (position.level === "class") return members(given, position.holder, walk);
+  const isNameless = declarators.length === 0 && given?.get("body") && !given.get("name");
+  // The members of a struct or union with no name belong to the class around it.
+  if (given && isNameless && given.type !== "enum_specifier" && position.level === "class") {
+    members(given, position.holder, walk);
+    return;
   }
   let base: Term | undefined;
   const lowerType = () => {
