@@ -1,6 +1,18 @@
 // The questions and their answers. An `Answer` is what `--json` prints and what a tool returns as structured content.
 
-export const QUESTIONS = ["symbol", "callers", "references", "callees", "impact", "path"] as const;
+export const QUESTIONS = [
+  "search",
+  "outline",
+  "show",
+  "symbol",
+  "callers",
+  "references",
+  "callees",
+  "impact",
+  "path",
+  "changes",
+  "tests",
+] as const;
 export const DEFAULT_LIMIT = 100;
 export const DEFAULT_DEPTH = 3;
 
@@ -18,6 +30,14 @@ export interface Page {
 }
 
 export type Question =
+  | ({ question: "search"; words: string; file?: string } & Page)
+  /** `symbol` is a file, a folder or a class. With none, the whole project is meant. */
+  | ({ question: "outline" } & Partial<Subject> & Page)
+  /** `symbol` is one or more names or `FILE:LINE`, unless `operands` has them apart. `limit` and `offset` count lines. */
+  | ({ question: "show"; operands?: string[] } & Subject & Page)
+  | ({ question: "changes"; since?: string } & Page)
+  /** `symbol` may be a path too. With none, the change against `since` is meant. */
+  | ({ question: "tests"; since?: string } & Partial<Subject> & Page)
   | ({ question: "symbol" } & Subject & Page)
   | ({ question: "callers"; details?: boolean } & Subject & Page)
   | ({ question: "callees"; details?: boolean } & Subject & Page)
@@ -46,6 +66,16 @@ export interface Definition extends Location {
   /** Only in `symbol` and `show`: the methods that override a method, and the types that implement an interface. */
   overrides?: Location[];
   implementations?: Location[];
+  /** Only in `show`: its text from `sourceLine` on, with its doc comment, and how many lines call it. */
+  source?: string;
+  sourceLine?: number;
+  callers?: { sure: number; possible: number; first: Location[] };
+  /** Only in `show`: the `offset` that gives the rest of a long function, and the outline of a long class. */
+  nextOffset?: number;
+  members?: Definition[];
+  memberCount?: number;
+  /** Only in `outline` and `search`: the first line of its doc comment. */
+  doc?: string;
 }
 
 export interface Use {
@@ -87,6 +117,49 @@ export interface Use {
   depth?: number;
 }
 
+export interface TestRow {
+  file: string;
+  /** Of the step. 1 if no line of the file makes it. */
+  line: number;
+  /** Sure if a chain of sure calls leads there. A run may still not take it. */
+  certainty: Certainty;
+  /** The first step on the way there, or why the list was widened to this file. */
+  via: string;
+  /** How many steps lie outside the test file. Missing if the list was widened to it. */
+  depth?: number;
+}
+
+export type Change = "added" | "removed" | "moved" | "signature" | "body";
+
+/** Where a definition is now, or was before it was removed. */
+export interface ChangedRow extends Location {
+  change: Change;
+  /** The file that it has moved from. */
+  from?: string;
+}
+
+export interface BrokenRow extends Pick<Use, "file" | "line" | "column" | "in" | "certainty"> {
+  /** `name` and `problem` make a sentence: "with_tax is gone". */
+  name: string;
+  problem: string;
+}
+
+/** A use that an agent's edit surely broke. It is found again by its word and the source of its line. */
+export interface BrokenUse extends Pick<BrokenRow, "file" | "line" | "name" | "problem"> {
+  word: string;
+  source: string;
+  wasOutside?: boolean;
+}
+
+export interface EditReview {
+  /** Since the previous review: the files that were edited, and what that broke. */
+  edited: string[];
+  found: BrokenUse[];
+  /** All that is still broken, and how many those are. */
+  all: BrokenUse[];
+  broken: number;
+}
+
 export interface Answer {
   question: Question["question"];
   /** The name that was asked about, or `FROM -> TO`. */
@@ -96,8 +169,12 @@ export interface Answer {
   definitions: Definition[];
   /** Sure ones first. For `path`, its steps in order. */
   uses: Use[];
-  /** The uses in tests, which `impact` lists apart. */
-  tests?: Use[];
+  /** The uses in tests, which `impact` lists apart. For `tests` and `changes`, the test files, nearest first. */
+  tests?: Use[] | TestRow[];
+  /** Only in `changes`, whose `uses` are the untouched callers of changed signatures. Each list is paged by itself. */
+  changed?: ChangedRow[];
+  broken?: BrokenRow[];
+  totals?: Record<"files" | "changed" | "broken" | "surelyBroken" | "uses" | "tests", number>;
   /** Of a whole `path`: that of its weakest step. */
   certainty?: Certainty;
   /** How many rows there are before `limit` and `offset`: definitions for `symbol`, otherwise uses and tests. */
@@ -118,7 +195,6 @@ export const ANSWER_SCHEMA = {
   properties: {
     definitions: { type: "array" },
     uses: { type: "array" },
-    total: { type: "integer" },
     notes: { type: "array" },
   },
 } as const;

@@ -1,6 +1,6 @@
 // What pi-cgc takes on its command line.
 import { PROJECTS_ABOUT } from "../commands/projects.ts";
-import { QUESTION_SYNTAX } from "../commands/question.ts";
+import { NAME_HELP, QUESTION_SYNTAX } from "../commands/question.ts";
 import { checked, commandLines, type Options, type Syntax, splitArguments } from "../commands/syntax.ts";
 
 const COMMANDS = {
@@ -14,7 +14,7 @@ const COMMANDS = {
   remove: { operands: ["[DIR]"], options: ["yes", "json"], about: PROJECTS_ABOUT.remove },
   prune: { options: ["yes", "json"], about: PROJECTS_ABOUT.prune },
   doctor: { options: ["json"], about: "Check the set-up, with a fix for each fault" },
-  mcp: { options: ["tools"], about: "Serve the tools to an MCP client on stdio" },
+  mcp: { options: ["tools", "text"], about: "Serve the tools to an MCP client on stdio" },
 } as const satisfies Record<string, Syntax>;
 
 export type CommandName = keyof typeof COMMANDS;
@@ -25,18 +25,23 @@ Answers questions about a project's code, and keeps its code graph up to date.
 
 ${commandLines(COMMANDS).join("\n")}
 
-NAME is a function, method or class, such as bake, Oven.bake or pkg.Func.
+${NAME_HELP}
 
   --file PATH      Pick the definition of NAME in this file,
   --line N         or on this line.
   --limit N        Show at most N rows,
   --offset N       after skipping N.
   --depth N        Follow calls this far (impact, path).
+  --all            List comments and other things of that name too (references).
+  --since REF      Compare with this commit instead of HEAD (changes, tests).
+  --check          Exit 1 if something is surely broken (changes).
+  --files          Print bare paths, for a test runner (tests).
   --json           Print JSON (every command but setup and mcp).
   -q, --quiet      Print nothing unless it fails (index, sync, rebuild).
   --if-indexed     Do nothing, and exit 0, in a project with no graph (sync).
   -y, --yes        Do not ask first (setup, rebuild, remove, prune).
   --tools all|core Which tools to serve (mcp).
+  --text           Answer with text alone, and no structured content (mcp).
   -C DIR           Run as if started in DIR.
   -h, --help       Show this text.
   -v, --version    Show the version.

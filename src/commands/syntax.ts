@@ -8,6 +8,10 @@ export interface Options {
   "if-indexed"?: boolean;
   trace?: boolean;
   all?: boolean;
+  files?: boolean;
+  check?: boolean;
+  text?: boolean;
+  since?: string;
   help?: boolean;
   version?: boolean;
   directory?: string;
@@ -21,7 +25,7 @@ export interface Options {
 
 export interface Syntax {
   about: string;
-  /** As the help shows them. One in square brackets may be left out. */
+  /** As the help shows them. One in square brackets may be left out, and one that ends in dots may be repeated. */
   operands?: readonly string[];
   options?: readonly (keyof Options)[];
 }
@@ -41,6 +45,10 @@ const OPTIONS: Record<keyof Options, Option> = {
   "if-indexed": { type: "boolean" },
   trace: { type: "boolean" },
   all: { type: "boolean" },
+  files: { type: "boolean" },
+  check: { type: "boolean" },
+  text: { type: "boolean" },
+  since: { type: "string" },
   help: { type: "boolean", short: "h" },
   version: { type: "boolean", short: "v" },
   directory: { type: "string", short: "C" },
@@ -80,7 +88,7 @@ export function checked(command: string, syntax: Syntax, values: object, given: 
   if (given.length < needed.length || given.some((operand) => operand.trim() === "")) {
     throw new Error(operands.length > 0 ? `${command} needs ${operands.join(" ")}` : `${command} takes no argument`);
   }
-  if (given.length > operands.length) {
+  if (given.length > operands.length && !operands.at(-1)?.endsWith("...")) {
     throw new Error(`${command} takes ${operands.length > 0 ? `only ${operands.join(" ")}` : "no argument"}`);
   }
   return Object.fromEntries(entries);
@@ -89,6 +97,6 @@ export function checked(command: string, syntax: Syntax, values: object, given: 
 /** One line of help for each command. */
 export function commandLines(commands: Record<string, Syntax>): string[] {
   return Object.entries(commands).map(
-    ([name, { operands = [], about }]) => `  ${[name, ...operands].join(" ").padEnd(17)}${about}.`,
+    ([name, { operands = [], about }]) => `  ${[name, ...operands].join(" ").padEnd(19)}${about}.`,
   );
 }

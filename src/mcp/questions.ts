@@ -2,7 +2,8 @@
 
 import { isAbsolute } from "node:path";
 import type { Question } from "../answers/question.ts";
-import { renderAnswer } from "../answers/render.ts";
+import { renderAnswer } from "../answers/render/render.ts";
+import type { AskOptions } from "../session/question-queue.ts";
 import type { Session } from "../session/session.ts";
 import { realPathIn } from "./paths.ts";
 import { failedResult, type ToolCall, type ToolResult, textResult } from "./result.ts";
@@ -20,7 +21,7 @@ export async function answerQuestion(
   { name, inputSchema: { properties, required } }: Tool,
   { arguments: all }: ToolCall,
   session: Session,
-  signal: AbortSignal,
+  options: AskOptions,
 ): Promise<ToolResult> {
   // Some models send null or "" for what they leave out.
   const given = Object.fromEntries(Object.entries(all).filter(([, value]) => value !== null && value !== ""));
@@ -34,7 +35,11 @@ export async function answerQuestion(
   ];
   if (faults.length > 0) return failedResult(faults.join(" "));
 
-  if (typeof given.file === "string" && isAbsolute(given.file)) given.file = realPathIn("/", given.file);
-  const answer = await session.ask({ ...given, question: name } as Question, { signal });
-  return { ...(answer.known ? textResult : failedResult)(renderAnswer(answer, "mcp")), structuredContent: answer };
+  for (const key of ["file", "symbol"])
+    if (typeof given[key] === "string" && isAbsolute(given[key])) given[key] = realPathIn("/", given[key]);
+  const answer = await session.ask({ ...given, question: name } as Question, options);
+  return {
+    ...(answer.known ? textResult : failedResult)(renderAnswer(answer, "mcp", given)),
+    structuredContent: answer,
+  };
 }

@@ -63,7 +63,7 @@ export function serveMcp(serving: Serving, input: Readable, output: Writable): P
     const call = { name, arguments: isObject(given) ? given : {} };
     const question = Object.values(QUESTION_TOOLS).find((tool) => tool.name === name);
     try {
-      if (question) return await answerQuestion(question, call, session, signal);
+      if (question) return await answerQuestion(question, call, session, { signal });
       const ask = () => answerCall(session, call, { signal, caller });
       if (name === CYPHER_TOOL.name) return withStructuredContent(await ask());
       if (serving.tools === "all") return (await indexJobs(session, call, signal)) ?? (await ask());

@@ -4,7 +4,7 @@ import { closest } from "fastest-levenshtein";
 import { QUESTIONS } from "../answers/question.ts";
 import { causeOf } from "../commands/failure.ts";
 import { PROJECTS_ABOUT } from "../commands/projects.ts";
-import { QUESTION_SYNTAX } from "../commands/question.ts";
+import { NAME_HELP, QUESTION_SYNTAX } from "../commands/question.ts";
 import { checked, commandLines, type Options, type Syntax, splitArguments } from "../commands/syntax.ts";
 import { PRESETS } from "../config/table.ts";
 import { statusReport } from "../hud/status-report.ts";
@@ -64,8 +64,9 @@ function helpText(): string {
   return [
     "/cgc answers questions about this project's code, and keeps its code graph up to date.",
     ...commandLines(SUBCOMMANDS),
-    "NAME is a function, method or class, such as bake, Oven.bake or pkg.Func.",
+    NAME_HELP,
     "Questions take --file PATH and --line N to pick one definition, --limit N, --offset N, --depth N and --json.",
+    "references takes --all, and changes and tests take --since REF.",
     `PRESET is one of ${PRESETS.join(", ")}.`,
   ].join("\n");
 }

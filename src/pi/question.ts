@@ -1,8 +1,7 @@
 // The questions as /cgc commands. The answer is for the user, and does not reach the model.
-import { renderAnswer } from "../answers/render.ts";
-import { type QuestionName, questionOf } from "../commands/question.ts";
+import { type QuestionName, questionOf, textOf } from "../commands/question.ts";
 import type { Options } from "../commands/syntax.ts";
-import { printable } from "../hud/text.ts";
+import { projectRoot } from "../workspace/project-root.ts";
 import type { Call } from "./call.ts";
 import { cancellable } from "./runs.ts";
 
@@ -11,6 +10,7 @@ const PATIENCE_MS = 1_000;
 
 export async function ask(call: Call, name: QuestionName, operands: string[], options: Options): Promise<void> {
   const { active, say } = call;
+  const { cwd, env } = active.configuration;
   let due = performance.now() + PATIENCE_MS;
 
   function onProgress(): void {
@@ -21,6 +21,9 @@ export async function ask(call: Call, name: QuestionName, operands: string[], op
 
   await cancellable(call, name, async (signal) => {
     const answer = await active.session.ask(questionOf(name, operands, options, active.cwd), { signal, onProgress });
-    say(options.json ? printable(answer) : renderAnswer(answer, "shell"), answer.known ? "info" : "warning");
+    say(
+      textOf(answer, options, { root: projectRoot(cwd, env), cwd: active.cwd }) || answer.notes.join(" "),
+      answer.known ? "info" : "warning",
+    );
   });
 }

@@ -1,7 +1,7 @@
 // The five questions, and their text.
 import { expect, test } from "@jest/globals";
 import type { Question } from "../../src/answers/question.ts";
-import { renderAnswer } from "../../src/answers/render.ts";
+import { renderAnswer } from "../../src/answers/render/render.ts";
 import { rowsOf, useProjects } from "./examples.ts";
 
 const { project } = useProjects();

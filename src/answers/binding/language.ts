@@ -56,6 +56,8 @@ export interface Modules {
   importersOf?(exported: Entity, binder: Binder): SourceFile[] | undefined;
   /** Whether two declarations of one name in different files are of one thing, as a stub and its source are. */
   declareSame?(a: Entity, b: Entity, binder: Binder): boolean;
+  /** Whether a module makes up the members that it does not declare. */
+  mayHaveMore?(module: SourceFile): boolean;
   /** The name of the component that a file is, if it is one. */
   componentName?(path: string): string | undefined;
 }
@@ -82,6 +84,8 @@ export interface Members {
   fromUnseenBase?(name: string): Value;
   /** Whether a receiver may have the target as a member, although neither its type nor its bases declare one. */
   mayHaveMore?(receiver: Instance, target: Entity, binder: Binder): boolean;
+  /** Whether a type answers for the members that it does not declare, as Python's `__getattr__` does. */
+  makesUpMembers?(type: Entity, binder: Binder): boolean;
   /** Whether a member of an unknown receiver may be this target, which is no member of anything. */
   mayBeAttached?(target: Entity, use: Occurrence, binder: Binder): Ruling;
 }
@@ -105,7 +109,7 @@ export interface Construction {
   /** What a method returns that a known type has without declaring it, such as a derived `clone`. */
   resultOfMissing?(method: Unknown): Value[] | undefined;
   /** Whether a call with this many arguments may be of the target. By default, if its arity allows. */
-  mayTake?(target: Entity, count: number): boolean;
+  mayTake?(target: Entity, count: number, use: Occurrence): boolean;
   /** What is wrong with the arguments of a call that runs this callee, for `changes`. By default, their number. */
   misfit?(use: BoundUse, callee: Entity, binder: Binder): Misfit | undefined;
 }
@@ -140,6 +144,14 @@ export interface Testing {
   isImplicit?(definition: Entity): boolean;
   /** Whether the statements in a class's body run when its file is loaded, and not when an instance is made. */
   runsClassBodies?: boolean;
+  /** Whether naming a type can make a value of it, as a variable's declaration does in Go. */
+  makesByType?: boolean;
+  /** Whether a method that overrides another must say so. */
+  marksOverrides?: boolean;
+  /** Whether a framework may run this for a request, although nothing registers it. */
+  isServed?(definition: Entity): boolean;
+  /** The bare word by which a framework loads this file and runs all of it, as Django does a management command. */
+  nameOf?(file: SourceFile): string | undefined;
 }
 
 export interface Language {

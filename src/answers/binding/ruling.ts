@@ -41,12 +41,18 @@ const when = (holds: unknown, doubt: Doubt): Ruling => (holds ? doubt : "elsewhe
 
 export const argumentCount = ({ args }: Occurrence) => (Array.isArray(args) ? args.length : args);
 
-export const fitsArity = ({ arity }: Entity, count: number) =>
+export const fitsArity = ({ arity }: Pick<Entity, "arity">, count: number) =>
   !arity || (count >= arity[0] && (arity[1] < 0 || count <= arity[1]));
+
+/** What is wrong with a call that has this many arguments. */
+export function wrongCount(count: number, [fewest, most]: [number, number]): string {
+  const taken = most < 0 ? `at least ${fewest}` : fewest === most ? `${most}` : `${fewest} to ${most}`;
+  return `takes ${taken} argument${/(?:^|least )1$/.test(taken) ? "" : "s"}, and gets ${count}`;
+}
 
 function takesArguments(target: Entity, use: Occurrence): boolean {
   const count = argumentCount(use);
-  return count === undefined || (target.file.language.construction?.mayTake ?? fitsArity)(target, count);
+  return count === undefined || (target.file.language.construction?.mayTake ?? fitsArity)(target, count, use);
 }
 
 export function mayAccess(from: SourceFile, { confinedTo, file }: Entity): boolean {

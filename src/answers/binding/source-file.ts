@@ -176,6 +176,10 @@ export class SourceFile {
     return this.#loaded.allOccurrences();
   }
 
+  allRegions(): Region[] {
+    return this.#loaded.allRegions();
+  }
+
   /** The last region that starts at or before the offset. */
   regionBefore(offset: number): Region | undefined {
     return this.#loaded.regionBefore(offset);

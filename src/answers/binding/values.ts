@@ -43,6 +43,8 @@ export interface External {
   standard: boolean;
   args?: Value[][];
   exact?: boolean;
+  /** Nothing declares the name, so it is external only if the code compiles. */
+  isAssumed?: boolean;
   /** The instance that it is a member of. */
   receiver?: External;
   /** The name of the module or type that it is a member of. */

@@ -74,18 +74,29 @@ export class PackedFacts {
       .sort((a, b) => a.at - b.at);
   }
 
+  get #numbers(): number[] {
+    this.#regions ??= JSON.parse(this.#line(REGIONS)) as number[];
+    return this.#regions;
+  }
+
+  #region(index: number): Region {
+    const [start = 0, length = 0, kind = 0] = this.#numbers.slice(3 * index, 3 * index + 3);
+    return { kind: REGION_KINDS[kind] as Region["kind"], start, end: start + length };
+  }
+
+  allRegions(): Region[] {
+    return Array.from({ length: this.#numbers.length / 3 }, (_, index) => this.#region(index));
+  }
+
   /** The last region that starts at or before the offset. It may have ended before. */
   regionBefore(offset: number): Region | undefined {
-    this.#regions ??= JSON.parse(this.#line(REGIONS)) as number[];
-    const numbers = this.#regions;
+    const numbers = this.#numbers;
     let [low, high] = [0, numbers.length / 3];
     while (low < high) {
       const middle = (low + high) >>> 1;
       if ((numbers[3 * middle] as number) <= offset) low = middle + 1;
       else high = middle;
     }
-    if (low === 0) return undefined;
-    const [start = 0, length = 0, kind = 0] = numbers.slice(3 * low - 3, 3 * low);
-    return { kind: REGION_KINDS[kind] as Region["kind"], start, end: start + length };
+    return low === 0 ? undefined : this.#region(low - 1);
   }
 }

@@ -4,12 +4,17 @@ import { existsSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { EngineFailure } from "../../../machines/engine-report.ts";
 import { cacheFolder } from "../../workspace/cache-folder.ts";
+import type { Question } from "../question.ts";
 import { answer } from "../questions/answer.ts";
+import { reviewEdits } from "../questions/edit-review.ts";
+import type { History } from "../questions/review/comparison.ts";
+import { searchNote } from "../questions/search-note.ts";
+import { completions } from "../questions/suggestions.ts";
 import { Database } from "../store/database.ts";
 import { discardStore, removeOtherStores, storeFile } from "../store/folder.ts";
 import { listFiles } from "../store/listing.ts";
 import { loadGrammar, startRuntime } from "../syntax/grammars.ts";
-import type { EngineOptions, ProjectOptions, ResultOf, Task, TaskProgress } from "./messages.ts";
+import type { Aside, EngineOptions, ProjectOptions, ResultOf, Task, TaskProgress } from "./messages.ts";
 import { OpenProject } from "./open-project.ts";
 
 function usableCache(env: NodeJS.ProcessEnv): string {
@@ -18,6 +23,15 @@ function usableCache(env: NodeJS.ProcessEnv): string {
   } catch (error) {
     throw new EngineFailure("cache-unusable", (error as Error).message);
   }
+}
+
+function respond(task: Question | Aside, open: OpenProject, onProgress: (progress: TaskProgress) => void) {
+  return open.use(onProgress, (binder, snapshot) => {
+    const history: History = (since) => open.commits.compare(since, binder, snapshot);
+    if ("question" in task) return answer(task, binder, history);
+    if (task.aside === "review") return reviewEdits(task.earlier, open.edits.compare(binder) ?? history(undefined));
+    return task.aside === "complete" ? completions(task.start, binder.project) : searchNote(task.word, binder);
+  });
 }
 
 export class Engine {
@@ -74,7 +88,7 @@ export class Engine {
         if (!this.#options.usesCache) return void discardStore(usableCache(project.env));
         return void this.#inCache(project, (database) => database.forget(project.root));
       default:
-        return this.#project(project).use(onProgress, (binder) => answer(task, binder));
+        return respond(task, this.#project(project), onProgress);
     }
   }
 

@@ -1,7 +1,7 @@
 // What a host and the engine's thread say to each other.
 import type { EngineTrouble } from "../../../machines/engine-report.ts";
 import type { Budgets } from "../../../machines/limits.ts";
-import type { Answer, Question } from "../question.ts";
+import type { Answer, BrokenUse, EditReview, Question } from "../question.ts";
 
 export interface ProjectOptions {
   /** The project's root: absolute, with links resolved. */
@@ -31,8 +31,27 @@ interface Chores {
   roots: { root: string; files: number }[];
 }
 
-export type Task = Question | keyof Chores;
-export type ResultOf<Given extends Task> = Given extends keyof Chores ? Chores[Given] : Answer;
+/** What a host asks on an agent's behalf. */
+export type Aside =
+  /** What has been broken since the previous review, given what that one found. The first only notes how things are. */
+  | { aside: "review"; earlier: BrokenUse[] }
+  /** What a text search for this word cannot know, in a few lines. */
+  | { aside: "search note"; word: string }
+  /** The names that start like this. */
+  | { aside: "complete"; start: string };
+
+interface AsideResults {
+  review: EditReview;
+  "search note": string[];
+  complete: string[];
+}
+
+export type Task = Question | Aside | keyof Chores;
+export type ResultOf<Given extends Task> = Given extends keyof Chores
+  ? Chores[Given]
+  : Given extends Aside
+    ? AsideResults[Given["aside"]]
+    : Answer;
 
 /** Reading the words of changed files, or parsing. A total of 0 is not known. */
 export interface TaskProgress {

@@ -5,12 +5,16 @@ import { Project } from "../binding/project.ts";
 import { TEXT, typeOf } from "../languages/table.ts";
 import { FileIndex, type Snapshot } from "../store/file-index.ts";
 import { Store } from "../store/store.ts";
+import { EditHistory } from "./edit-history.ts";
+import { GitHistory } from "./history.ts";
 import type { EngineOptions, ProjectOptions, TaskProgress } from "./messages.ts";
 import { SourceReader } from "./sources.ts";
 
 export class OpenProject {
   readonly options: ProjectOptions;
   readonly reader: SourceReader;
+  readonly commits: GitHistory;
+  readonly edits = new EditHistory();
   readonly #engine: EngineOptions;
   readonly #store: Store;
   readonly #index: FileIndex;
@@ -35,6 +39,7 @@ export class OpenProject {
     this.reader = new SourceReader(options, this.#store, () =>
       this.#onProgress({ phase: "parsing", done: ++this.#parsed, total: 0 }),
     );
+    this.commits = new GitHistory(options, this.reader);
   }
 
   #refresh(onProgress: (progress: TaskProgress) => void): Snapshot {

@@ -108,6 +108,11 @@ const BY_EXTENSION = new Map(
   ),
 );
 
+/** Whether a file is written for people to read. Styles, locks and lists of requirements are searched as prose too. */
+export const isProse = (path: string) =>
+  typeOf(path) === prose &&
+  !/\.(?:lock|sum|snap|[ct]sv|po)$|-lock\.|(?:requirements|constraints)[^/]*(?:\/[^/]*)?\.txt$/.test(path);
+
 export function typeOf(path: string): FileType {
   const type = BY_EXTENSION.get(path.slice(path.lastIndexOf("."))) ?? config;
   if (type.language !== TEXT) return type;

@@ -5,13 +5,19 @@ import type { About, Answer, Body, Question } from "../question.ts";
 import { allReferences } from "./all-references.ts";
 import { callees } from "./callees.ts";
 import { callers } from "./callers.ts";
+import { changes } from "./changes.ts";
 import { type Found, findDefinitions, partsOf } from "./definitions.ts";
 import { impact } from "./impact.ts";
 import { unparsedAmong, unseenNotes } from "./notes.ts";
+import { outline } from "./outline.ts";
 import { path } from "./path.ts";
 import { isCaller, ordered, references } from "./references.ts";
+import type { History } from "./review/comparison.ts";
 import { definitionOf, extrasOf, page, rowOf } from "./rows.ts";
+import { search } from "./search.ts";
+import { show } from "./show.ts";
 import { symbol } from "./symbol.ts";
+import { tests } from "./tests.ts";
 
 type AboutOne = About<"symbol" | "callers" | "callees" | "impact" | "references">;
 
@@ -59,10 +65,28 @@ function aboutOne(question: AboutOne, binder: Binder): Answer {
   };
 }
 
-export function answer(question: Question, binder: Binder): Answer {
-  if (question.question === "path") return path(question, binder);
-  const found = aboutOne(question, binder);
-  const { offset = 0 } = question;
+function answerOf(question: Question, binder: Binder, history: History): Answer {
+  switch (question.question) {
+    case "search":
+      return search(question, binder);
+    case "outline":
+      return outline(question, binder);
+    case "show":
+      return show(question, binder);
+    case "path":
+      return path(question, binder);
+    case "changes":
+      return changes(question, history(question.since));
+    case "tests":
+      return tests(question, binder, history);
+    default:
+      return aboutOne(question, binder);
+  }
+}
+
+export function answer(question: Question, binder: Binder, history: History): Answer {
+  const found = answerOf(question, binder, history);
+  const offset = (question.question !== "path" && question.question !== "show" && question.offset) || 0;
   if (found.total > 0 && offset >= found.total)
     found.notes.push(`There are only ${found.total}, so none from ${offset} on.`);
   return found;

@@ -99,6 +99,14 @@ export function inFile<Thing extends { file: SourceFile }>(things: Thing[], give
   return things.filter(({ file: { path } }) => `${path}/`.includes(`/${wanted}/`));
 }
 
+/** The file at a path, or the files in the folder there. */
+export const filesAt = (given: string, project: Project): SourceFile[] =>
+  inFile(
+    project.sources.files.map((file) => ({ file })),
+    given,
+    project,
+  ).map(({ file }) => file);
+
 export function atLine(entities: Entity[], line: number): Entity[] {
   const exact = entities.filter((entity) => lineOf(entity) === line);
   if (exact.length > 0) return exact;
@@ -124,14 +132,7 @@ function whyNone({ symbol, file, line }: Subject, elsewhere: Entity[], project: 
   const where = [file, line === undefined ? undefined : `line ${line}`].filter(Boolean).join(", ");
   if (elsewhere.length > 0) return `${symbol} is not defined at ${where}. Defined: ${listed(elsewhere)}.`;
   const name = partsOf(symbol).at(-1) ?? "";
-  if (
-    /[/\\]|\.\w{1,4}$/.test(symbol) &&
-    inFile(
-      project.sources.files.map((each) => ({ file: each })),
-      symbol,
-      project,
-    ).length > 0
-  )
+  if (/[/\\]|\.\w{1,4}$/.test(symbol) && filesAt(symbol, project).length > 0)
     return `${symbol} is a path, and no name. The outline question lists what is defined there.`;
   const namesakes = project.definitions(name);
   const near = namesakes.length > 0 ? listed(namesakes) : suggestionsFor(name, project).join(", ");

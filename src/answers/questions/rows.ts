@@ -4,10 +4,11 @@ import { DEFAULT_LIMIT, type Definition, type Location, type Page, type Use } fr
 import { callText } from "./details.ts";
 import { type Place, userOf } from "./hits.ts";
 import type { Link } from "./references.ts";
-import { signatureOf, sourceLine } from "./source.ts";
+import { docOf, signatureOf, sourceLine } from "./source.ts";
 
 /** Up to this many rows show their line of source, so that each can be judged without opening its file. */
 const SHORT_LIST = 12;
+const LONGEST_DOC = 100;
 
 export function page<Row>(rows: Row[], { offset = 0, limit = DEFAULT_LIMIT }: Page) {
   const end = offset + limit;
@@ -15,6 +16,16 @@ export function page<Row>(rows: Row[], { offset = 0, limit = DEFAULT_LIMIT }: Pa
     rows: rows.slice(offset, end),
     counts: { total: rows.length, ...(end < rows.length && { nextOffset: end }) },
   };
+}
+
+/** The first items whose sizes add up to no more than the budget, and at least one. */
+export function fitting<Item>(items: Item[], budget: number, sizeOf: (item: Item) => number): Item[] {
+  let sum = 0;
+  const end = items.findIndex((item) => {
+    sum += sizeOf(item);
+    return sum > budget;
+  });
+  return end < 0 ? items : items.slice(0, Math.max(1, end));
 }
 
 export function locationOf(entity: Entity): Location {
@@ -30,6 +41,13 @@ export function definitionOf(entity: Entity): Definition {
     endLine: file.lineAt(Math.max(entity.at, (range?.[1] ?? 0) - 1)),
     ...(visibility && { visibility }),
   };
+}
+
+/** With the first line of its doc comment. */
+export function documented(entity: Entity): Definition {
+  const [line = ""] = docOf(entity).split(/\r?\n/, 1);
+  const doc = line.length > LONGEST_DOC ? `${line.slice(0, LONGEST_DOC)}…` : line.trim();
+  return { ...definitionOf(entity), ...(doc && { doc }) };
 }
 
 export function placeOf(place: Place): Pick<Use, "file" | "line" | "column" | "in"> {

@@ -32,6 +32,8 @@ export interface IndexedFile extends ListedFile {
 /** A project's text files at one moment. A file that has not changed is the same object in the next snapshot. */
 export interface Snapshot extends Pick<Listing, "links" | "unsearched"> {
   files: IndexedFile[];
+  /** The rest, which are not searched. */
+  binaries: IndexedFile[];
 }
 
 export class FileIndex {
@@ -100,10 +102,11 @@ export class FileIndex {
 
   #snapshotOf({ files, links, unsearched }: Listing): Snapshot {
     const { root, isSource } = this.#options;
-    const snapshot: Snapshot = { files: [], links, unsearched: [...unsearched] };
+    const snapshot: Snapshot = { files: [], binaries: [], links, unsearched: [...unsearched] };
     const leaveOut = (path: string, why: Unsearched["why"]) => snapshot.unsearched.push({ path, why });
     for (const { path } of files) {
       const file = this.#known.get(path);
+      if (file && !file.stored.words) snapshot.binaries.push(file);
       if (file?.stored.words) snapshot.files.push(file);
       else if (file && isSource(path)) leaveOut(path, file.size > LARGEST_SEARCHED_BYTES ? "too large" : "not UTF-8");
       else if (!file && path.includes("\ufffd")) leaveOut(path, "its name is not UTF-8");

@@ -8,17 +8,12 @@ import { folderOf } from "../../binding/paths.ts";
 import { type External, external, notDeclared, UNKNOWN_VALUE } from "../../binding/values.ts";
 import { escaped, isCapitalised, wordSet } from "../shared/words.ts";
 import { filesWithIn, goModules } from "./modules.ts";
+import { goTesting, INTERFACE_METHODS } from "./testing.ts";
 
 const PREDECLARED =
   wordSet(`any append bool byte cap clear close comparable complex complex64 complex128 copy delete error
   float32 float64 imag int int8 int16 int32 int64 len make max min new panic print println real recover rune string uint
   uint8 uint16 uint32 uint64 uintptr`);
-/** Methods of the standard library's interfaces, which the project's own types commonly implement. */
-const INTERFACE_METHODS =
-  wordSet(`Accept Close Deadline Done Enabled Err Error Flush Format Handle Hijack IsDir Len Less
-  Lock MarshalBinary MarshalJSON MarshalText ModTime Mode Name Open Pop Push Read ReadAt ReadByte ReadDir ReadFrom Reset
-  RoundTrip Scan Seek ServeHTTP Size Stat String Sum Swap Sys Unlock UnmarshalBinary UnmarshalJSON UnmarshalText Unwrap
-  Value Write WriteAt WriteByte WriteHeader WriteString WriteTo`);
 const INTERFACE_NAME =
   /(?:er|er[A-Z]\w*|Context|Conn|FS|File|FileInfo|DirEntry|Hash\d*|Interface|Addr|Source|Image|TB|Node|Value|error|Error|Block|Signal)$/;
 const CONCRETE =
@@ -82,6 +77,7 @@ export const go: Language = {
   },
 
   modules: goModules,
+  testing: goTesting,
   members,
 
   construction: {

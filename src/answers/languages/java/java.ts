@@ -9,6 +9,7 @@ import { wordSet } from "../shared/words.ts";
 import { CONSTRUCTOR, OPERATOR } from "./lowering.ts";
 import { isPackageName, JVM, javaModules } from "./modules.ts";
 import { choose, overrides, promoted } from "./overloads.ts";
+import { javaTesting } from "./testing.ts";
 
 const OBJECT_METHODS = wordSet("toString equals hashCode clone finalize");
 const OF_EVERY_OBJECT = wordSet(`${[...OBJECT_METHODS].join(" ")} getClass notify notifyAll wait`);
@@ -85,10 +86,11 @@ export const java: Language = {
 
   lookup: {
     undeclared(name, space, _, { project }) {
-      if (space === "call") return [external("name", name, false)];
+      if (space === "call") return [{ ...external("name", name, false), isAssumed: true }];
       if (isPackageName(name, project)) return [moduleValue(`${name} `)];
       // A constant may be a member of a base that we cannot see.
-      return [space === "type" || /\p{Ll}/u.test(name) ? external("name", name, true) : notImported(name)];
+      if (space !== "type" && !/\p{Ll}/u.test(name)) return [notImported(name)];
+      return [{ ...external("name", name, true), isAssumed: true }];
     },
     fits: (entity, space) => (space === "type" ? isType(entity) : isCallable(entity) === (space === "call")),
     inClass: implicitThis(OF_EVERY_OBJECT),
@@ -96,6 +98,7 @@ export const java: Language = {
   },
 
   modules: javaModules,
+  testing: javaTesting,
   construction,
   dispatch: { externalMayRun, overloads: { choose, overrides, isOfEveryType: (name) => OF_EVERY_OBJECT.has(name) } },
 };

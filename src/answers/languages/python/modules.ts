@@ -209,5 +209,6 @@ export const pythonModules: Modules = {
     return listed ? listed.includes(name) || listed.includes("*") : !name.startsWith("_");
   },
 
+  mayHaveMore: ({ text }) => /^def __getattr__|\bglobals\(\)|\bsys\.modules\[__name__/m.test(text),
   declareSame: isStubOf,
 };

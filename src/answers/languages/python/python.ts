@@ -8,7 +8,9 @@ import { builtin, external, instanceOf, isDeclared, notDeclared, type Value } fr
 import { dynamicDispatch, dynamicMembers } from "../shared/dynamic.ts";
 import { escaped, isCapitalised, wordSet } from "../shared/words.ts";
 import { wrapperTypes } from "../shared/wrappers.ts";
+import { misfit } from "./arguments.ts";
 import { pythonModules } from "./modules.ts";
+import { pythonTesting } from "./testing.ts";
 
 const BUILTINS = wordSet(`abs aiter all anext any ascii bin bool breakpoint bytearray bytes callable chr classmethod
   compile complex delattr dict dir divmod enumerate eval exec filter float format frozenset getattr globals hasattr hash
@@ -96,6 +98,9 @@ function followsInSubclass(type: Entity, target: Entity, { hierarchy }: Binder):
   });
 }
 
+const makesUpMembers = (type: Entity, { hierarchy }: Binder) =>
+  hierarchy.member(instanceOf(type), "__getattr__", "call", false).some(isDeclared);
+
 export const python: Language = {
   name: "python",
   family: "python",
@@ -115,11 +120,12 @@ export const python: Language = {
   members: {
     ...members,
     mayHaveMore: (receiver, target, binder) =>
-      members.mayHaveMore(receiver, target, binder) ||
-      binder.hierarchy.member(instanceOf(receiver.type), "__getattr__", "call", false).some(isDeclared),
+      members.mayHaveMore(receiver, target, binder) || makesUpMembers(receiver.type, binder),
+    makesUpMembers,
   },
 
-  construction: { constructorName: "__init__", space: "value", instanceOfExternal, externalResult },
+  construction: { constructorName: "__init__", space: "value", instanceOfExternal, externalResult, misfit },
+  testing: pythonTesting,
 
   dispatch: {
     ...dynamicDispatch,

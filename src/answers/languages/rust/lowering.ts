@@ -397,7 +397,7 @@ export function lowerRust({ root }: Tree, facts: Builder): void {
     const args = node.get("arguments")?.children.filter((child) => child.type !== "attribute_item") ?? [];
     if (given && given !== callee) typeArguments(given);
     const isMethod = callee?.type === "field_expression";
-    const target = visit(callee, "call", isMethod ? args.length : undefined);
+    const target = visit(callee, "call", args.length);
     const item: Term =
       isMethod && target && target[0] === "member" && TAKE_ITEM.has(target[2]) ? ["part", target[1], "item"] : UNKNOWN;
     const values = args.map((arg, at) =>

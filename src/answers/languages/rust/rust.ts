@@ -3,7 +3,9 @@ import type { Binder } from "../../binding/binder.ts";
 import { byExternalBase, byInheritance } from "../../binding/dispatch.ts";
 import { type Entity, holderOf, isCallable, isType } from "../../binding/entity.ts";
 import type { Construction, Dispatch, Language, Members } from "../../binding/language.ts";
+import { fitsArity } from "../../binding/ruling.ts";
 import { builtin, external, isDeclared, notDeclared, type Value } from "../../binding/values.ts";
+import type { Occurrence } from "../../facts/facts.ts";
 import type { Term } from "../../facts/terms.ts";
 import { escaped, wordSet } from "../shared/words.ts";
 import { wrapperTypes } from "../shared/wrappers.ts";
@@ -41,8 +43,15 @@ function traitsOf(method: Entity, binder: Binder): Value[] {
   return holder?.kind === "extension" ? (holder.bases ?? []).flatMap((base) => binder.evaluate(base, holder.file)) : [];
 }
 
+/** `Pump::prime(&pump)` passes the receiver as an argument. */
+function passedBesideSelf(target: Entity, count: number, { receiver }: Occurrence): number {
+  const isAfterDot = receiver !== undefined && !(receiver && receiver[0] === "path");
+  return target.kind === "method" && !target.static && !isAfterDot ? count - 1 : count;
+}
+
 const construction: Construction = {
   instanceOfExternal,
+  mayTake: (target, count, use) => fitsArity(target, passedBesideSelf(target, count, use)),
 
   externalResult({ name, standard, receiver, of }, args) {
     if (!standard) return undefined;
@@ -164,4 +173,10 @@ export const rust: Language = {
   members,
   construction,
   dispatch,
+  testing: {
+    isTestFile: ({ entities }) =>
+      entities.some(({ test, kind, registered }) => test && registered && kind === "function"),
+    makesByType: true,
+    marksOverrides: true,
+  },
 };

@@ -2,6 +2,8 @@
 import { byExternalBase } from "../../binding/dispatch.ts";
 import { type Entity, holderOf, isTopLevel, isType } from "../../binding/entity.ts";
 import type { Construction, Language, Modules } from "../../binding/language.ts";
+import { argumentCount, fitsArity, wrongCount } from "../../binding/ruling.ts";
+import type { SourceFile } from "../../binding/source-file.ts";
 import { builtin, external, instanceOf, notDeclared, notImported, type Value } from "../../binding/values.ts";
 import type { Space } from "../../facts/facts.ts";
 import { dynamicDispatch, dynamicMembers, escapes, isStubOf } from "../shared/dynamic.ts";
@@ -9,6 +11,7 @@ import { escaped, isCapitalised, wordSet } from "../shared/words.ts";
 import { wrapperTypes } from "../shared/wrappers.ts";
 import { componentName, kebabCase } from "./components.ts";
 import { FAMILY, mayLeadTo, resolveModule, specifiersIn } from "./modules.ts";
+import { typescriptTesting } from "./testing.ts";
 
 const GLOBALS = wordSet(`Array ArrayBuffer BigInt Boolean Buffer DataView Date Error Function Intl JSON Map Math Number
   Object Promise RangeError Reflect RegExp Set String Symbol TextDecoder TextEncoder TypeError URL URLSearchParams
@@ -48,6 +51,8 @@ const externalResult: Construction["externalResult"] = ({ name, standard, receiv
   if (name === "values" && first) return [builtin("Array", second ?? first)];
   return GIVE_ITEM.has(name) && !second ? first : undefined;
 };
+
+const isTyped = ({ path }: SourceFile) => /\.[cm]?tsx?$/.test(path);
 
 function fits(entity: Entity, space: Space): boolean {
   const namesakes = entity.file.named(entity.scope, entity.name);
@@ -119,6 +124,7 @@ export const typescript: Language = {
   },
 
   modules,
+  testing: typescriptTesting,
 
   members: {
     ...members,
@@ -147,7 +153,12 @@ export const typescript: Language = {
     instanceOfExternal,
     externalResult,
     // A function takes more arguments than it declares, and in JavaScript fewer too.
-    mayTake: ({ arity, file }, count) => !arity || count >= arity[0] || !/\.[cm]?tsx?$/.test(file.path),
+    mayTake: ({ arity, file }, count) => !arity || count >= arity[0] || !isTyped(file),
+    misfit(use, { arity, file }) {
+      const count = argumentCount(use);
+      if (count === undefined || !arity || fitsArity({ arity }, count)) return undefined;
+      return { problem: wrongCount(count, arity), isSure: isTyped(file) && isTyped(use.file) };
+    },
   },
 
   dispatch: {

@@ -1,0 +1,98 @@
+// What a change broke between a method and those that override it.
+import type { Binder } from "../../binding/binder.ts";
+import { isShape, overrides } from "../../binding/dispatch.ts";
+import { type Entity, holderOf, isCallable, qualifiedName } from "../../binding/entity.ts";
+import { entitiesIn, instanceOf } from "../../binding/values.ts";
+import { isCaller, references } from "../references.ts";
+import type { Breakage } from "./broken.ts";
+import type { Changed } from "./changed.ts";
+import type { Comparison } from "./comparison.ts";
+
+const namesakesOf = (method: Entity, { project }: Binder) =>
+  project
+    .definitions(method.name)
+    .filter((other) => other !== method && holderOf(other) && other.kind !== "constructor");
+
+const basesOf = (method: Entity, binder: Binder) =>
+  namesakesOf(method, binder).filter((base) => overrides(method, base, binder));
+
+function inherits(method: Entity, base: Entity, { hierarchy }: Binder): boolean {
+  const [own, theirs] = [hierarchy.ownerOf(method), hierarchy.ownerOf(base)];
+  return !!own && !!theirs && hierarchy.descendsFrom(own, theirs);
+}
+
+/** Whether every call that the base takes has a number of arguments that the method takes too. */
+function takesAllOf({ arity: own }: Entity, { arity: theirs }: Entity, isLenient: boolean): boolean {
+  if (!own || !theirs) return true;
+  return own[0] <= theirs[0] && (isLenient || own[1] < 0 || own[1] >= theirs[1]);
+}
+
+export function brokenOverrides(changed: Changed[], { before, after }: Comparison): Breakage[] {
+  const successors = new Map(changed.map((each) => [each.before, each.after]));
+  function now(entity: Entity): Entity | undefined {
+    if (successors.has(entity)) return successors.get(entity);
+    const namesakes = (file = entity.file) =>
+      file.entitiesNamed(entity.name).filter((each) => each.range && qualifiedName(each) === qualifiedName(entity));
+    const file = after.project.files.get(entity.file.path);
+    return file && namesakes(file)[namesakes().indexOf(entity)];
+  }
+  const at = ({ file, at, scope }: Entity, name: Entity, problem: string, isSure = false): Breakage[] => [
+    { file, at, scope, name: qualifiedName(name), problem, isSure },
+  ];
+
+  /** A type may fit an interface without saying so. Then whatever hands a value of it on may no longer compile. */
+  function whereMade(type: Entity, base: Entity, problem: string): Breakage[] {
+    const made = references([type], after).links.filter((link) => isCaller(link) && !link.reason);
+    const where = [...Map.groupBy(made, ({ file }) => file).values()].flatMap((links) => links.slice(0, 1));
+    return where.map(({ file, at, scope }) => ({ file, at, scope, name: qualifiedName(base), problem, isSure: false }));
+  }
+
+  function ofPair(oldMethod: Entity, oldBase: Entity): Breakage[] {
+    const [method, base] = [now(oldMethod), now(oldBase)];
+    const oldType = before.hierarchy.ownerOf(oldMethod);
+    const type = oldType && now(oldType);
+    const isDeclaredHeir = inherits(oldMethod, oldBase, before);
+    const lacking = `is no longer implemented by ${type?.name}`;
+    if (!method) {
+      const owner = base && after.hierarchy.ownerOf(base);
+      const isAbstract =
+        base &&
+        owner &&
+        !base.optional &&
+        (base.header?.[1] === base.range?.[1] || (isShape(owner) && !base.parameters));
+      const others = type && entitiesIn(after.hierarchy.member(instanceOf(type), oldMethod.name, "call", false));
+      if (!type || !isAbstract || others?.some((other) => other !== base && overrides(other, base, after))) return [];
+      return [...at(type, base, lacking), ...(isDeclaredHeir ? [] : whereMade(type, base, lacking))];
+    }
+    const isLenient =
+      method.file.language.construction?.mayTake?.({ ...method, arity: [0, 0] }, 9, { ...method, role: "call" }) ??
+      false;
+    if (base && overrides(method, base, after)) {
+      const isMisfit = takesAllOf(oldMethod, oldBase, isLenient) && !takesAllOf(method, base, isLenient);
+      return isMisfit ? at(method, base, `no longer fits its override in ${type?.name}`) : [];
+    }
+    if (basesOf(method, after).some((other) => inherits(method, other, after)) || (!base && !isDeclaredHeir)) return [];
+    if (base && type && !isDeclaredHeir) return [...at(method, base, lacking), ...whereMade(type, base, lacking)];
+    const isSure =
+      !!method.overrides &&
+      !!type &&
+      !after.hierarchy.hasOutsideBase(type) &&
+      !method.file.language.testing?.isImplicit?.(method) &&
+      !after.project.files.get(oldBase.file.path)?.unparsed;
+    return at(
+      method,
+      oldBase,
+      `${base ? "has changed" : "is gone"}, so ${qualifiedName(method)} overrides nothing`,
+      isSure,
+    );
+  }
+
+  return changed.flatMap(({ change, before: was }) => {
+    if (!was || change === "body" || !holderOf(was) || !isCallable(was) || was.kind === "constructor") return [];
+    const heirs = namesakesOf(was, before).filter((other) => overrides(other, was, before));
+    return [
+      ...heirs.flatMap((heir) => ofPair(heir, was)),
+      ...basesOf(was, before).flatMap((base) => ofPair(was, base)),
+    ];
+  });
+}
