@@ -70,7 +70,7 @@ export const withCopy = <Result>(root: string, use: (sandbox: Sandbox, copy: str
   });
 
 export async function withServer<Result>(sandbox: Sandbox, root: string, use: (server: Server) => Promise<Result>) {
-  const client = await connect(sandbox, root, [process.execPath, CLI, "mcp"]);
+  const client = await connect(sandbox, root, [process.execPath, CLI, "mcp", "--tools", "core"]);
   const tools = await client.toolNames();
 
   async function ask(question: string, given: Arguments): Promise<Answer> {

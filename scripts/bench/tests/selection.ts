@@ -29,6 +29,7 @@ interface Choice {
 interface Result {
   question: "tests" | "impact";
   suiteSize: number;
+  leftOut: number;
   choices: Choice[];
 }
 
@@ -60,7 +61,7 @@ function logMisses(suite: Suite, target: Target, { needed, ours, suiteSize }: Ch
 }
 
 async function measure(suite: Suite): Promise<Result> {
-  const { executed } = await traceOf(suite);
+  const { executed, leftOut } = await traceOf(suite);
   const pairs = Object.entries(executed).flatMap(([file, keys]) => keys.map((key) => ({ file, key })));
   const byFunction = Map.groupBy(pairs, ({ key }) => key);
   const executedFunctions = (await functionsOf(suite)).filter((each) => byFunction.has(keyOf(each)));
@@ -77,7 +78,7 @@ async function measure(suite: Suite): Promise<Result> {
     codegraph: affected?.[target.file].filter(inSuite),
   }));
   for (const [at, choice] of choices.entries()) logMisses(suite, targets[at], choice);
-  return { question, suiteSize, choices };
+  return { question, suiteSize, leftOut: leftOut.length, choices };
 }
 
 function describe(results: Result[]): string {
@@ -91,7 +92,7 @@ function describe(results: Result[]): string {
     return `${percent(total(choices, found), pairs)} found, ${whole} of lists whole, ${chosen} of the suite chosen`;
   }
   return [
-    `${choices.length} functions, ${total(results, ({ suiteSize }) => suiteSize)} test files, ${pairs} pairs`,
+    `${choices.length} functions, ${total(results, ({ suiteSize }) => suiteSize)} test files (${total(results, ({ leftOut }) => leftOut)} left out), ${pairs} pairs`,
     `${mean(({ needed, suiteSize }) => needed.size / suiteSize)} of the suite needed`,
     `\`${results[0].question}\`: ${figures("ours")}, first runs it ${mean(({ needed, ours }) => Number(needed.has(ours[0])))}`,
     ...(ALONE ? [] : [`codegraph: ${figures("codegraph")}`]),

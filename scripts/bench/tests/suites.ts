@@ -8,6 +8,8 @@ export interface Suite extends Package {
   needs?: string[];
   /** Flags of its test runner. */
   flags?: string[];
+  /** A pattern for test files that no longer compile, and would keep the others from running. */
+  outdated?: string;
 }
 
 const PYTEST = "pytest==8.3.3";
@@ -36,7 +38,11 @@ export const SUITES: Suite[] = [
     flags: ["--ds=hyperkitty.tests.settings_test"],
   },
   { ...packageNamed("click"), tests: "tests/test_*.py", needs: [PYTEST] },
-  { ...packageNamed("zod"), tests: "src/**/*.test.ts", needs: [VITEST, "recheck"] },
+  {
+    ...packageNamed("zod"),
+    tests: "src/**/*.test.ts",
+    needs: [VITEST, "recheck", "@web-std/file", "@seriousme/openapi-schema-validator"],
+  },
   {
     language: "typescript",
     name: "tldraw-store",
@@ -75,7 +81,7 @@ export const SUITES: Suite[] = [
   },
   { ...packageNamed("gin"), tests: "**/*_test.go" },
   { ...packageNamed("zap"), tests: "**/*_test.go" },
-  { ...packageNamed("client_golang"), tests: "**/*_test.go" },
+  { ...packageNamed("client_golang"), tests: "**/*_test.go", outdated: "**/go_collector_latest_test.go" },
   {
     language: "java",
     name: "commons-codec",

@@ -1,5 +1,5 @@
 // Which test files execute each function, from a run of the suite in which each test file has a process of its own.
-import { globSync, mkdirSync } from "node:fs";
+import { globSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { fetched } from "../answers/fetch.ts";
 import { keyOf } from "../answers/truth.ts";
@@ -64,6 +64,7 @@ export const traceOf = (suite: Suite) =>
       const [root, scratch] = [join(folder, "project"), join(folder, "scratch")];
       copyTree(fetched(suite), root);
       mkdirSync(scratch);
+      for (const file of globSync(suite.outdated ?? [], { cwd: root })) rmSync(join(root, file));
       const testFiles = globSync(suite.tests, { cwd: root }).sort();
       return TRACERS[suite.language]({ suite, root, scratch, testFiles, functions });
     });

@@ -1,7 +1,7 @@
 // Traces `go test` by its coverage profile, running the tests of one file at a time.
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { output, outputOfAnyExit } from "../../programs.ts";
+import { output } from "../../programs.ts";
 import { runOffline } from "../offline.ts";
 import type { Job, Run } from "../trace.ts";
 import { takeLines } from "./log.ts";
@@ -27,7 +27,7 @@ export function traceGo({ root, scratch, testFiles }: Job): Run[] {
 
   return [...Map.groupBy(testFiles, (file) => dirname(file))].flatMap(([folder, files]) => {
     rmSync(binary, { force: true });
-    outputOfAnyExit("go", ["test", "-c", "-vet=off", "-coverpkg=./...", "-o", binary, `./${folder}`], root);
+    output("go", ["test", "-c", "-vet=off", "-coverpkg=./...", "-o", binary, `./${folder}`], root);
     return files.map(run);
   });
 }
