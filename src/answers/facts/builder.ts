@@ -141,7 +141,7 @@ export class Builder {
 
     // Half of all names are reads of local variables, which no question can be about.
     const isLocal = ({ kind, range, value, scope }: Declaration) =>
-      !range && scope !== 0 && kind !== "import" && kind !== "extension" && !(value && value[0] === "import");
+      !range && scope !== 0 && !/^(?:import|extension|module)$/.test(kind) && !(value && value[0] === "import");
     return this.occurrences.filter(({ name, scope, role, receiver, space }) => {
       if (receiver !== undefined || role === "call" || role === "extend") return true;
       const found = visible(name, scope);
