@@ -121,10 +121,22 @@ export function brokenBy(changed: Changed[], comparison: Comparison): Breakage[]
     };
   }
 
+  /** What a use had a body for, and now has only a signature of. */
+  function lostBody(use: BoundUse, { gone }: Suspect): Entity | undefined {
+    const isLeftBare = gone.length > 0 && use.values.every((value) => value.is === "declared" && value.entity.overload);
+    const was = isLeftBare ? earlierUse(use, comparison)?.was : undefined;
+    return was && entitiesIn(was.values).find((entity) => !entity.overload && gone.includes(entity));
+  }
+
   function weigh(use: BoundUse, suspect: Suspect): Breakage[] {
     const { file, at, scope, name: word } = use;
     const found = (what: Omit<Breakage, keyof Place> | undefined): Breakage[] =>
       what ? [{ file, at, scope, word, ...what, isSure: what.isSure && !use.doubt && !file.unparsed }] : [];
+    const body = lostBody(use, suspect);
+    if (body) {
+      const isSure = !isConfigured && !mayBeSupplied(word, [body]);
+      return found({ name: qualifiedName(body), problem: "is still declared, but its definition is gone", isSure });
+    }
     const own = faultOf(use, after) ?? fellOutside(use);
     const gone = own?.kind === "unbound" ? ofUnbound(use, own, suspect) : undefined;
     if (gone) return found({ ...gone, wasOutside: !faultOf(use, after) });

@@ -93,7 +93,9 @@ export function linkUses(file: SourceFile, runs: Runs, pending: Pending, binder:
   for (const use of file.allOccurrences()) {
     if (use.role === "import" || use.role === "repeat") continue;
     const values = binder.bindUse(use, file);
-    const cost = values.length === 1 && !use.doubt ? Cost.sure : Cost.possible;
+    // A function's signature and its body are one meaning.
+    const meanings = values.filter((value) => value.is !== "declared" || !value.entity.overload).length;
+    const cost = meanings <= 1 && !use.doubt ? Cost.sure : Cost.possible;
     const line = file.lineAt(use.at);
     for (let unit = around(use.at); ; unit = unit.outer) {
       const from = unit ? runs.of(unit.entity) : runs.ofFile(file);
