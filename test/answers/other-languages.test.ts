@@ -5,8 +5,6 @@ const one = (path: string, definition: string, use: string, comment = "//") =>
   `--- ${path}\n${definition} ${comment} <- target rise\n${use} ${comment} <- possible\n${comment} rise()\n`;
 
 testCallers({
-  C: one("a.c", "int rise(void) { return 1; }", "int go(void) { return rise(); }"),
-  "C++": one("a.cpp", "void Tide::rise() {}", "void go(Tide* t) { t->rise(); }"),
   "C#": one("a.cs", "class A { void rise() {} }", "class B { void Go(A a) { a.rise(); } }"),
   Dart: one("a.dart", "void rise() {}", "void go() { rise(); }"),
   Elixir: one("a.ex", "def rise(x), do: x", "def go(), do: rise(1)", "#"),

@@ -8,7 +8,7 @@ import { externalResult, instanceOfExternal } from "../cpp/library.ts";
 import { dispatch, inClass, members } from "../cpp/members.ts";
 import { moduleOf, outwards, searchOf } from "../cpp/namespaces.ts";
 import { mayTake, misfit } from "./arguments.ts";
-import { patternOf } from "./declarers.ts";
+import { definitionPattern } from "./declarers.ts";
 import { FAMILY, includePattern, isSource } from "./includes.ts";
 import { declareSame, isOfItsFile } from "./linkage.ts";
 import { fits, lookUp } from "./names.ts";
@@ -29,16 +29,20 @@ const lookup: Lookup = {
   fits,
   inClass,
   choose,
-  // A macro may have given the function that follows it the name of its argument, as `START_TEST(name)` does.
-  mayBeGlobal: (target) => isTopLevel(target) || (!!target.registered && !holderOf(target)),
+  // As an argument of a macro, a bare name may be that of a member.
+  mayBeGlobal: (target) => isTopLevel(target) || !!holderOf(target),
   mayReach(use, from, target) {
-    if (target.registered && (use.receiver !== undefined || use.args !== undefined)) return false;
+    const { receiver } = use;
+    // A macro may have given the function that follows it the name of its argument, as `START_TEST(name)` does.
+    if (target.registered && (receiver !== undefined || use.args !== undefined)) return false;
+    const isAfterDot = receiver && receiver[0] !== "path" && receiver[0] !== "import";
+    if (isAfterDot && !holderOf(target) && target.kind !== "macro") return false;
     // Only a macro could turn a bare call into one of a field.
     if (use.role === "call" && use.receiver === undefined && target.kind === "field") return false;
     if (from === target.file || !isSource(from) || mayOverride(target) || !isOfItsFile(target)) return true;
     return includes(from, target.file) || includes(target.file, from);
   },
-  definitionPattern: (name) => new RegExp(`${patternOf("body", name).source}|${patternOf("type", name).source}`),
+  definitionPattern,
 };
 
 const modules: Modules = {

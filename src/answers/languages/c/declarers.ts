@@ -3,56 +3,87 @@
 import type { Project } from "../../binding/project.ts";
 import type { SourceFile } from "../../binding/source-file.ts";
 import { escaped } from "../shared/words.ts";
-import { FAMILY, sightOf } from "./includes.ts";
+import { FAMILY, isWrittenInC, sightOf } from "./includes.ts";
 
-const MOST_READ = 3000;
+const MOST_READ = 5000;
 const MOST_PARSED = 100;
 
-/** How a name stands where it is declared: as anything, as a type, as a namespace, or as a function with a body. */
-export type Form = "any" | "type" | "namespace" | "body";
+/** With more files than this that may declare a name of C, only those count in which it stands at the margin. */
+const FEW = 12;
 
-const GAP = String.raw`(?:\s|/\*[^/]{0,200}\*/|//[^\n]{0,200}\n)`;
+/** How a name stands where it is declared. "body" is a function that has one, and "at the margin" anything of C. */
+export type Form = "any" | "type" | "namespace" | "body" | "variable" | "at the margin";
+
+const GAP = String.raw`(?:\s|/\*[^/]{0,200}\*/|//[^\n]{0,200}\n){0,200}`;
 /** What may stand before a declared name. A keyword of a statement, an operator or a dot may not. */
-const AFTER_TYPE = String.raw`(?<=(?:\w(?<!\b(?:return|else|case|goto|sizeof|new|throw))|[*&)\]}>](?<!->|&& )|::|^|#[^\n]{0,200}\n)${GAP}{0,200}\(?)`;
+const TYPE_END = String.raw`(?:\w(?<!\b(?:return|else|case|goto|sizeof|new|throw|if|while))|[*&)\]}>](?<!->| &&)|::|^|#[^\n]{0,200}\n)${GAP}`;
+const PARAMETERS = String.raw`\((?:[^();]|\((?:[^();]|\([^();]*\))*\))*\)`;
 
-function sourceOf(form: Form, name: string): string {
-  const word = String.raw`\b${escaped(name)}\b`;
+/** For each form, pairs of what stands before the name and after it. */
+const SURROUNDINGS: Record<Form, [before: string, after: string][]> = {
+  namespace: [[String.raw`\bnamespace[ \t]+(?:\w+::)*`, String.raw`\s*(?:[{=\\]|::|_*[A-Z]{2}|/[/*])`]],
+  type: [
+    [
+      String.raw`\b(?:struct|class|union|enum)\b[^;{}]{0,200}`,
+      String.raw`(?:\s+final|\s*<[^;{}]*>)?${GAP}(?:[{#]|:(?!:))`,
+    ],
+    [String.raw`\btypedef\b[^;]{0,400}`, String.raw`(?:\s*[;,[()]|\s+[A-Z_])`],
+    [String.raw`\}[\w\s,*]{0,100}`, String.raw`\s*(?:[;,]|__attribute__)`],
+    [String.raw`(?:\b(?:using|concept|namespace)|#\s*define)\s+`, ""],
+    [String.raw`\busing\s[^;=]{0,200}`, String.raw`\s*;`],
+  ],
+  body: [
+    [TYPE_END, String.raw`\s*${PARAMETERS}\s*(?:[{:#/A-Za-z_]|&(?!&\s*[\w(!])|->|\)\s*[({])`],
+    [String.raw`${TYPE_END}\(`, String.raw`\)\s*\(`],
+  ],
+  variable: [
+    [
+      String.raw`(?:(?:\w(?<!\b(?:return|else|case|sizeof))|[}>](?<!->))\s[\s*]*|\w\*+\s*|::|\(\*|\n\w[^\n(]{0,200},[\s*]*)`,
+      String.raw`\)?(?:\s*[;=,[({]|\s+[_A-Z])`,
+    ],
+  ],
+  any: [
+    [TYPE_END, ""],
+    [String.raw`${TYPE_END}\(`, String.raw`\)\s*\(`],
+    [String.raw`(?:[,{;]|\*/)${GAP}`, `${GAP}[,=};[#A-Z_]`],
+  ],
+  "at the margin": [
+    [String.raw`#\s*define\s+`, ""],
+    [String.raw`(?:^|\n)(?:[\w}][^\n(=]{0,200}|[\w}][^\n(=]{0,200}\(\*)?`, String.raw`\)?\s*(?:[;,=[(]|__)`],
+    [String.raw`\n[ \t]+`, String.raw`[ \t]*(?:,|=[^;\n]*[,\n]|\n\s*\})`],
+  ],
+};
+
+/** An operator may be written with spaces, so only its first word is searched for. */
+const wordOf = (name: string) => (/^operator\b/.test(name) ? "operator" : name);
+const spelt = (name: string) => escaped(name).replace(/^operator\b ?/, String.raw`operator\s*`);
+
+export function patternOf(form: Form, name: string): RegExp {
+  const word = spelt(name);
   // The name comes first, since looking behind it is much quicker than trying at every offset.
-  const preceded = (before: string, after = "") => `${word}(?<=${before}${escaped(name)})${after}`;
-  switch (form) {
-    case "namespace":
-      return preceded(String.raw`\bnamespace[ \t]+(?:\w+::)*`, String.raw`\s*(?:[{=\\]|::|_*[A-Z]{2}|/[/*])`);
-    case "type":
-      return [
-        preceded(
-          String.raw`\b(?:struct|class|union|enum)\b[^;{}]{0,200}`,
-          String.raw`(?:\s+final|\s*<[^;{}]*>)?${GAP}*(?:[{#]|:(?!:))`,
-        ),
-        preceded(String.raw`(?:\btypedef\b[^;]{0,400}|\}[^;{}()=]{0,100})`, String.raw`(?:\s*[;,[()]|\s+[A-Z_])`),
-        preceded(String.raw`(?:\b(?:using|concept|namespace)\s+|#\s*define\s+)`),
-        preceded(String.raw`\busing\s[^;=]{0,200}`, String.raw`\s*;`),
-      ].join("|");
-    case "body":
-      return preceded(AFTER_TYPE, String.raw`\)?\s*\((?:[^;{}]{0,2000}\{|[\w\s,]*\)\s*\w)`);
-    case "any":
-      return `${preceded(AFTER_TYPE)}|${preceded(`(?:[,{]|\\*/)${GAP}{0,200}`, `${GAP}*[,=};[#A-Z_]`)}`;
-  }
+  const each = SURROUNDINGS[form].map(([before, after]) => `(?<=${before}${word})${after}`);
+  return new RegExp(String.raw`\b${word}(?!\w)(?:${each.join("|")})`);
 }
 
-export const patternOf = (form: Form, name: string) => new RegExp(sourceOf(form, name));
+/** Matches a file that may define a function, a macro or a class of this name. */
+export function definitionPattern(name: string): RegExp {
+  const word = escaped(name);
+  const others = String.raw`#\s*define\s+${word}\b|\b(?:struct|class|union|enum)\s+(?:[A-Z_]+\s+)?${word}\s*(?:final|[{:<])|\n\}\s*${word};`;
+  return new RegExp(`${patternOf("body", name).source}|${others}`);
+}
 
-function matching(files: SourceFile[], form: Form, name: string, project: Project): SourceFile[] | undefined {
-  if (files.length > MOST_READ) return undefined;
+function matching(files: SourceFile[], form: Form, name: string, project: Project): SourceFile[] {
   const { pattern, verdicts } = project.once(`c pattern ${form} ${name}`, () => ({
     pattern: patternOf(form, name),
     verdicts: new Map<SourceFile, boolean>(),
   }));
-  const found = files.filter((file) => {
-    if (!verdicts.has(file)) verdicts.set(file, file.has(name, pattern));
+  return files.filter((file) => {
+    if (!verdicts.has(file)) verdicts.set(file, file.has(wordOf(name), pattern));
     return verdicts.get(file);
   });
-  return found.length > MOST_PARSED && form !== "namespace" ? undefined : found;
 }
+
+const affordable = (files: SourceFile[] | undefined) => (files && files.length <= MOST_PARSED ? files : undefined);
 
 export const codeWithWord = (name: string, project: Project) =>
   project.once(`c code ${name}`, () =>
@@ -63,27 +94,29 @@ export const codeWithWord = (name: string, project: Project) =>
 export function seenDeclarers(form: Form, name: string, from: SourceFile, project: Project): SourceFile[] | undefined {
   const others = codeWithWord(name, project).filter((file) => file !== from);
   const seen = others.length > 0 ? sightOf(from, project).files : undefined;
-  const found = matching(
-    others.filter((file) => seen?.has(file)),
-    form,
-    name,
-    project,
-  );
+  const included = others.filter((file) => seen?.has(file));
+  const loosely = matching(included, form, name, project);
+  // C has no overloads, so a declaration that is passed over can only make the name unknown.
+  const isCrowded = loosely.length > FEW && isWrittenInC(from);
+  const found = affordable(isCrowded ? matching(loosely, "at the margin", name, project) : loosely);
   return found && [from, ...found];
 }
 
 export function allDeclarers(form: Form, name: string, project: Project): SourceFile[] | undefined {
-  return project.once(`c declarers ${form} ${name}`, () => matching(codeWithWord(name, project), form, name, project));
+  const files = codeWithWord(name, project);
+  return files.length > MOST_READ
+    ? undefined
+    : project.once(`c declarers ${form} ${name}`, () => affordable(matching(files, form, name, project)));
 }
 
 /** The files that may define a member outside its class. */
 export function outsideDefiners(type: string, member: string, project: Project): SourceFile[] | undefined {
-  const pattern = new RegExp(String.raw`\b${escaped(type)}\s*(?:<[^;{}()]*>\s*)?::\s*${escaped(member)}(?!\w)`);
+  const pattern = new RegExp(String.raw`\b${escaped(type)}\s*(?:<[^;{}()]*>\s*)?::\s*${spelt(member)}(?!\w)`);
   const withType = project.once(`c code set ${type}`, () => new Set(codeWithWord(type, project)));
   const files = codeWithWord(member, project).filter((file) => withType.has(file));
   const found = files.length > MOST_READ ? undefined : files.filter((file) => file.has(type, pattern));
   // A static method is called in the same way as it is defined, but not at the start of a line.
   const atLineStart = new RegExp(String.raw`^(?:\w[^\n=;(]*)?${pattern.source}`, "m");
   const narrowed = found && found.length > MOST_PARSED ? found.filter((file) => file.has(type, atLineStart)) : found;
-  return narrowed && narrowed.length <= MOST_PARSED ? narrowed : undefined;
+  return affordable(narrowed);
 }

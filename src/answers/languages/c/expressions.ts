@@ -35,6 +35,8 @@ export function argumentsOf(list: Node | undefined, walk: Walk): Arguments | und
   const nodes = list?.children ?? [];
   const args = nodes.map((node) => bounded(expression(node, walk), LARGEST_ARGUMENT));
   if (nodes.some(({ type }) => type === "parameter_pack_expansion" || type === "ERROR")) return undefined;
+  // Both branches of an `#if` were parsed, and a macro's empty argument was not.
+  if (list && /\n\s*#|[(,]\s*,|,\s*\)/.test(walk.name(list).text.replace(/"[^"\n]*"|'.'/g, "0"))) return undefined;
   return walk.isCpp ? args : args.length;
 }
 

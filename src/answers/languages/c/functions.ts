@@ -91,14 +91,15 @@ export function declareFunction(
   const list = node.first("field_initializer_list") ?? node.first("try_statement")?.first("field_initializer_list");
   const body = node.get("body") ?? node.first("try_statement");
   const start = (templates[0] ?? node).start;
+  const details = modifiers(node, signature, walk);
   const outside = facts.scope;
   // A prototype inside a function is of something outside it.
   if (position.level === "function" && !body) facts.scope = position.namespaceScope;
   const extension = enterQualifiers(path, walk);
   const index = facts.declare(name, kind, {
     range: [start, node.end],
-    header: [start, (list ?? body)?.start ?? node.end],
-    ...modifiers(node, signature, walk),
+    header: [start, (list ?? body)?.start ?? (details.overload ? declarator.end : node.end)],
+    ...details,
   });
   // A member of a class in a namespace with no name is no static member.
   if (extension >= 0) facts.at(index).static = undefined;

@@ -147,7 +147,8 @@ export class HiddenWords {
     const [start, end] = [tokens[2]?.start ?? 0, tokens[2] ? (tokens.at(-1)?.end ?? 0) : 0];
     const namesFile = /^(?:include|import)/.test(name) && tokens[2]?.kind !== "word";
     if (name === "define") this.#define(directive);
-    else if (namesFile || name === "error" || name === "warning") this.#facts.mark([start, end], "comment");
+    else if (namesFile) this.#facts.skip({ start, end });
+    else if (name === "error" || name === "warning") this.#facts.mark([start, end], "comment");
     else if (name === "pragma") this.#facts.mark([start, end], "macro");
     else for (let at = 2; at < tokens.length; at++) this.#record(tokens, at);
   }

@@ -9,12 +9,17 @@ export const FAMILY = "c";
 
 const INCLUDE = /^[ \t\ufeff]*#[ \t]*(?:include(?:_next)?|import)\b[ \t]*(?:"([^"\n]+)"|<([^>\n]+)>)?/gm;
 const MOST_SEEN = 8000;
+const MOST_INCLUDERS_READ = 500;
 /** The most files that the remembered sights hold together. */
 const MOST_REMEMBERED = 1_000_000;
 
 /** A file that is compiled by itself, as opposed to a header. */
 export const isSource = ({ path }: SourceFile) => /\.(?:c|cc|cpp|cxx|c\+\+|C)$/.test(path);
 export const isPlainC = ({ path }: SourceFile) => path.endsWith(".c");
+/** A header is taken for one of C if its text has no namespace, template or class. */
+export const isWrittenInC = (file: SourceFile) =>
+  isPlainC(file) ||
+  (file.path.endsWith(".h") && !/\b(?:namespace|template|class)\s+[\w<{]+\s*[{:<>,]|\w::\w/.test(file.text));
 
 const textOf = (file: SourceFile) => (file.isInMemory ? file.text : file.content.read());
 
@@ -87,11 +92,14 @@ export const sees = (from: SourceFile, file: SourceFile, project: Project) =>
 export const includePattern = ({ path }: SourceFile) =>
   new RegExp(String.raw`#[ \t]*include[ \t]*["<](?:[^"\n>]*/)?${escaped(fileNameOf(path))}[">]`);
 
-/** Whether another file includes this source file, which then sees more than its own text says. */
-export function isIncluded(file: SourceFile, project: Project): boolean {
-  return project.once(`c included ${file.id}`, () => {
-    const [name, pattern] = [fileNameOf(file.path), includePattern(file)];
-    const candidates = project.candidates(`include ${name}`).filter(({ language }) => language.family === FAMILY);
-    return candidates.length > 500 || candidates.some((each) => pattern.test(textOf(each)));
+/** The files that include this one. Undefined if too many would have to be read. */
+export function includersOf(file: SourceFile, project: Project): SourceFile[] | undefined {
+  return project.once(`c includers ${file.id}`, () => {
+    const pattern = includePattern(file);
+    const candidates = project
+      .candidates(`include ${fileNameOf(file.path)}`)
+      .filter((each) => each !== file && each.language === file.language && each.content.isParsed);
+    if (candidates.length > MOST_INCLUDERS_READ) return undefined;
+    return candidates.filter((each) => pattern.test(textOf(each)) && directIncludes(each, project).includes(file));
   });
 }

@@ -1,6 +1,6 @@
 // Which declarations are of one thing: a prototype and its definition, in whatever files they stand.
 import type { Binder } from "../../binding/binder.ts";
-import { type Entity, holderOf, isCallable, keyOf, ownersOf } from "../../binding/entity.ts";
+import { type Entity, holderOf, isCallable, isVariable, keyOf, ownersOf } from "../../binding/entity.ts";
 import type { SourceFile } from "../../binding/source-file.ts";
 import { homeOf } from "../cpp/namespaces.ts";
 import { compareSignatures } from "../cpp/signatures.ts";
@@ -35,7 +35,7 @@ function namesakes(entity: Entity, files: SourceFile[], binder: Binder): Entity[
   return files
     .flatMap((file) => file.entitiesNamed(entity.name))
     .filter((each) => each.range && each.kind !== "macro" && isFunction(each) === isFunction(entity))
-    .filter((each) => (isFunction(each) || each.kind === "variable") && homeOf(each, binder) === home);
+    .filter((each) => (isFunction(each) || isVariable(each)) && homeOf(each, binder) === home);
 }
 
 /** The prototypes that a definition's own file has or includes. */
@@ -66,7 +66,7 @@ const mayAnnounce = (a: Entity, b: Entity) =>
 export function declareSame(a: Entity, b: Entity, binder: Binder): boolean {
   const [prototype, other] = mayAnnounce(a, b) ? [a, b] : [b, a];
   if (!mayAnnounce(prototype, other) || !other.range || other.file.language !== prototype.file.language) return false;
-  if (isFunction(prototype) ? !isFunction(other) : other.kind !== "variable") return false;
+  if (isFunction(prototype) ? !isFunction(other) : !isVariable(other)) return false;
   // A class declares each of its members once.
   if (holderOf(other)?.kind === "class") return false;
   const { project } = binder;
@@ -90,27 +90,35 @@ export function bodiesNamed(name: string, binder: Binder): Entity[] | undefined 
     .filter((each) => isFunction(each) && !each.overload);
 }
 
-/**
- * The definitions that a call through a prototype may be linked with. There may be one for each platform or program.
- * Undefined if there are too many files to tell.
- */
-export function definitionsOf(prototype: Entity, from: SourceFile, binder: Binder): Entity[] | undefined {
+/** There may be one for each platform or program. Undefined if there are too many files to tell. */
+export function definitionsOf(prototype: Entity, binder: Binder): Entity[] | undefined {
+  const { name, kind, file } = prototype;
   const { project } = binder;
-  const all = project.once(`c definitions ${keyOf(prototype)}`, () => {
-    const { name, kind, file } = prototype;
-    const type = holderOf(prototype)?.name;
-    const isHere = isInternal(prototype) && isSource(file);
-    const files = type
-      ? outsideDefiners(type, kind === "constructor" ? type : name, project)
-      : isHere
-        ? [file]
-        : allDeclarers("body", name, project);
-    const found = files?.flatMap((file) => file.entitiesNamed(prototype.name));
-    return found?.filter((each) => !each.overload && declareSame(prototype, each, binder));
-  });
-  if (!all || all.length < 2) return all;
-  const own = all.filter(({ file }) => sees(from, file, project));
-  if (own.length > 0) return own;
+  const type = holderOf(prototype)?.name;
+  function definers(): SourceFile[] | undefined {
+    if (type) return outsideDefiners(type, kind === "constructor" ? type : name, project);
+    if (isInternal(prototype) && isSource(file)) return [file];
+    return allDeclarers(isFunction(prototype) ? "body" : "variable", name, project);
+  }
+  return project.once(`c definitions ${keyOf(prototype)}`, () =>
+    definers()
+      ?.flatMap((each) => each.entitiesNamed(name))
+      .filter((each) => !each.overload && declareSame(prototype, each, binder)),
+  );
+}
+
+/** Another definition may take its place when the program is linked. */
+const isWeak = ({ file, at }: Entity) => /weak[^;{}]*$/i.test(file.text.slice(Math.max(0, at - 80), at));
+
+/**
+ * The declarations that a use through a prototype is bound to. While the prototype is one of them, any of its
+ * definitions stays possible.
+ */
+export function linkedWith(prototype: Entity, all: Entity[], from: SourceFile, binder: Binder): Entity[] {
+  const { project } = binder;
+  if (all.length < 2) return [prototype, ...all];
+  const own = all.filter((each) => sees(from, each.file, project) && !isWeak(each) && !isInternal(each));
+  if (own.length > 0) return own.every(({ arity }) => arity?.[0] === prototype.arity?.[0]) ? own : [prototype, ...own];
   // Two programs are never linked together, and a definition that has a header of its own belongs to that.
   const linkable = all.filter(({ file }) => !(hasMain(file) && isSource(from) && hasMain(from)));
   const isOfAnother = (definition: Entity) => {
@@ -118,5 +126,5 @@ export function definitionsOf(prototype: Entity, from: SourceFile, binder: Binde
     return declaring.length > 0 && !declaring.some(({ file }) => sees(from, file, project));
   };
   const near = isSource(prototype.file) ? linkable : linkable.filter((each) => !isOfAnother(each));
-  return near.length > 0 ? near : all;
+  return [prototype, ...(near.length > 0 ? near : all)];
 }

@@ -1,18 +1,16 @@
 // Lowers a body that follows a macro's call, such as `TEST(Oven, Bakes) {` or `SYSCALL_DEFINE1(close, int, fd) {`.
 // It becomes a function named after an argument, inside a declaration that qualifies it: `Oven.Bakes`.
 import type { Name } from "../../facts/builder.ts";
-import { UNKNOWN } from "../../facts/terms.ts";
 import type { Node } from "../../syntax/tree.ts";
 import type { MacroCall } from "./hidden-words.ts";
 import { statement } from "./lowering.ts";
+import { IS_SUITE } from "./plain-code.ts";
 import { C_KEYWORDS, type Token } from "./tokens.ts";
 import type { Walk } from "./walk.ts";
 
 const IS_TEST = /(?:^|_)(?:TESTS?|SCENARIO|UTEST|CTEST2?)(?:_|$)|^Test$/;
 /** Its first argument is a class, whose members the body can use. */
 const HAS_FIXTURE = /^(?:TYPED_TEST(?:_P)?|TEST_[FP])$|_(?:METHOD|FIXTURE)$/;
-/** These hold tests, and are none. */
-const IS_SUITE = /^(?:DOCTEST_)?TEST_SUITE$/;
 
 const wordIn = (tokens: Token[] | undefined) =>
   tokens?.length === 1 && tokens[0]?.kind === "word" ? tokens[0] : undefined;
@@ -52,7 +50,7 @@ export function macroFunction(node: Node, walk: Walk): void {
   }
   // No name is looked up among the qualifier's own, since the macro may give the function any other name.
   const around = qualifier === call.name ? { text: qualifier.text, start: qualifier.end } : qualifier;
-  const home = facts.open(facts.declare(around ?? { text: "", start: node.start }, "object", { value: UNKNOWN }));
+  const home = facts.open(facts.declare(around ?? { text: "", start: node.start }, "module"));
   const index = facts.declare(name, "function", {
     scope: home,
     range: [node.start, node.end],
@@ -61,11 +59,12 @@ export function macroFunction(node: Node, walk: Walk): void {
     ...(IS_TEST.test(call.name.text) && { test: true }),
   });
   walk.inside(facts.open(index, scope), node.end, { holder, level: "function" }, () => {
-    hidden.recordUpTo(body.start);
-    facts.scope = facts.open();
-    for (const last of call.args.slice(1).map((tokens) => tokens.at(-1)))
+    // What follows a type among its arguments is a parameter, as `fd` is in `SYSCALL_DEFINE1(close, int, fd)`.
+    for (const last of call.args
+      .slice(1)
+      .map((tokens, at) => (tokens.length > 1 || at % 2 === 1 ? tokens.at(-1) : undefined)))
       if (last?.kind === "word" && /^[a-z]/.test(last.text) && !C_KEYWORDS.has(last.text) && last !== name)
-        facts.declare({ text: last.text, start: body.start }, "parameter");
+        facts.declare(last, "parameter");
     statement(body, walk);
   });
 }

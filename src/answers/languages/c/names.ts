@@ -11,7 +11,6 @@ import {
   external,
   notDeclared,
   notImported,
-  ofUnknownReceiver,
   type Value,
 } from "../../binding/values.ts";
 import type { Space } from "../../facts/facts.ts";
@@ -19,8 +18,10 @@ import { isOfLibraryC, isOfStd } from "../cpp/library.ts";
 import { homeOf, inNamespace, levelsOf, moduleOf, namespaceAround, type Search, usingsOf } from "../cpp/namespaces.ts";
 import { parametersOf } from "../cpp/signatures.ts";
 import { allDeclarers, codeWithWord, patternOf, seenDeclarers } from "./declarers.ts";
-import { isIncluded, isPlainC, isSource, sees, sightOf } from "./includes.ts";
-import { bodiesNamed, definitionsOf, isInternal } from "./linkage.ts";
+import { includersOf, isPlainC, isSource, sees, sightOf } from "./includes.ts";
+import { bodiesNamed, definitionsOf, isInternal, linkedWith } from "./linkage.ts";
+
+const MOST_INCLUDERS = 4;
 
 export function fits(entity: Entity, space: Space): boolean {
   // A macro with parameters is expanded only before a bracket, but is also named by `#ifdef` and `#undef`.
@@ -30,12 +31,14 @@ export function fits(entity: Entity, space: Space): boolean {
 
 const tooCommon = (name: string): Value[] => [{ is: "unknown", name, because: "name" }];
 
-/** A prototype of a function is followed by its definitions. */
+/** Each prototype, and each `extern` variable, is followed by its definitions. */
 export function withDefinitions(values: Value[], from: SourceFile, binder: Binder): Value[] {
   const all = values.flatMap((value): Value[] => {
-    if (value.is !== "declared" || !value.entity.overload || !isCallable(value.entity)) return [value];
-    const definitions = definitionsOf(value.entity, from, binder);
-    return [value, ...(definitions?.map((entity) => ({ ...value, entity })) ?? tooCommon(value.entity.name))];
+    if (value.is !== "declared" || !value.entity.overload) return [value];
+    const definitions = definitionsOf(value.entity, binder);
+    if (definitions) return linkedWith(value.entity, definitions, from, binder).map((entity) => ({ ...value, entity }));
+    // Whichever definition a variable has, its declaration gives its type.
+    return isCallable(value.entity) ? [value, ...tooCommon(value.entity.name)] : [value];
   });
   return distinct(all);
 }
@@ -50,7 +53,7 @@ function meanings(entities: Entity[], space: Space, binder: Binder): Value[] {
 
 function atFirstLevel(entities: Entity[], levels: string[][], space: Space, binder: Binder): Value[] {
   // What is defined with a qualifier was declared before without one.
-  const inNamespaces = entities.filter((each) => !holderOf(each) && !/^(?:macro|extension|object)$/.test(each.kind));
+  const inNamespaces = entities.filter((each) => !holderOf(each) && !/^(?:macro|extension)$/.test(each.kind));
   for (const level of inNamespaces.length > 0 ? levels : []) {
     const own = inNamespaces.filter((entity) => level.includes(homeOf(entity, binder) ?? "#"));
     const found = meanings(own, space, binder);
@@ -122,9 +125,12 @@ function unseen(name: string, space: Space, search: Search, levels: string[][], 
   }
   if (isOfLibrary) return [space === "type" ? external("name", name, true) : notDeclared(name)];
   if (!isBare) return [notImported(name)];
-  if (isSource(from) && isIncluded(from, project)) return tooCommon(name);
-  // As an argument of a macro, a bare name may be that of a member.
-  return [notDeclared(name), ofUnknownReceiver(name)];
+  const includers = search.isForIncluded ? [] : includersOf(from, project);
+  // A file that is included sees what its includer does.
+  if (includers?.length && includers.length <= MOST_INCLUDERS)
+    return includers.flatMap((each) => lookUp(name, space, { ...search, from: each, isForIncluded: true }, binder));
+  if (isSource(from) && includers?.length !== 0) return tooCommon(name);
+  return [notDeclared(name)];
 }
 
 export function lookUp(name: string, space: Space, search: Search, binder: Binder): Value[] {

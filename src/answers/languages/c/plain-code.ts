@@ -17,6 +17,8 @@ interface Context {
   className?: string;
 }
 
+/** The body of such a macro holds tests, as a namespace would. */
+export const IS_SUITE = /^(?:DOCTEST_)?TEST_SUITE$/;
 const STARTS_DECLARATION = /^(?:|\}|namespace|template|typedef|using|extern|public|private|protected|signals)$/;
 /** The grammars have rules for these that take less than compilers do. */
 const READ_BY_GRAMMAR = /^(?:offsetof|_*alignof_*)$/;
@@ -129,7 +131,7 @@ function contextOf(draft: Draft, start: number, open: number, outer: Context): C
   let [isValue, hasParameters, hasBases] = [false, false, false];
   for (let at = start; at < open; at = Math.max(draft.after(at), draft.afterAngles(at))) {
     const text = draft.text(at);
-    if (text === "namespace" && draft.isCpp) return { holds: "declarations" };
+    if ((text === "namespace" && draft.isCpp) || IS_SUITE.test(text)) return { holds: "declarations" };
     if (TAG_WORDS.has(text) && !draft.isName(at))
       type ??= { holds: text === "enum" ? "enumerators" : "declarations", className: "" };
     else if (

@@ -6,7 +6,7 @@ import type { Node } from "../../syntax/tree.ts";
 import { enterQualifiers, members, templateParameters, typeSpecifier } from "./classes.ts";
 import { argumentsOf, expression, initializer } from "./expressions.ts";
 import { declareFunction, hasSpecifier, parametersOf } from "./functions.ts";
-import { bare, declared, isNamedType, pathOf, peek, qualifierOf, typeOf, usePath } from "./types.ts";
+import { bare, declared, isNamedType, pathOf, peek, typeOf, usePath } from "./types.ts";
 import type { Walk } from "./walk.ts";
 
 const initialValueOf = (declarator: Node, node: Node) =>
@@ -67,12 +67,14 @@ function detailsOf(node: Node, declarator: Node, walk: Walk): Partial<Declaratio
   const { level, visibility, isAnonymous } = walk.position;
   if (level === "function") return {};
   const value = initialValueOf(declarator, node);
+  const isDefinedElsewhere =
+    !value && hasSpecifier(node, level === "class" ? "static" : "extern") && !hasSpecifier(node, "inline");
   const isConstant =
     hasSpecifier(node, "constexpr") || (hasSpecifier(node, "const") && !/\*/.test(node.text.slice(0, 80)));
   return {
     ...described(node, value ?? node.get("type")?.get("body")),
     ...((hasSpecifier(node, "static") || (isAnonymous && level === "namespace")) && { static: true }),
-    ...(hasSpecifier(node, "extern") && !value && { overload: true }),
+    ...(isDefinedElsewhere && { overload: true }),
     ...(isConstant && value && { finerKind: "constant" }),
     ...(level === "class" && visibility && { visibility }),
   };
@@ -91,10 +93,17 @@ function variable(node: Node, declarator: Node, base: Term, isMade: boolean, wal
     return;
   }
   if (name.type === "qualified_identifier") {
-    // It gives a value to what a class or a namespace has declared.
+    // It defines what a class or a namespace has declared.
     const path = pathOf(name);
-    facts.use(walk.name(bare(path.last)), "repeat", qualifierOf(path, walk, "repeat"));
-    facts.within(facts.scope, () => [enterQualifiers(path, walk), walkValue()]);
+    facts.within(facts.scope, () => {
+      enterQualifiers(path, walk);
+      const index = facts.declare(walk.name(bare(path.last)), "field", {
+        ...described(node, given),
+        static: true,
+        value: type,
+      });
+      facts.within(facts.open(index), walkValue);
+    });
     return;
   }
   const range = node.type === "for_range_loop" ? expression(node.get("right"), walk) : undefined;

@@ -103,16 +103,6 @@ function partOfClass(whole: Instance, part: Part, binder: Binder): Value[] {
 export const members: Members = {
   of(receiver, name, space, binder) {
     if (receiver.is === "instance") return memberOf(receiver, name, space, binder);
-    if (receiver.is === "unknown")
-      return receiver.because === "name"
-        ? undefined
-        : [
-            {
-              is: "unknown",
-              name,
-              because: receiver.because === "receiver" || !receiver.because ? "receiver" : "import",
-            },
-          ];
     if (receiver.is !== "declared") return undefined;
     if (!isType(receiver.entity)) return [{ is: "unknown", name, because: "name" }];
     // With its class before it, a call runs that very method.

@@ -14,6 +14,8 @@ export interface Search {
   levels: string[][];
   /** It is for a bare name, which may be found in other ways too. */
   isBare: boolean;
+  /** It is made on behalf of a file that this one includes. */
+  isForIncluded?: boolean;
 }
 
 export const inNamespace = (path: string, name: string) => (path ? `${path}::${name}` : name);
@@ -36,7 +38,7 @@ export const searchOf = ({ id }: Module, project: Project) => searches(project).
 export function namespaceAround(file: SourceFile, scope: number): string {
   const owner = file.ownerOf(scope);
   const outer = owner ? namespaceAround(file, owner.scope) : "";
-  return owner?.kind === "module" ? inNamespace(outer, owner.name) : outer;
+  return owner?.kind === "module" && owner.members === scope ? inNamespace(outer, owner.name) : outer;
 }
 
 /** What a declaration is a member of: the path of a namespace, or the key of a class. Undefined in a function. */
