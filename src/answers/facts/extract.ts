@@ -76,11 +76,11 @@ export function extract(given: string, reader: Reader, cpuBudgetMs: number): Ext
   const text = given.replace(/\r(?!\n)/g, "\n");
   const conflicted = conflictsIn(text);
   const sides = conflicted ? [conflicted.bothSides, conflicted.ourSide] : [text];
-  const texts = sides.flatMap((side) => {
-    const code = reader.code?.(side) ?? side;
-    return [() => code, () => reader.simplified?.(code)];
-  });
   try {
+    const texts = sides.flatMap((side) => {
+      const code = reader.code?.(side) ?? side;
+      return [() => code, () => reader.simplified?.(code)];
+    });
     const best = bestTree(texts, reader, cpuBudgetMs);
     if (!best) return asText("too slow to parse");
     const unread = conflicted ? [...conflicted.markers, ...(best.at >= 2 ? conflicted.otherSides : [])] : [];
