@@ -55,6 +55,8 @@ export function unusedNote(symbol: string, targets: Entity[], unlisted: Link[], 
     return `${unused} The language calls it without naming it.`;
   if (targets.some(({ registered, test, fixture }) => registered || test || fixture))
     return `${unused} It is decorated, so a framework may call it.`;
+  if (targets.some((target) => target.file.language.testing?.isImplicit?.(target)))
+    return `${unused} The language or a library may call it without naming it.`;
   const owners = targets.flatMap((target) => (isCallable(target) && hierarchy.ownerOf(target)) || []);
   return owners.some((owner) => hierarchy.hasOutsideBase(owner))
     ? `${unused} Its type has a base outside the project, which may call it.`
