@@ -291,3 +291,11 @@ test("references lists a prototype, and every other hit with --all", async () =>
   expect([...lines].sort()).toEqual(["moor.c:1", "moor.c:2", "moor.c:3", "moor.c:4", "moor.h:1"]);
   expect(uses.find(({ file }) => file === "moor.h")).toMatchObject({ certainty: "sure" });
 });
+
+test("a file that is nested too deeply is searched as text", async () => {
+  const { callers } = project({
+    "a.c": "int dig(void) { return 1; }\n",
+    "b.c": `int deep = ${"(".repeat(20_000)}dig()${")".repeat(20_000)};\n`,
+  });
+  expect(await callers("dig")).toEqual(["b.c:1 possible"]);
+});

@@ -166,6 +166,7 @@ testCallers({
       fill(Vat(5)); // <- sure
       Vat empty;
       Vat copy(other);
+      EXPECT_THROW(Vat bad(-1), Error); // <- possible
     }
   `,
   "a declaration that looks like a prototype": `
@@ -238,4 +239,10 @@ test("outline has everything with a name", async () => {
     "function Pier.Stands",
     "function a pier stands",
   ]);
+});
+
+test("an operator that is never named is not said to be unused", async () => {
+  const { ask } = project("--- a.cpp\nstruct Pier { bool operator==(const Pier&) const { return true; } };\n");
+  const { notes } = await ask({ question: "callers", symbol: "operator==" });
+  expect(notes.join()).toContain("may call it without naming it");
 });

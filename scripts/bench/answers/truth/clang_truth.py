@@ -74,7 +74,7 @@ def name_of(cursor):
 
 def declare(cursor, place):
     name = name_of(cursor)
-    if word_at(place) != name:
+    if word_at(place) != name or name == "operator":
         return
     if cursor.kind == K.MACRO_DEFINITION:
         macros[name][place] = cursor.extent.end.offset

@@ -18,6 +18,9 @@ const TYPE_OF = wordSet("typeof __typeof __typeof__ _Atomic");
 /** What may follow a function's parameters. */
 const AFTER_PARAMETERS = wordSet("const volatile noexcept throw override final try requires");
 
+/** No search for macros goes further, so that broken code takes no quadratic time. */
+const MOST_IN_A_ROW = 40;
+
 export const looksLikeMacro = (word: string) => isUpperCase(word) || /^__[a-z]|^_[A-Z]\w*_$/.test(word);
 
 /** The index after an annotation that starts here, or the same index. */
@@ -47,7 +50,7 @@ function afterKnown(draft: Draft, at: number): number {
   // A macro beside a string stands for another piece of it.
   const isString = (index: number) => draft.token(index)?.kind === "string" && draft.text(index).endsWith('"');
   let next = at;
-  while (draft.isName(next) && next < at + 40) next = draft.afterCall(next);
+  while (draft.isName(next) && next < at + MOST_IN_A_ROW) next = draft.afterCall(next);
   const followsString = isString(at - 1) && draft.text(at - 2) !== "extern" && draft.text(at - 2) !== "operator";
   return next > at && (isString(next) || followsString) ? next : at;
 }
@@ -193,7 +196,7 @@ export function hideAnnotations(draft: Draft, from: number, isInFunction: boolea
 export function hideAfterParameters(draft: Draft, from: number): number {
   const macros: number[] = [];
   let at = from;
-  for (; draft.isWord(at); at = draft.afterCall(at)) {
+  for (; draft.isWord(at) && macros.length < MOST_IN_A_ROW; at = draft.afterCall(at)) {
     if (AFTER_PARAMETERS.has(draft.text(at))) continue;
     if (!draft.isName(at)) return from;
     macros.push(at);

@@ -2,6 +2,7 @@
 // With no syntax tree, a word is read by its neighbours: before a bracket it is called, and after a dot it is a member.
 import type { Builder } from "../../facts/builder.ts";
 import { type Term, UNKNOWN } from "../../facts/terms.ts";
+import { isUpperCase } from "../shared/words.ts";
 import { unparsedBranches } from "./conditionals.ts";
 import {
   C_KEYWORDS,
@@ -84,6 +85,15 @@ export class HiddenWords {
     return ["path", outer === undefined ? ["name", before.text, this.#facts.scope] : ["member", outer, before.text]];
   }
 
+  /** As `Oven` does in `new Oven`, `Oven{1}` and `Oven oven(1)`. */
+  #constructs(tokens: Token[], at: number): boolean {
+    const [before, next, afterNext] = [tokens[at - 1], tokens[at + 1], tokens[at + 2]];
+    if (this.#keywords !== CPP_KEYWORDS || isUpperCase(tokens[at]?.text ?? "")) return false;
+    const isVariable =
+      next?.kind === "word" && !this.#keywords.has(next.text) && /^(?:[;({,]|##)$/.test(afterNext?.text ?? ";");
+    return before?.text === "new" || next?.text === "{" || isVariable;
+  }
+
   #record(tokens: Token[], at: number, parameters?: ReadonlySet<string>): void {
     const facts = this.#facts;
     const token = tokens[at] as Token;
@@ -95,7 +105,8 @@ export class HiddenWords {
     else if (before === "##" || after === "##") facts.mark([token.start, token.end], "macro");
     else {
       const isType = TAG_WORDS.has(before);
-      const role = isType ? "type" : after === "(" ? "call" : after === "::" ? "qualifier" : "reference";
+      const isCall = after === "(" || (after !== "::" && this.#constructs(tokens, at));
+      const role = isType ? "type" : isCall ? "call" : after === "::" ? "qualifier" : "reference";
       facts.use(token, role, this.#receiverOf(tokens, at, parameters), after === "::" ? { space: "type" } : undefined);
     }
   }

@@ -24,9 +24,8 @@ import { bodiesNamed, definitionsOf, isInternal, linkedWith } from "./linkage.ts
 const MOST_INCLUDERS = 4;
 
 export function fits(entity: Entity, space: Space): boolean {
-  // A macro with parameters is expanded only before a bracket, but is also named by `#ifdef` and `#undef`.
-  if (entity.kind === "macro") return space !== "type" || !entity.arity;
-  return entity.kind !== "module" && (space !== "type" || isType(entity));
+  // A macro may stand for anything.
+  return entity.kind === "macro" || (entity.kind !== "module" && (space !== "type" || isType(entity)));
 }
 
 const tooCommon = (name: string): Value[] => [{ is: "unknown", name, because: "name" }];
@@ -147,7 +146,7 @@ export function lookUp(name: string, space: Space, search: Search, binder: Binde
   const isCalled = space === "call" && isBare && entitiesIn(found).every(isCallable);
   const more = isCalled && !isPlainC(from) ? byArguments(entities, levels, binder) : [];
   // A macro that has the name of a function, and may be off, leaves either as possible.
-  const macros = entities.filter((each) => each.kind === "macro" && fits(each, space));
+  const macros = entities.filter((each) => each.kind === "macro");
   const expanded = macros.filter(
     (each) => !isOnlyItself(each) && (space === "call" || !each.arity || found.length === 0),
   );

@@ -22,6 +22,7 @@ export const IS_SUITE = /^(?:DOCTEST_)?TEST_SUITE$/;
 const STARTS_DECLARATION = /^(?:|\}|namespace|template|typedef|using|extern|public|private|protected|signals)$/;
 /** The grammars have rules for these that take less than compilers do. */
 const READ_BY_GRAMMAR = /^(?:offsetof|_*alignof_*)$/;
+const LONGEST_HEAD = 1000;
 const isTypeWord = (text: string) => TYPE_WORDS.has(text) || TAG_WORDS.has(text) || text === "const";
 
 /** Whether a macro that is no type starts here. */
@@ -42,7 +43,6 @@ function declarationMacro(draft: Draft, start: number, { className }: Context): 
   // `Handler (*table)[2]` and `Handler (f)(int)` are declarations.
   if (isCall ? /^[([]$/.test(next) && !isUpperCase(word) : !looksLikeMacro(word)) return start;
   const isOwnLine = draft.token(end)?.startsLine && draft.isWord(end);
-
   const isBeforeType = isTypeWord(next) || next === "static";
   if (isCall && next === "{") draft.replace(start, end, `int ${STAND_IN}()`);
   else if (isCall && (next === "=" || next === "[")) draft.replace(start, end, `int ${STAND_IN}`);
@@ -127,6 +127,7 @@ function itemMacro(draft: Draft, at: number, isEnumerator: boolean): number {
 
 /** What the brace at `open` holds, given the tokens of its statement from `start` on. */
 function contextOf(draft: Draft, start: number, open: number, outer: Context): Context {
+  if (open - start > LONGEST_HEAD) return { holds: draft.isName(open - 1) ? "values" : "statements" };
   let type: Context | undefined;
   let [isValue, hasParameters, hasBases] = [false, false, false];
   for (let at = start; at < open; at = Math.max(draft.after(at), draft.afterAngles(at))) {
@@ -232,12 +233,9 @@ export function plainCode(text: string, dialect: Dialect): string {
     READ_BY_GRAMMAR.test(word) ||
     (dialect === "header" && !draft.isCpp && CPP_KEYWORDS.has(word) && !C_KEYWORDS.has(word) && word !== "noexcept");
   // With a capital, a word is a name like any other: `new` in a header of C, say.
+  const capitalised = (word: string) => word.replace(/[a-z]/, (letter) => letter.toUpperCase());
   for (const { kind, text: word, start } of parsed)
-    if (kind === "word" && isReserved(word))
-      draft.write(
-        start,
-        word.replace(/[a-z]/, (letter) => letter.toUpperCase()),
-      );
+    if (kind === "word" && isReserved(word)) draft.write(start, capitalised(word));
   draft.focus(parsed);
   const code = withoutKnownAnnotations(draft);
   draft.focus(code);

@@ -4,6 +4,7 @@ import type { Testing } from "../../binding/language.ts";
 import { stemOf } from "../../binding/paths.ts";
 import { headerOf } from "../cpp/signatures.ts";
 import { wordSet } from "../shared/words.ts";
+import { mayTake } from "./arguments.ts";
 import { directIncludes, isSource } from "./includes.ts";
 import { definitionsOf } from "./linkage.ts";
 
@@ -21,6 +22,8 @@ const IMPLICIT_FUNCTIONS = wordSet("setUp tearDown suiteSetUp suiteTearDown begi
 function isImplicit(definition: Entity): boolean {
   const { name, file, kind, range: [start] = [0], at } = definition;
   if (/^(?:~|operator\b)/.test(name)) return true;
+  // One that takes a single argument also converts.
+  if (kind === "constructor") return mayTake(definition, 1) && !/\bexplicit\b/.test(headerOf(definition));
   // A library may pick a specialisation, as it does that of `std::hash`.
   if (kind === "class") return /^template\s*<\s*>/.test(headerOf(definition));
   if (holderOf(definition)) return kind === "method" && IMPLICIT_METHODS.has(name);
