@@ -14,6 +14,9 @@ from pathlib import Path
 
 from clang import cindex
 
+Cursor = cindex.Cursor
+Place = tuple[str, int]  # A file, and an offset in bytes.
+
 K = cindex.CursorKind
 FUNCTIONS = {K.FUNCTION_DECL, K.CXX_METHOD, K.CONSTRUCTOR, K.FUNCTION_TEMPLATE}
 CLASSES = {K.CLASS_DECL, K.STRUCT_DECL, K.CLASS_TEMPLATE}
@@ -39,7 +42,7 @@ expanded = defaultdict(set)  # For a macro and a name, what that name refers to 
 visited = set()
 
 
-def path_of(name):
+def path_of(name: str) -> str | None:
     """None for a file outside the package. A header that the build has copied counts as its original."""
     if name not in paths:
         path = Path(name).resolve()
@@ -49,14 +52,14 @@ def path_of(name):
     return paths[name]
 
 
-def read(file):
+def read(file: str) -> dict[int, str]:
     if file not in words:
         texts[file] = (ROOT / file).read_bytes()
         words[file] = {match.start(): match[1].decode() for match in TOKEN.finditer(texts[file]) if match[1]}
     return words[file]
 
 
-def place_of(location):
+def place_of(location: cindex.SourceLocation) -> Place | None:
     """Where a token is written if it is a macro's argument, and otherwise where the macro is used."""
     file, offset = cindex.c_object_p(), ctypes.c_uint()
     library.clang_getFileLocation(location, ctypes.byref(file), None, None, ctypes.byref(offset))
@@ -64,15 +67,15 @@ def place_of(location):
     return (path, offset.value) if path else None
 
 
-def word_at(place):
+def word_at(place: Place | None) -> str | None:
     return read(place[0]).get(place[1]) if place else None
 
 
-def name_of(cursor):
+def name_of(cursor: Cursor) -> str:
     return re.sub(r"<.*|^(?:struct|class|union|enum) ", "", cursor.spelling)
 
 
-def declare(cursor, place):
+def declare(cursor: Cursor, place: Place) -> None:
     name = name_of(cursor)
     if word_at(place) != name or name == "operator":
         return
@@ -89,7 +92,7 @@ def declare(cursor, place):
         pure.add(place)
 
 
-def refer(place, target):
+def refer(place: Place, target: Cursor) -> None:
     name = name_of(target)
     meant = place_of((target.get_definition() or target).location)
     if word_at(place) == name:
@@ -98,7 +101,7 @@ def refer(place, target):
         expanded[word_at(place), name].add(meant)
 
 
-def construct(cursor, constructor, parent):
+def construct(cursor: Cursor, constructor: Cursor, parent: Cursor) -> None:
     """The site of a construction is the name of its class. One that names no class, as a conversion, has none."""
     name = name_of(constructor)
     holders = [cursor]
@@ -116,7 +119,7 @@ def construct(cursor, constructor, parent):
                 return
 
 
-def visit(top):
+def visit(top: Cursor) -> None:
     stack = [(top, top)]
     while stack:
         cursor, parent = stack.pop()
@@ -137,7 +140,7 @@ def visit(top):
         stack.extend((child, holder) for child in cursor.get_children())
 
 
-def compile_commands():
+def compile_commands() -> dict[str, list[str]]:
     commands = {}
     for each in json.loads((BUILD / "compile_commands.json").read_text()):
         flags = " ".join(shlex.quote(word) for word in shlex.split(each["command"]))
@@ -152,7 +155,7 @@ def compile_commands():
     return commands
 
 
-def compile_all():
+def compile_all() -> None:
     index = cindex.Index.create()
     for file, flags in compile_commands().items():
         options = cindex.TranslationUnit.PARSE_DETAILED_PROCESSING_RECORD
@@ -170,8 +173,8 @@ def compile_all():
                 visit(top)
 
 
-def bind_macro_bodies():
-    def words_in(place, end):
+def bind_macro_bodies() -> None:
+    def words_in(place: Place, end: int) -> list[tuple[int, str]]:
         return [(at, word) for at, word in read(place[0]).items() if place[1] < at < end]
 
     bodies = {name: [(place[0], words_in(place, end)) for place, end in each.items()] for name, each in macros.items()}
@@ -186,11 +189,11 @@ def bind_macro_bodies():
                         reached.append(word)
 
 
-def located(place):
+def located(place: Place) -> dict[str, object]:
     return {"name": word_at(place), "file": place[0], "line": texts[place[0]].count(b"\n", 0, place[1]) + 1}
 
 
-def meaning_of(site):
+def meaning_of(site: Place) -> list[str] | None:
     """None if it is unbound, or if several programs of the package define it."""
     keys = []
     for place in filter(None, bound.get(site, [])):
@@ -201,7 +204,7 @@ def meaning_of(site):
     return sorted(set(keys)) if site in bound else None
 
 
-def main():
+def main() -> None:
     compile_all()
     bind_macro_bodies()
     for place in pure:

@@ -30,7 +30,7 @@ export function parametersOf(entity: Entity, binder: Binder): (Value | undefined
 }
 
 /** A type as it is written, without its qualifiers. */
-export function spellingOf(term: Term | undefined): string {
+function spellingOf(term: Term | undefined): string {
   if (!term) return "?";
   const inner = (from: number) => (term.slice(from) as Term[]).map(spellingOf).join();
   if (term[0] === "builtin") return `${term[1]}<${inner(2)}>`;
@@ -38,7 +38,7 @@ export function spellingOf(term: Term | undefined): string {
   return term[0] === "name" ? term[1] : term[0] === "member" ? term[2] : term[0] === "call" ? spellingOf(term[1]) : "?";
 }
 
-export const worstOf = (all: Likeness[]): Likeness =>
+const worstOf = (all: Likeness[]): Likeness =>
   all.includes("different") ? "different" : all.includes("unsure") ? "unsure" : "same";
 
 export function compareTypes(a: Value | undefined, b: Value | undefined): Likeness {
@@ -58,7 +58,7 @@ export function compareTypes(a: Value | undefined, b: Value | undefined): Likene
 export const headerOf = ({ file, header: [start, end] = [0, 0] }: Entity) => file.text.slice(start, end);
 
 /** Whether a method can be called on a constant object. */
-export const isConst = (method: Entity) => /\)\s*const\b/.test(headerOf(method));
+const isConst = (method: Entity) => /\)\s*const\b/.test(headerOf(method));
 
 export function compareSignatures(a: Entity, b: Entity, binder: Binder): Likeness {
   const [own, theirs] = [typesOf(a), typesOf(b)];
