@@ -28,6 +28,30 @@ testCallers({
     #include "open.h"
     int g() { return grind(1); } // <- sure
   `,
+  "a definition whose qualifier depends on a using": `
+    --- mill.h
+    namespace farm { namespace mill { int grind(int n); } }
+    --- mill.cpp
+    #include "mill.h"
+    using namespace farm;
+    int mill::grind(int n) { return n; } // <- target grind
+    --- a.cpp
+    #include "mill.h"
+    int a() { return farm::mill::grind(1); } // <- sure
+  `,
+  "a definition whose qualifier a macro hides": `
+    --- mill.h
+    FARM_BEGIN
+    struct Mill { int grind(int n); };
+    FARM_END
+    --- mill.cpp
+    #include "mill.h"
+    int farm::Mill::grind(int n) { return n; } // <- target grind
+    --- a.cpp
+    #include "mill.h"
+    using namespace farm;
+    int a(Mill mill) { return mill.grind(1); } // <- sure
+  `,
   "a namespace with no name is its file's": `
     --- a.cpp
     namespace { int sift() { return 1; } } // <- target sift

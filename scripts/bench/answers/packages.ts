@@ -52,7 +52,7 @@ export const PACKAGES: Package[] = [
   },
   { language: "cpp", name: "yaml-cpp", spec: "yaml-cpp=0.7.0+dfsg-8", cmake: ["-DYAML_CPP_BUILD_TESTS=OFF"] },
   { language: "cpp", name: "ninja", spec: "ninja-build=1.11.1-2~deb12u1" },
-  { language: "cpp", name: "re2", spec: "re2=20220601+dfsg-1", heldOut: true },
+  { language: "cpp", name: "jsoncpp", spec: "libjsoncpp=1.9.5-4", heldOut: true },
   { language: "java", name: "gson", spec: "com.google.code.gson:gson:2.11.0" },
   { language: "java", name: "jsoup", spec: "org.jsoup:jsoup:1.18.1" },
   { language: "java", name: "commons-io", spec: "commons-io:commons-io:2.17.0" },

@@ -2,6 +2,7 @@
 import type { Binder } from "../../binding/binder.ts";
 import { type Entity, holderOf, isCallable, isVariable, keyOf, ownersOf } from "../../binding/entity.ts";
 import type { SourceFile } from "../../binding/source-file.ts";
+import { entitiesIn } from "../../binding/values.ts";
 import { homeOf } from "../cpp/namespaces.ts";
 import { compareSignatures } from "../cpp/signatures.ts";
 import { allDeclarers, outsideDefiners, seenDeclarers } from "./declarers.ts";
@@ -63,6 +64,16 @@ function hasSignatureOf(prototype: Entity, definition: Entity, binder: Binder): 
 const mayAnnounce = (a: Entity, b: Entity) =>
   a.overload || (holderOf(a)?.kind === "class" && holderOf(b)?.kind === "extension" && isFunction(a));
 
+/** A qualifier that a macro or a `using` keeps us from resolving is matched by its last name. */
+function shareHome(prototype: Entity, other: Entity, binder: Binder): boolean {
+  const [home, qualifier, type] = [homeOf(prototype, binder), holderOf(other), holderOf(prototype)];
+  if (home === undefined || home === homeOf(other, binder)) return home !== undefined;
+  if (qualifier?.kind !== "extension" || !sees(other.file, prototype.file, binder.project)) return false;
+  const types = entitiesIn(binder.held(qualifier));
+  if (types.length > 0) return types.some((each) => each === type);
+  return type ? type.name === qualifier.name : `::${home}`.endsWith(`::${qualifier.name}`);
+}
+
 export function declareSame(a: Entity, b: Entity, binder: Binder): boolean {
   const [prototype, other] = mayAnnounce(a, b) ? [a, b] : [b, a];
   if (!mayAnnounce(prototype, other) || !other.range || other.file.language !== prototype.file.language) return false;
@@ -71,8 +82,7 @@ export function declareSame(a: Entity, b: Entity, binder: Binder): boolean {
   if (holderOf(other)?.kind === "class") return false;
   const { project } = binder;
   return project.once(`c same ${keyOf(prototype)} ${keyOf(other)}`, () => {
-    const home = homeOf(prototype, binder);
-    if (home === undefined || home !== homeOf(other, binder)) return false;
+    if (!shareHome(prototype, other, binder)) return false;
     if (isInternal(prototype) || isInternal(other)) {
       const areTogether = sees(other.file, prototype.file, project) || sees(prototype.file, other.file, project);
       // A header's prototype and its `static inline` stand-in under `#else` are two functions.

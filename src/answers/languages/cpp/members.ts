@@ -20,7 +20,7 @@ import { allDeclarers } from "../c/declarers.ts";
 import { withDefinitions } from "../c/names.ts";
 import { functionsIn } from "../c/slots.ts";
 import { heldByExternal, partOfExternal } from "./library.ts";
-import { homeOf, moduleOf, namespaceAround, outwards } from "./namespaces.ts";
+import { moduleOf, namespaceAround, namespaceNamedBy, outwards } from "./namespaces.ts";
 import { choose } from "./overloads.ts";
 import { compareSignatures, headerOf } from "./signatures.ts";
 
@@ -60,14 +60,12 @@ export const inClass: Lookup["inClass"] = (holder, name, space, binder) => {
     if (values.some(isDeclared)) return { values, isFinal: true };
     outermost = each;
   }
+  if (!isOutside) return { values: [], isFinal: false };
   const around = namespaceAround(holder.file, holder.scope);
-  const path = outermost
-    ? namespaceAround(outermost.file, outermost.scope)
-    : homeOf({ ...holder, scope: holder.members ?? 0 }, binder);
+  const path = outermost ? namespaceAround(outermost.file, outermost.scope) : namespaceNamedBy(holder, binder);
   const isNamespace = binder.held(holder).some(({ is }) => is === "module");
-  if (isOutside && !type && !isNamespace && holder.name)
-    return { values: unresolved(holder, name, space, binder), isFinal: true };
-  if (!isOutside || path === undefined || path === around) return { values: [], isFinal: false };
+  if (!type && !isNamespace) return { values: unresolved(holder, name, space, binder), isFinal: true };
+  if (path === around) return { values: [], isFinal: false };
   const levels = [...new Set([...outwards(path), ...outwards(around)])].map((each) => [each]);
   const module = moduleOf({ from: holder.file, levels, isBare: true }, project);
   return { values: binder.member(module, name, space, holder.file), isFinal: true };

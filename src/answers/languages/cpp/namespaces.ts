@@ -47,11 +47,15 @@ export function homeOf(entity: Entity, binder: Binder): string | undefined {
   const holder = holderOf(entity);
   if (!holder) return scope === 0 || file.ownerOf(scope)?.members === scope ? namespaceAround(file, scope) : undefined;
   const type = binder.hierarchy.typeOf(holder);
-  if (type) return `#${keyOf(type)}`;
-  // `void oven::bake() {}` defines a function of a namespace. The nearest of that name is the likeliest.
-  const around = holderOf(holder) ? homeOf(holder, binder) : namespaceAround(file, holder.scope);
-  const known = outwards(around ?? "").find((path) => `::${path}`.endsWith(`::${holder.name}`));
-  return known ?? inNamespace(around ?? "", holder.name);
+  return type ? `#${keyOf(type)}` : namespaceNamedBy(holder, binder);
+}
+
+/** The path of `oven` in `void oven::bake() {}`, if that is no class. The nearest of that name is the likeliest. */
+export function namespaceNamedBy(qualifier: Entity, binder: Binder): string {
+  const around = homeOf(qualifier, binder) ?? "";
+  return (
+    outwards(around).find((path) => `::${path}`.endsWith(`::${qualifier.name}`)) ?? inNamespace(around, qualifier.name)
+  );
 }
 
 interface Using {
