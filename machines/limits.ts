@@ -29,6 +29,12 @@ export const PI_HEAD_START = 100;
 /** How long a served query waits for a sync before it is answered with a note, and for the database before it fails. */
 export const QUERY_WAIT = 10_000;
 
+/** How long the result of an agent's tool waits for a note. The limit is 300, and a timer fires a little late. */
+export const NOTE_WAIT = 280;
+
+/** How long a session's first edit waits for the files to be noted as they are. Later, it could not be reviewed. */
+export const FIRST_REVIEW_WAIT = 5_000;
+
 /** The CPU time that cgc gets to parse one file, and again to resolve it. Past that, the file is listed as unparsed. */
 export const FILE_BUDGET = 20_000;
 

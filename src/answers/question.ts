@@ -40,11 +40,11 @@ export type Question =
   | ({ question: "tests"; since?: string } & Partial<Subject> & Page)
   | ({ question: "symbol" } & Subject & Page)
   | ({ question: "callers"; details?: boolean } & Subject & Page)
-  | ({ question: "callees"; details?: boolean } & Subject & Page)
+  | ({ question: "callees"; details?: boolean; depth?: number } & Subject & Page)
   | ({ question: "references"; all?: boolean } & Subject & Page)
   | ({ question: "impact"; depth?: number } & Subject & Page)
   /** `file` and `line` pick the definition of `from`. */
-  | ({ question: "path"; from: string; to: string; depth?: number } & Omit<Subject, "symbol">);
+  | ({ question: "path"; from: string; to: string; depth?: number; details?: boolean } & Omit<Subject, "symbol">);
 
 export type About<Name extends Question["question"]> = Extract<Question, { question: Name }>;
 
@@ -149,6 +149,11 @@ export interface BrokenUse extends Pick<BrokenRow, "file" | "line" | "name" | "p
   word: string;
   source: string;
   wasOutside?: boolean;
+}
+
+/** With its bare name. Its decorators start at `firstLine`. */
+export interface UsedFunction extends Location {
+  firstLine: number;
 }
 
 export interface EditReview {

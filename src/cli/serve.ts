@@ -36,6 +36,7 @@ export async function serve(call: Call): Promise<number> {
   const serving: Serving = {
     tools: invocation.tools ?? configuration.settings.values["mcp.tools"],
     caller: "pi-cgc",
+    textOnly: invocation.text,
     async session(clientFolders) {
       const folders = isFixed ? [] : await clientFolders();
       return projectIn(folders.find((folder) => isInProject(folder, env)) ?? folders[0] ?? cwd);

@@ -2,14 +2,14 @@
 import { fileURLToPath } from "node:url";
 import { findProgram } from "../cgc/launcher.ts";
 import { readConfiguration } from "../commands/configuration.ts";
-import { applySetup, planSetup, SETUP_TITLE } from "../commands/setup.ts";
+import { installFor, planSetup, replacesUserServer, SETUP_TITLE, saveSetup } from "../commands/setup.ts";
 import { isolated } from "../hud/isolated.ts";
 import { printable } from "../hud/text.ts";
 import { run, whenSettled } from "./graph.ts";
 import { type Call, canAsk, complain, confirm, EXIT, print, refuseUnasked } from "./host.ts";
 
 function clientEntry(env: NodeJS.ProcessEnv): object {
-  const args = ["mcp", "--tools", "core"];
+  const args = ["mcp", "--tools", "core", "--text"];
   // In the bundle, this module's URL is that of the whole program.
   const codegraph = isolated(() => findProgram("pi-cgc", env))
     ? { command: "pi-cgc", args }
@@ -30,8 +30,16 @@ export async function setup(call: Call): Promise<number> {
     print(stdout, "Nothing was changed.");
     return EXIT.notDone;
   }
-  if (plan.installer) print(stderr, `Installing cgc with ${plan.installer.name}...`);
-  await applySetup(plan, configuration, signal);
+  const entry = `For an MCP client other than Pi, add this to its settings:\n${printable(clientEntry(call.env))}`;
+  if (!replacesUserServer(plan)) saveSetup(plan, configuration);
+  if (plan.obstacle) {
+    print(stdout, `The questions work without a graph. Try: pi-cgc callers NAME\n${entry}`);
+    complain(call, plan.obstacle);
+    return EXIT.notDone;
+  }
+  if (plan.installer) print(stderr, `The questions work already. Installing cgc with ${plan.installer.name}...`);
+  await installFor(plan, configuration, signal);
+  if (replacesUserServer(plan)) saveSetup(plan, configuration);
   const changed = {
     ...call,
     configuration: readConfiguration({ cwd: call.cwd, env: call.env, environmentWins: true }),
@@ -39,6 +47,6 @@ export async function setup(call: Call): Promise<number> {
   const code = plan.index ? await run(changed, "index") : EXIT.done;
   if (code !== EXIT.done) return code;
   print(stdout, "The code graph is set up. Try: pi-cgc callers NAME");
-  print(stdout, `For an MCP client other than Pi, add this to its settings:\n${printable(clientEntry(call.env))}`);
+  print(stdout, entry);
   return EXIT.done;
 }

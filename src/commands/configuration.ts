@@ -64,9 +64,10 @@ function hidesEverything({ exposure, toolExposure = {} }: UserServer): boolean {
   return exposure === "hidden" && Object.values(toolExposure).every((each) => each === "hidden");
 }
 
-/** Where Pi's agent gets the graph's tools from. */
+/** Where Pi's agent gets the graph's tools from. A host that takes no MCP server gets them as its own kind. */
 export function agentToolsOf({ settings, userServer, inherited }: Configuration, canServe = true): AgentTools {
-  if (!userServer && !(canServe && settings.values["mcp.serve"])) return "none";
+  const serves = settings.values["mcp.serve"];
+  if (!userServer && !serves) return "none";
   if (inherited && hidesEverything(inherited)) return "hidden";
-  return userServer ? "own-server" : "served";
+  return userServer && (canServe || !serves) ? "own-server" : "served";
 }

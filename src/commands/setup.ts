@@ -15,6 +15,8 @@ export interface SetupPlan {
   settings: [Key, Value][];
   /** The question, a line for each step. Empty when there is nothing to do. */
   steps: string[];
+  /** Why there can be no graph, and what to do about it. The questions need none. */
+  obstacle: string | undefined;
 }
 
 export const SETUP_TITLE = "Set up the code graph?";
@@ -25,7 +27,7 @@ function settingsToSave(configuration: Configuration, canServe: boolean): [Key, 
   const { userServer, inherited } = configuration;
   const wanted: [Key, Value][] = [];
   const suggest = (key: Key, value: Value) => sources[key] === "default" && wanted.push([key, value]);
-  if (canServe && !values["mcp.serve"]) wanted.push(["mcp.serve", true]);
+  if (!values["mcp.serve"]) wanted.push(["mcp.serve", true]);
   if (canServe && userServer) {
     // All tools stay, since the user's prompts and scripts may name any of them.
     wanted.push(["mcp.inherit", userServer.name]);
@@ -35,7 +37,9 @@ function settingsToSave(configuration: Configuration, canServe: boolean): [Key, 
     suggest("mcp.tools", "core");
     if (sources["mcp.tools"] === "default" || values["mcp.tools"] === "core") suggest("mcp.exposure", "direct");
   }
-  if (agentToolsOf(configuration) !== "hidden") suggest("agent.guidance", true);
+  const isHidden = agentToolsOf(configuration) === "hidden";
+  for (const key of ["agent.guidance", "agent.editNotes", "agent.searchNotes"] as const)
+    if (!isHidden) suggest(key, true);
   return wanted;
 }
 
@@ -44,14 +48,18 @@ function stepsOf(plan: Omit<SetupPlan, "steps">, { settings, userServer }: Confi
   const sets = (key: Key) => plan.settings.some(([each]) => each === key);
   const gains = [
     sets("mcp.serve") && "the graph's tools",
-    sets("agent.guidance") && "a short text on when to ask the graph",
+    sets("agent.guidance") && "a short text on when to ask them",
+    (sets("agent.editNotes") || sets("agent.searchNotes")) && "brief notes under its edits and searches",
   ];
-  const purpose = gains.some(Boolean) ? `Give Pi's agent ${gains.filter(Boolean).join(", and ")}` : "Keep your choices";
+  const purpose = gains.some(Boolean)
+    ? `Give Pi's agent ${new Intl.ListFormat("en").format(gains.filter((gain) => gain !== false))}`
+    : "Keep your choices";
   const saved = plan.settings.map(([key, value]) => `${key} = ${value}`).join(", ");
   const steps = [
+    saved && `${purpose}: save ${saved} in ${settings.files.user}.`,
     installer && `Install ${CGC_PACKAGE} from PyPI with ${installer.name}. This can take a few minutes.`,
     index && `${status.state === "drift" ? "Sync the graph of" : "Index"} ${index}. No source file is changed.`,
-    saved && `${purpose}: save ${saved} in ${settings.files.user}.`,
+
     userServer &&
       sets("mcp.inherit") &&
       `Replace your own cgc server: set "enabled": false on the server ${userServer.name} in ${userServer.file}. ` +
@@ -60,13 +68,7 @@ function stepsOf(plan: Omit<SetupPlan, "steps">, { settings, userServer }: Confi
   return steps.filter((step) => typeof step === "string" && step !== "").map((step, at) => plain(`${at + 1}. ${step}`));
 }
 
-/** A string says why setup cannot go ahead, and what to do first. */
-export function planSetup(
-  configuration: Configuration,
-  status: Status,
-  { caller, canServe }: { caller: Caller; canServe: boolean },
-): SetupPlan | string {
-  const { settings, cwd, env } = configuration;
+function obstacleTo({ settings, env }: Configuration, status: Status, caller: Caller): string | undefined {
   const chosen = settings.sources["cgc.executable"] !== "default" || settings.sources["cgc.python"] !== "default";
   const missing = status.reason === "missing";
   if (missing && chosen) {
@@ -74,30 +76,48 @@ export function planSetup(
     return `Your settings name a cgc or a Python that was not found${found}. Correct cgc.executable and cgc.python, or unset them so that setup can install cgc.`;
   }
   const blocked = status.state === "corrupt" || (status.state === "unavailable" && !status.activity && !missing);
-  if (blocked) return `Setup cannot go ahead. ${explain(status, caller)}`;
+  if (blocked) return `The graph cannot be set up. ${explain(status, caller)}`;
+  if (!missing || findInstaller(env)) return undefined;
+  const installers = "uv (https://docs.astral.sh/uv/) or pipx (https://pipx.pypa.io/)";
+  return `cgc is not installed, and setup needs ${installers} to install it. Get one of them and run ${caller} setup again, or run ${pipxCommands()}.`;
+}
 
-  const installer = missing ? findInstaller(env) : undefined;
-  if (missing && !installer) {
-    const installers = "uv (https://docs.astral.sh/uv/) or pipx (https://pipx.pypa.io/)";
-    return `cgc is not installed, and setup needs ${installers} to install it. Get one of them and run ${caller} setup again, or run ${pipxCommands()}.`;
-  }
+/** A string says why nothing can be done, and what to do first. */
+export function planSetup(
+  configuration: Configuration,
+  status: Status,
+  { caller, canServe }: { caller: Caller; canServe: boolean },
+): SetupPlan | string {
+  const { cwd, env, userServer } = configuration;
+  const obstacle = obstacleTo(configuration, status, caller);
+  const settings = settingsToSave(configuration, canServe);
+  // The user's own server is not replaced by one that has no graph.
+  if (obstacle && (settings.length === 0 || userServer || status.reason === "root-refused")) return obstacle;
+  const missing = status.reason === "missing";
+  const installer = missing && !obstacle ? findInstaller(env) : undefined;
   const root = missing ? projectRoot(cwd, env) : (status.root ?? cwd);
   // A graph that only a rebuild can refresh is left to that command, which asks a question of its own.
-  const index = status.state === "clean" || (status.state === "drift" && status.syncBlocked) ? undefined : root;
-  const plan = { installer, index, settings: settingsToSave(configuration, canServe) };
+  const isIndexed = status.state === "clean" || (status.state === "drift" && status.syncBlocked);
+  const plan = { installer, index: isIndexed || obstacle ? undefined : root, settings, obstacle };
   return { ...plan, steps: stepsOf(plan, configuration, status) };
 }
 
-/** Does every step but the index, which is the machine's work and needs a session with the new settings. */
-export async function applySetup(plan: SetupPlan, configuration: Configuration, signal: AbortSignal): Promise<void> {
-  const { settings, userServer, env } = configuration;
-  const executable = plan.installer && (await installCgc(plan.installer, env, signal));
-  if (executable) saveSetting(settings.files, "user", "cgc.executable", executable);
+/** The step that takes no time, and so comes first. */
+export function saveSetup(plan: SetupPlan, { settings, userServer }: Configuration): void {
   for (const [key, value] of plan.settings) saveSetting(settings.files, "user", key, value);
   // Last: should an earlier step fail, the user's own server still runs, and no second one starts.
   if (userServer && replacesUserServer(plan)) {
     editJsonFile(userServer.file, ["mcpServers", userServer.name, "enabled"], false);
   }
+}
+
+export async function installFor(
+  { installer }: SetupPlan,
+  { settings, env }: Configuration,
+  signal: AbortSignal,
+): Promise<void> {
+  const executable = installer && (await installCgc(installer, env, signal));
+  if (executable) saveSetting(settings.files, "user", "cgc.executable", executable);
 }
 
 export const replacesUserServer = ({ settings }: SetupPlan): boolean => settings.some(([key]) => key === "mcp.inherit");

@@ -123,7 +123,7 @@ const TABLE = {
     kind: "choice",
     choices: ["all", "core"],
     default: "all",
-    about: "Which tools: core is the five questions and Cypher, all adds cgc's own.",
+    about: "Which tools: core is the questions and Cypher, all adds cgc's own.",
   },
   "mcp.exposure": {
     kind: "choice",
@@ -153,6 +153,20 @@ const TABLE = {
     default: false,
     common: true,
     about: "Tell the agent when to ask the graph rather than grep, and how.",
+  },
+  "agent.editNotes": {
+    kind: "switch",
+    default: false,
+    userOnly: true,
+    common: true,
+    about: "When an edit surely breaks uses in other files, name them under its result.",
+  },
+  "agent.searchNotes": {
+    kind: "switch",
+    default: false,
+    userOnly: true,
+    common: true,
+    about: "Under a grep for one identifier, say where it is defined, and what the search missed or mixed up.",
   },
   "hud.preset": {
     kind: "choice",

@@ -7,7 +7,7 @@ import { adviseOnQuestions } from "./questions.ts";
 import { graphSummary } from "./status-report.ts";
 import { count, joined, plain } from "./text.ts";
 import { wrapAtSpaces } from "./width.ts";
-import { type HostStatus, hasGraph, lacksCgc } from "./words.ts";
+import { type HostStatus, hasGraph, lacksCgc, mendable } from "./words.ts";
 
 interface Examination {
   status: HostStatus;
@@ -93,11 +93,8 @@ function lock({ status }: Examination): Result {
 function mcp({ status, caller, settings, userServer, canServe = true }: Examination): Result {
   const trouble = adviseOnUserServer(status);
   if (trouble) return { verdict: "fail", evidence: trouble.cause, fix: trouble.next };
-  if (!canServe && !userServer) {
-    return warn("This version of Pi cannot take an MCP server from an extension.", "Add pi-cgc mcp to its MCP client.");
-  }
-  const serving = canServe && settings.values["mcp.serve"];
-  if (!userServer) {
+  const serving = settings.values["mcp.serve"];
+  if (!userServer || (serving && !canServe)) {
     const agentTools = status.agentTools ?? (serving ? "served" : "none");
     const { cause = "", next } = adviseOnTools({ ...status, agentTools }, caller) ?? {};
     if (next) return warn(cause, next);
@@ -114,8 +111,8 @@ function graph({ status, caller }: Examination): Result {
   if (status.activity) return unknown(`cgc is ${status.activity} now.`);
   if (status.state !== "clean") return unknown();
   const evidence = `The graph matches ${status.root ?? "the files"}: ${graphSummary(status) || "no files"}.`;
-  if (!status.unparsedCount) return ok(evidence);
-  const unparsed = `${count(status.unparsedCount, "file")} could not be parsed.`;
+  if (mendable(status).count === 0) return ok(evidence);
+  const unparsed = `${count(mendable(status).count, "file")} could not be parsed.`;
   return warn(`${evidence} ${unparsed}`, `Run ${caller} status to see which, and why.`);
 }
 

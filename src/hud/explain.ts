@@ -200,7 +200,10 @@ export function adviseOnTools(status: HostStatus, cgc: Caller = "/cgc"): Advice 
   if (status.agentTools === "none") {
     return { cause: `${agent} has no graph tools.`, next: `Run ${cgc} setup to give the agent the tools.` };
   }
-  if (lacksCgc(status)) return { cause: `${agent} gets the graph's tools only once cgc works.`, next: "" };
+  if (lacksCgc(status) && status.agentTools !== "hidden") {
+    const has = status.agentTools === "served" ? "has the questions, and gets Cypher" : "gets the graph's tools";
+    return { cause: `${agent} ${has} only once cgc works.`, next: "" };
+  }
   const causes = {
     served: `${agent} has the graph's tools.`,
     "own-server": `${agent} has cgc's tools from your own MCP server.`,

@@ -1,9 +1,10 @@
 // The one notice that ends a run that the user asked for.
+
 import type { LastAction } from "../../machines/context.ts";
 import type { Status } from "../../machines/status.ts";
 import { adviseOnFailure, type Caller, explain, lockedBy } from "./explain.ts";
 import { count, duration, excerpt, joined, plain } from "./text.ts";
-import { DONE, stateWord } from "./words.ts";
+import { DONE, mendable, stateWord } from "./words.ts";
 
 export interface Notice {
   text: string;
@@ -34,7 +35,8 @@ function outcome(run: LastAction, status: Status, cgc: Caller): Notice {
   switch (run.outcome) {
     case "done": {
       const unparsed =
-        status.unparsedCount && `${count(status.unparsedCount, "file")} could not be parsed; ${cgc} status says why.`;
+        mendable(status).count &&
+        `${count(mendable(status).count, "file")} could not be parsed; ${cgc} status says why.`;
       return { text: joined([`cgc ${summary(run, status)}`, unparsed, rest], " "), level: rest ? "warning" : "info" };
     }
     case "skipped":

@@ -86,13 +86,13 @@ export function blockerWords({ blocker, policy }: Status): string {
   return blocker ? BLOCKERS[blocker] : "";
 }
 
-/** With no cgc that runs, a server has no tools to list. */
+/** With no cgc that runs, the user's own server has no tools to list. Ours still has the questions. */
 export const lacksCgc = ({ reason }: Status): boolean => reason === "missing" || reason === "unsupported-version";
 
 export function toolsWords(status: HostStatus): string {
   const { agentTools } = status;
   if (!agentTools) return "";
-  if (agentTools === "none" || lacksCgc(status)) return "agent has no tools";
+  if (agentTools === "none" || (agentTools === "own-server" && lacksCgc(status))) return "agent has no tools";
   return agentTools === "hidden" ? "tools hidden" : "agent has tools";
 }
 
@@ -109,8 +109,18 @@ export function staleKinds({ drift }: Status): string {
 /** Counts from an earlier probe say nothing about a graph that is gone or cannot be read. */
 export const hasGraph = ({ state }: Status): boolean => state === "clean" || state === "drift" || state === "busy";
 
+/** The unparsed files that somebody could mend, and how many they are. Minified ones are listed last, and only by status. */
+export function mendable({ unparsed = [], unparsedCount = 0 }: Status): {
+  files: NonNullable<Status["unparsed"]>;
+  count: number;
+} {
+  const files = unparsed.filter(({ problem }) => problem !== "it is minified");
+  return { files, count: files.length < unparsed.length ? files.length : unparsedCount };
+}
+
 export function unparsedWords(status: Status): string {
-  return hasGraph(status) && status.unparsedCount ? `${number(status.unparsedCount)} unparsed` : "";
+  const unparsed = hasGraph(status) ? mendable(status).count : 0;
+  return unparsed > 0 ? `${number(unparsed)} unparsed` : "";
 }
 
 /** What has only just been done. The machine takes it off show after a moment. */

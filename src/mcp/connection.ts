@@ -10,24 +10,35 @@ export const CODES = { parse: -32700, invalid: -32600, noMethod: -32601, badPara
 /** Becomes the `error` of a response. */
 export class RpcError extends Error {
   readonly code: number;
+  readonly data: object | undefined;
 
-  constructor(code: number, message: string) {
+  constructor(code: number, message: string, data?: object) {
     super(message);
     this.code = code;
+    this.data = data;
   }
 }
 
-/** Sends a request to the other side. Resolves with its result, or with undefined on an error or an abort. */
-export type AskPeer = (method: string, signal: AbortSignal) => Promise<unknown>;
+/** The other side. */
+export interface Peer {
+  /** Resolves with its result, or with undefined on an error or an abort. */
+  ask(method: string, signal: AbortSignal): Promise<unknown>;
+  notify(method: string, params: Params): void;
+}
+
 export interface Handler {
   onRequest(method: string, params: Params, signal: AbortSignal): Promise<object>;
   onNotification(method: string): void;
 }
 
-const failure = (id: unknown, code: number, message: string) => ({ jsonrpc: "2.0", id, error: { code, message } });
+const failure = (id: unknown, code: number, message: string, data?: object) => ({
+  jsonrpc: "2.0",
+  id,
+  error: { code, message, data },
+});
 
 /** Resolves when the input has ended, and what was asked by then has been answered. */
-export async function connect(input: Readable, output: Writable, open: (askPeer: AskPeer) => Handler): Promise<void> {
+export async function connect(input: Readable, output: Writable, open: (peer: Peer) => Handler): Promise<void> {
   const running = new Map<unknown, AbortController>();
   const awaited = new Map<unknown, (result: unknown) => void>();
   const unanswered = new Set<Promise<void>>();
@@ -35,14 +46,15 @@ export async function connect(input: Readable, output: Writable, open: (askPeer:
   const send = (message: object) => void output.write(`${JSON.stringify(message)}\n`);
   output.on("error", () => undefined);
 
-  const handler = open(
-    (method, signal) =>
+  const handler = open({
+    notify: (method, params) => send({ jsonrpc: "2.0", method, params }),
+    ask: (method, signal) =>
       new Promise((resolve) => {
         awaited.set(++lastId, resolve);
         signal.addEventListener("abort", () => resolve(undefined));
         send({ jsonrpc: "2.0", id: lastId, method });
       }),
-  );
+  });
 
   /** Resolves with the response, if the message needs one. */
   async function receive(message: unknown): Promise<object | undefined> {
@@ -59,7 +71,10 @@ export async function connect(input: Readable, output: Writable, open: (askPeer:
     running.set(id, cancel);
     const response = await handler.onRequest(method, params, cancel.signal).then(
       (result) => ({ jsonrpc: "2.0", id, result }),
-      (error: Error) => failure(id, error instanceof RpcError ? error.code : CODES.internal, error.message),
+      (error: Error) =>
+        error instanceof RpcError
+          ? failure(id, error.code, error.message, error.data)
+          : failure(id, CODES.internal, error.message),
     );
     running.delete(id);
     return cancel.signal.aborted ? undefined : response;

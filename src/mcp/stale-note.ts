@@ -1,6 +1,7 @@
 // The lines that tell an agent which files an answer from the graph does not cover.
+
 import type { Status } from "../../machines/status.ts";
-import { staleCount } from "../hud/words.ts";
+import { mendable, staleCount } from "../hud/words.ts";
 
 const NAMED_UNPARSED = 5;
 
@@ -24,7 +25,8 @@ export function staleNote(status: Status): string | undefined {
   return behind ? changesNote(status.staleFiles, count) : undefined;
 }
 
-export function unparsedNote({ unparsed = [], unparsedCount = 0 }: Status): string | undefined {
+export function unparsedNote(status: Status): string | undefined {
+  const { files: unparsed, count: unparsedCount } = mendable(status);
   if (unparsedCount === 0) return undefined;
   const names = namesOf(unparsed.slice(0, NAMED_UNPARSED), unparsedCount);
   return `Note: the code graph lacks what is in these files, which could not be parsed: ${names}.`;

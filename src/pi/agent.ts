@@ -1,23 +1,22 @@
 // The agent's side: its edits are hints, and with the opt-in settings it is told about the graph.
+
 import { homedir } from "node:os";
 import { resolve } from "node:path";
-import type { BeforeAgentStartEvent, ToolResultEvent } from "@earendil-works/pi-coding-agent";
+import type { BeforeAgentStartEvent, ToolCallEvent, ToolResultEvent } from "@earendil-works/pi-coding-agent";
+import { FIRST_REVIEW_WAIT, NOTE_WAIT } from "../../machines/limits.ts";
 import { isObject } from "../config/json-file.ts";
 import { staleNote } from "../mcp/stale-note.ts";
+import { HOW_TO_ASK } from "../mcp/tools.ts";
 import { toolPrefix } from "../mcp/user-config.ts";
 import type { Active } from "./active.ts";
+import { searchNote, within } from "./notes.ts";
+import { searchedIdentifier } from "./searches.ts";
 
 /** Constant, so that the provider's prefix cache holds. */
 const GUIDANCE = [
-  "This project has a code graph that is kept up to date, also with your own edits.",
-  "For questions of structure, ask it before you grep:",
-  "`symbol` (where a name is defined), `callers` (who uses it), `callees` (what it calls),",
-  "`impact` (what a change to it can reach, and which tests) and `path` (how one function reaches another).",
-  "Use the MCP tools of those names where you have them, else the shell: `pi-cgc callers Oven.bake`.",
-  "A name may be qualified, as in Class.method or pkg.Func; file and line pick one definition.",
-  "Rely on `sure` rows. Read the code behind `possible` rows, and heed the notes.",
-  "Use grep for literal text, comments, configuration and names that are built at run time.",
-  "Do not index, update or watch this project yourself: that is done for you.",
+  "Ask about this project's code with the code graph's tools, or in the shell, as in `pi-cgc show Oven.bake`.",
+  "Their answers include your own edits.",
+  ...HOW_TO_ASK,
 ].join(" ");
 
 /** For a user whose own cgc server is the agent's only access to the graph. */
@@ -35,7 +34,27 @@ export function onPrompt({ session, configuration, agentTools }: Active, event: 
   sections.code_graph = agentTools === "own-server" ? OWN_SERVER_GUIDANCE : GUIDANCE;
 }
 
-export function onToolResult({ session, configuration: { settings }, cwd }: Active, event: ToolResultEvent) {
+const mayEdit = ({ toolName }: { toolName: string }) =>
+  !/^(?:read|grep|find|ls)$|^cgc_|^mcp__codegraph__/.test(toolName);
+
+export function onToolCall({ editNotes }: Active, event: ToolCallEvent): Promise<undefined> | undefined {
+  const isSearch = searchedIdentifier(event.toolName, event.input) !== undefined;
+  return editNotes && mayEdit(event) && !isSearch
+    ? within(FIRST_REVIEW_WAIT, editNotes.started).then(() => undefined)
+    : undefined;
+}
+
+function withNotes(event: ToolResultEvent, notes: (string | false | undefined)[]) {
+  const lines = notes.filter((note) => typeof note === "string").map((text) => ({ type: "text" as const, text }));
+  if (lines.length === 0) return undefined;
+  // Pi drops the structured content of a result whose content is replaced, and a script reads only that.
+  const { structuredContent: whole } = event;
+  const structuredContent =
+    isObject(whole) && Array.isArray(whole.content) ? { ...whole, content: [...whole.content, ...lines] } : whole;
+  return { content: [...event.content, ...lines], structuredContent };
+}
+
+export function onToolResult({ session, configuration: { settings }, cwd, editNotes }: Active, event: ToolResultEvent) {
   const given = event.toolName === "write" || event.toolName === "edit" ? event.input.path : undefined;
   const file =
     typeof given === "string" && !event.isError && resolve(cwd, given.replace(/^@/, "").replace(/^~(?=\/)/, homedir()));
@@ -44,12 +63,12 @@ export function onToolResult({ session, configuration: { settings }, cwd }: Acti
 
   const status = session.status();
   const fromUserServer = status.userServer && event.toolName.startsWith(toolPrefix(status.userServer.name));
-  const note = settings.values["agent.staleNotes"] && fromUserServer && staleNote(status);
-  if (!note) return undefined;
-  // Pi drops the structured content of a result whose content is replaced, and a script reads only that.
-  const line = { type: "text" as const, text: note };
-  const { structuredContent: whole } = event;
-  const structuredContent =
-    isObject(whole) && Array.isArray(whole.content) ? { ...whole, content: [...whole.content, line] } : whole;
-  return { content: [...event.content, line], structuredContent };
+  const stale = settings.values["agent.staleNotes"] && fromUserServer && staleNote(status);
+  const word = settings.values["agent.searchNotes"] && searchedIdentifier(event.toolName, event.input);
+  if (!word && !editNotes) return withNotes(event, [stale]);
+  const waits = [
+    word && within(NOTE_WAIT, searchNote(word, session)),
+    editNotes && mayEdit(event) && within(NOTE_WAIT, editNotes.review()),
+  ] as const;
+  return Promise.all(waits).then(([ofSearch]) => withNotes(event, [stale, ofSearch || undefined, editNotes?.take()]));
 }

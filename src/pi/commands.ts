@@ -1,10 +1,11 @@
 // /cgc: its subcommands, their completion, and the rule that none of them holds Pi or throws into it.
+
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { closest } from "fastest-levenshtein";
 import { QUESTIONS } from "../answers/question.ts";
 import { causeOf } from "../commands/failure.ts";
 import { PROJECTS_ABOUT } from "../commands/projects.ts";
-import { NAME_HELP, QUESTION_SYNTAX } from "../commands/question.ts";
+import { isQuestion, NAME_HELP, QUESTION_SYNTAX } from "../commands/question.ts";
 import { checked, commandLines, type Options, type Syntax, splitArguments } from "../commands/syntax.ts";
 import { PRESETS } from "../config/table.ts";
 import { statusReport } from "../hud/status-report.ts";
@@ -14,10 +15,14 @@ import { type Call, callOf, freshStatus } from "./call.ts";
 import { choosePreset, configure } from "./config-menu.ts";
 import { doctor } from "./doctor.ts";
 import { modeOf } from "./mode.ts";
+import { within } from "./notes.ts";
 import { list, prune, remove } from "./projects.ts";
 import { ask } from "./question.ts";
 import { cancel, run } from "./runs.ts";
 import { runSetup } from "./setup.ts";
+
+/** Pi shows no completions while it waits for ours. */
+const COMPLETION_WAIT_MS = 3_000;
 
 interface Subcommand extends Syntax {
   /** What completion offers after the name. With an operand, these are all that it may be. */
@@ -84,6 +89,21 @@ function complete(typed: string) {
   return items.length === 0 || items.some(({ value }) => value === prefix) ? null : items;
 }
 
+/** The names that the last word of a question may become. */
+async function completeName(typed: string, active: Active | undefined) {
+  const [, head = "", name = "", start = ""] = /^(\s*(\w+)\s+(?:\S+\s+)*)([\w$.]{2,})$/.exec(typed) ?? [];
+  const takesName =
+    isQuestion(name) &&
+    name !== "search" &&
+    name !== "changes" &&
+    !/\s--(?:file|since|line|limit|offset|depth)\s+$/.test(head);
+  const names =
+    active && takesName
+      ? await within(COMPLETION_WAIT_MS, active.session.ask({ aside: "complete", start }))
+      : undefined;
+  return !names?.length || names.includes(start) ? null : names.map((each) => ({ value: head + each, label: each }));
+}
+
 /** Quotes keep a path with spaces together. */
 const wordsIn = (typed: string) =>
   (typed.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"));
@@ -124,7 +144,8 @@ async function serve(call: Call, typed: string): Promise<void> {
 export function registerCommands(pi: ExtensionAPI, getActive: () => Active | undefined): void {
   pi.registerCommand("cgc", {
     description: "Set up, ask, sync or repair the code graph",
-    getArgumentCompletions: complete,
+    getArgumentCompletions: (typed) =>
+      isQuestion(/^\s*(\w+)\s/.exec(typed)?.[1] ?? "") ? completeName(typed, getActive()) : complete(typed),
     async handler(typed, ctx) {
       const active = getActive();
       if (!active) return ctx.ui.notify("cgc has not started in this session. Run /reload.", "warning");

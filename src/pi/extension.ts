@@ -1,22 +1,28 @@
-// The Pi host: starts a session's machine, and passes Pi's events on to it. No hook blocks or throws.
+// The Pi host: starts a session's machine, and passes Pi's events on to it. No hook throws.
+
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { PI_HEAD_START } from "../../machines/limits.ts";
 import { agentToolsOf, readConfiguration } from "../commands/configuration.ts";
 import { policyOf } from "../config/load.ts";
 import { isolated } from "../hud/isolated.ts";
 import type { HostStatus } from "../hud/words.ts";
+import { toolPrefix } from "../mcp/user-config.ts";
 import { createWork, type WorkOptions } from "../session/real-work.ts";
 import { startSession } from "../session/session.ts";
 import type { Work } from "../session/work.ts";
 import { keptAcrossReloads } from "./across-reloads.ts";
 import type { Active } from "./active.ts";
-import { onPrompt, onToolResult } from "./agent.ts";
+import { onPrompt, onToolCall, onToolResult } from "./agent.ts";
 import { broadcast } from "./broadcast.ts";
 import { callOf } from "./call.ts";
 import { registerCommands } from "./commands.ts";
 import { confirmRebuild, confirmRemoval } from "./confirm.ts";
 import { attachDisplay } from "./display.ts";
-import { serve } from "./serving.ts";
+import { ANSWER_ENTRY, type AnswerEntry, registerDrawing } from "./drawing.ts";
+import { modeOf } from "./mode.ts";
+import { registerNativeTools } from "./native-tools.ts";
+import { createEditNotes } from "./notes.ts";
+import { SERVER_NAME, serve } from "./serving.ts";
 import { finishSetup } from "./setup.ts";
 import { untilConnected } from "./user-server.ts";
 
@@ -28,6 +34,7 @@ interface Parts {
   makeWork: MakeWork;
   begin: typeof startSession;
   restart: Active["restart"];
+  offerTools(): void;
 }
 
 function activate(pi: ExtensionAPI, ctx: ExtensionContext, parts: Parts): Active & { end(): Promise<void> } {
@@ -63,9 +70,14 @@ function activate(pi: ExtensionAPI, ctx: ExtensionContext, parts: Parts): Active
     serves ? isolated(() => serve(pi, session, configuration)) : undefined,
   ];
   const lifetime = new AbortController();
+  const hasTranscript = modeOf(ctx) === "tui" && "registerEntryRenderer" in pi;
+  if (agentTools === "served" && !canServe) isolated(parts.offerTools);
+  if (agentTools === "served" || settings.values["agent.searchNotes"]) session.send({ type: "SERVE" });
 
   const active = {
     session,
+    editNotes: settings.values["agent.editNotes"] ? createEditNotes(session) : undefined,
+    keep: hasTranscript ? (entry: AnswerEntry) => pi.appendEntry(ANSWER_ENTRY, entry) : undefined,
     cwd,
     configuration,
     canServe,
@@ -99,6 +111,12 @@ export function createExtension(makeWork: MakeWork, begin = startSession): (pi: 
     let running: ExtensionContext | undefined;
     let stopping: Promise<unknown> | undefined;
 
+    let hasOffered = false;
+    function offerTools(): void {
+      if (!hasOffered) registerNativeTools(pi, () => active);
+      hasOffered = true;
+    }
+
     async function stop(): Promise<void> {
       const ending = active;
       active = undefined;
@@ -115,14 +133,14 @@ export function createExtension(makeWork: MakeWork, begin = startSession): (pi: 
       const ctx = running;
       await stop();
       if (!ctx || ctx !== running) return undefined;
-      active = activate(pi, ctx, { makeWork, begin, restart });
+      active = activate(pi, ctx, { makeWork, begin, restart, offerTools });
       return active;
     }
 
     function start(_: unknown, ctx: ExtensionContext): void {
       void stop();
       running = ctx;
-      active = isolated(() => activate(pi, ctx, { makeWork, begin, restart }));
+      active = isolated(() => activate(pi, ctx, { makeWork, begin, restart, offerTools }));
       const kept = keptAcrossReloads();
       if (active && kept.setupPendingIn === active.cwd) {
         finishSetup(callOf(ctx, active, () => active)).catch(() => undefined);
@@ -135,7 +153,9 @@ export function createExtension(makeWork: MakeWork, begin = startSession): (pi: 
     pi.on("session_switch" as "session_start", start);
     pi.on("session_shutdown", end);
     pi.on("before_agent_start", (event) => isolated(() => active && onPrompt(active, event)));
+    pi.on("tool_call", (event) => isolated(() => active && onToolCall(active, event)));
     pi.on("tool_result", (event) => isolated(() => active && onToolResult(active, event)));
+    isolated(() => registerDrawing(pi, toolPrefix(SERVER_NAME)));
     registerCommands(pi, () => active);
   };
 }

@@ -21,9 +21,10 @@ export async function ask(call: Call, name: QuestionName, operands: string[], op
 
   await cancellable(call, name, async (signal) => {
     const answer = await active.session.ask(questionOf(name, operands, options, active.cwd), { signal, onProgress });
-    say(
-      textOf(answer, options, { root: projectRoot(cwd, env), cwd: active.cwd }) || answer.notes.join(" "),
-      answer.known ? "info" : "warning",
-    );
+    const text = textOf(answer, options, { root: projectRoot(cwd, env), cwd: active.cwd }) || answer.notes.join(" ");
+    // A notice would be replaced by the next one.
+    if (active.keep && answer.known && call.current())
+      active.keep({ asked: ["/cgc", name, ...operands].join(" "), text });
+    else say(text, answer.known ? "info" : "warning");
   });
 }

@@ -12,12 +12,11 @@ import { DESCRIPTION } from "../mcp/tools.ts";
 import type { Session } from "../session/session.ts";
 
 /** Not "cgc": an entry of that name in mcp.json would win over ours, even when it is disabled. */
-const SERVER_NAME = "codegraph";
+export const SERVER_NAME = "codegraph";
 
 /** Returns the function that stops serving. */
 export function serve(pi: ExtensionAPI, session: Session, { settings, inherited }: Configuration): () => void {
   const serving: Serving = { tools: settings.values["mcp.tools"], caller: "/cgc", session: async () => session };
-  session.send({ type: "SERVE" });
   const folder = mkdtempSync(join(tmpdir(), "pi-cgc-"));
   const address = process.platform === "win32" ? `\\\\.\\pipe\\pi-cgc-${randomUUID()}` : join(folder, "mcp");
   const sockets = new Set<Socket>();

@@ -1,8 +1,17 @@
 // /cgc setup: one question, then everything up to an agent that can ask the graph.
+
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import type { Status } from "../../machines/status.ts";
 import { agentToolsOf } from "../commands/configuration.ts";
-import { applySetup, planSetup, replacesUserServer, SETUP_TITLE } from "../commands/setup.ts";
+import { causeOf } from "../commands/failure.ts";
+import {
+  installFor,
+  planSetup,
+  replacesUserServer,
+  SETUP_TITLE,
+  type SetupPlan,
+  saveSetup,
+} from "../commands/setup.ts";
 import { adviseOnTools } from "../hud/explain.ts";
 import { joined } from "../hud/text.ts";
 import type { Session } from "../session/session.ts";
@@ -14,8 +23,7 @@ import { cancellable, run } from "./runs.ts";
 
 const underWay = new WeakSet<Session>();
 
-function closingWords({ active: { agentTools, canServe } }: Call, status: Status): string {
-  if (!canServe) return "This version of Pi takes no tools from an extension, so add pi-cgc mcp to its MCP client.";
+function closingWords({ active: { agentTools } }: Call, status: Status): string {
   const done = status.state === "clean" && "Setup is complete.";
   return joined([done, adviseOnTools({ ...status, agentTools })?.cause], " ");
 }
@@ -23,6 +31,30 @@ function closingWords({ active: { agentTools, canServe } }: Call, status: Status
 /** The last step, in a session that has the new settings. */
 export function finishSetup(call: Call): Promise<void> {
   return run(call, "index", (status) => closingWords(call, status));
+}
+
+/** False if it was stopped. */
+async function install(call: Call, plan: SetupPlan, first = ""): Promise<boolean> {
+  if (!plan.installer) return true;
+  call.say(`${first}Installing cgc with ${plan.installer.name}. You can go on working; /cgc cancel stops it.`);
+  return cancellable(call, "setup", (signal) => installFor(plan, call.active.configuration, signal));
+}
+
+/** The agent gets the questions at once, and the graph when cgc is there. */
+async function questionsThenGraph(call: Call, plan: SetupPlan): Promise<void> {
+  const serving = await call.restart();
+  if (!serving) return;
+  if (plan.obstacle)
+    return serving.say(`The agent has the questions, which need no graph. ${plan.obstacle}`, "warning");
+  if (!plan.installer) return finishSetup(serving);
+  underWay.add(serving.active.session);
+  const isInstalled = await install(serving, plan, "The agent has the questions now. ")
+    .catch((error) =>
+      serving.say(`/cgc setup failed: ${causeOf(error, "/cgc")} The questions work without cgc.`, "warning"),
+    )
+    .finally(() => underWay.delete(serving.active.session));
+  const withCgc = isInstalled && serving.current() && (await serving.restart());
+  if (withCgc) await finishSetup(withCgc);
 }
 
 async function askAndApply(call: Call): Promise<void> {
@@ -40,10 +72,10 @@ async function askAndApply(call: Call): Promise<void> {
   }
   if (steps && !(await askYesNo(ctx, SETUP_TITLE, steps, active.lifetime))) return say("cgc: nothing was changed.");
 
-  if (plan.installer) say(`Installing cgc with ${plan.installer.name}. You can go on working; /cgc cancel stops it.`);
-  if (!(await cancellable(call, "setup", (signal) => applySetup(plan, configuration, signal)))) return;
   if (!call.current()) return;
   if (replacesUserServer(plan)) {
+    if (!(await install(call, plan)) || !call.current()) return;
+    saveSetup(plan, configuration);
     // Only a reload makes Pi stop the user's server, and Pi reloads only while the agent is idle.
     const commandContext = ctx as ExtensionCommandContext;
     await commandContext.waitForIdle();
@@ -53,8 +85,8 @@ async function askAndApply(call: Call): Promise<void> {
   }
   const unchanged = !steps && active.agentTools === agentToolsOf(configuration, active.canServe);
   if (unchanged) return say(`cgc: there is nothing to do. ${closingWords(call, status)}`);
-  const restarted = await call.restart();
-  if (restarted) await finishSetup(restarted);
+  saveSetup(plan, configuration);
+  await questionsThenGraph(call, plan);
 }
 
 export async function runSetup(call: Call): Promise<void> {

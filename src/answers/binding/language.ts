@@ -148,6 +148,12 @@ export interface Testing {
   makesByType?: boolean;
   /** Whether a method that overrides another must say so. */
   marksOverrides?: boolean;
+  /** Whether no method overrides that of a base, as in Go, where a base is only embedded. */
+  neverOverrides?: boolean;
+  /** Whether a value fits a library's interface by having its methods. */
+  fitsByShape?: boolean;
+  /** Whether a decorator is a function, which may merely wrap what it is given. */
+  decoratorsWrap?: boolean;
   /** Whether a framework may run this for a request, although nothing registers it. */
   isServed?(definition: Entity): boolean;
   /** The bare word by which a framework loads this file and runs all of it, as Django does a management command. */

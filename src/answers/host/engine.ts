@@ -1,5 +1,6 @@
 // Does the tasks of a host in the calling thread. It tries nothing twice: it fails with the cause, and the statechart
 // decides what follows.
+
 import { existsSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { EngineFailure } from "../../../machines/engine-report.ts";
@@ -10,6 +11,7 @@ import { reviewEdits } from "../questions/edit-review.ts";
 import type { History } from "../questions/review/comparison.ts";
 import { searchNote } from "../questions/search-note.ts";
 import { completions } from "../questions/suggestions.ts";
+import { usedFunctions } from "../questions/used-functions.ts";
 import { Database } from "../store/database.ts";
 import { discardStore, removeOtherStores, storeFile } from "../store/folder.ts";
 import { listFiles } from "../store/listing.ts";
@@ -30,6 +32,7 @@ function respond(task: Question | Aside, open: OpenProject, onProgress: (progres
     const history: History = (since) => open.commits.compare(since, binder, snapshot);
     if ("question" in task) return answer(task, binder, history);
     if (task.aside === "review") return reviewEdits(task.earlier, open.edits.compare(binder) ?? history(undefined));
+    if (task.aside === "used functions") return binder.project.once("used functions", () => usedFunctions(binder));
     return task.aside === "complete" ? completions(task.start, binder.project) : searchNote(task.word, binder);
   });
 }

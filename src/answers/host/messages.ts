@@ -1,7 +1,7 @@
 // What a host and the engine's thread say to each other.
 import type { EngineTrouble } from "../../../machines/engine-report.ts";
 import type { Budgets } from "../../../machines/limits.ts";
-import type { Answer, BrokenUse, EditReview, Question } from "../question.ts";
+import type { Answer, BrokenUse, EditReview, Question, UsedFunction } from "../question.ts";
 
 export interface ProjectOptions {
   /** The project's root: absolute, with links resolved. */
@@ -31,19 +31,21 @@ interface Chores {
   roots: { root: string; files: number }[];
 }
 
-/** What a host asks on an agent's behalf. */
+/** What a host asks beside the questions. */
 export type Aside =
   /** What has been broken since the previous review, given what that one found. The first only notes how things are. */
   | { aside: "review"; earlier: BrokenUse[] }
   /** What a text search for this word cannot know, in a few lines. */
   | { aside: "search note"; word: string }
   /** The names that start like this. */
-  | { aside: "complete"; start: string };
+  | { aside: "complete"; start: string }
+  | { aside: "used functions" };
 
 interface AsideResults {
   review: EditReview;
   "search note": string[];
   complete: string[];
+  "used functions": UsedFunction[] | undefined;
 }
 
 export type Task = Question | Aside | keyof Chores;

@@ -105,10 +105,26 @@ function mayDefine(outside: BoundUse[], binder: Binder): SourceFile[] {
     );
 }
 
+/** What each source calls, and to some depth what that calls, with the index of the source that led there. */
+function followed(sources: Entity[], mostDepth: number, binder: Binder) {
+  const queue = new Map(sources.map((source, definition) => [source, { definition, depth: 1 }]));
+  return Array.from(queue, ([source, { definition, depth }]) => {
+    const found = linksFrom(source, binder);
+    const calls = [...Map.groupBy(found.links, ({ use, hit }) => use ?? hit).values()];
+    const next = calls
+      .flatMap((links) => links.slice(0, MOST_POSSIBLE))
+      .flatMap(({ targets }) => targets.filter(isCallable));
+    for (const callee of depth < mostDepth ? next : [])
+      if (!queue.has(callee) && queue.size < binder.project.budgets.followedFunctions)
+        queue.set(callee, { definition, depth: depth + 1 });
+    return { ...found, definition };
+  });
+}
+
 export function callees(question: About<"callees">, sources: Entity[], binder: Binder): Body {
-  const found = sources.map((source) => linksFrom(source, binder));
+  const found = followed(sources, question.depth ?? 1, binder);
   const crowded: string[] = [];
-  const all = found.flatMap(({ links }, definition) =>
+  const all = found.flatMap(({ links, definition }) =>
     [...Map.groupBy(links, ({ use, hit }) => use ?? hit).values()].flatMap((ofUse) => {
       const possible = ofUse.filter(({ reason }) => reason);
       if (possible.length > MOST_POSSIBLE) crowded.push(`${possible[0]?.targets[0]?.name} (${possible.length})`);

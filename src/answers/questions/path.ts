@@ -6,7 +6,7 @@ import { findDefinitions } from "./definitions.ts";
 import { userOf } from "./hits.ts";
 import { notesOf, unparsedAmong, unseenNotes } from "./notes.ts";
 import { CUT_NOTE, reach, type Step, stepRow } from "./reach.ts";
-import { definitionOf, numbered } from "./rows.ts";
+import { definitionOf, extrasOf, numbered } from "./rows.ts";
 
 export function path(question: About<"path">, binder: Binder): Answer {
   const { project } = binder;
@@ -46,6 +46,9 @@ export function path(question: About<"path">, binder: Binder): Answer {
     const none = `No path from ${question.from} to ${question.to} was found${within}${unseen.length > 0 ? " in the parsed source" : ""}.`;
     return { ...head, uses: [], total: 0, notes: notesOf(none, isCut && CUT_NOTE, ...unseen) };
   }
-  const uses = chain.map((step) => stepRow({ ...step, reason: step.link.reason }, numbered(definitions)));
+  const uses = chain.map((step) => ({
+    ...stepRow({ ...step, reason: step.link.reason }, numbered(definitions)),
+    ...extrasOf(step.link, Number.POSITIVE_INFINITY, question.details),
+  }));
   return { ...head, uses, certainty: chain[0]?.reason ? "possible" : "sure", total: uses.length, notes: unseen };
 }

@@ -11,7 +11,7 @@ from typing import cast
 
 from bridge.cgc.loading import load, patch
 from bridge.cgc.parsing import builder
-from bridge.core.shapes import Driver, Row, texts_of
+from bridge.core.shapes import Driver, Row, rows_of, texts_of
 
 REPORT_HEADING = b"# CGC Report"
 
@@ -58,6 +58,20 @@ def _with_docstrings(callees: list[Row], driver: Driver) -> list[Row]:
     return callees
 
 
+def _without_used(dead_code: Row, used: list[Row]) -> Row:
+    """Depending on the language, cgc puts a function on the line of its name or of its first decorator."""
+    places = {
+        (row["file"], line)
+        for row in used
+        for line in range(cast("int", row["firstLine"]), cast("int", row["line"]) + 1)
+    }
+    listed = rows_of(dead_code, "potentially_unused_functions")
+    kept = [row for row in listed if (row["path"], row["line_number"]) not in places]
+    levels = [row.get("confidence", "high") for row in kept]
+    counts = {level: levels.count(level) for level in ("high", "medium", "low")}
+    return {**dead_code, "potentially_unused_functions": kept, "total_count": len(kept), "confidence_counts": counts}
+
+
 def _write_no_ignore_file() -> None:
     """cgc's jobs would leave a `.cgcignore` with its defaults in each folder that has none."""
     module = load("core.cgcignore")
@@ -91,12 +105,15 @@ class McpServer:
         return bool(self._server.job_manager.list_active_jobs())
 
     def start(self, tool: str, arguments: Row, rows: list[Row] | None = None) -> "Future[Row]":
-        """`rows` stand in for what find_callers or find_callees would read from the graph."""
+        """`rows` stand in for what a query of calls would read from the graph. For dead code, they are what is used."""
         # A new one for each call: it would keep the `graph_name` of the last.
         finder = self._server.code_finder = self._module.CodeFinder(self._server.db_manager)
         if rows is not None:
             finder.who_calls_function = lambda *_, limit, **__: rows[:limit]
             finder.what_does_function_call = lambda *_, limit, **__: _with_docstrings(rows[:limit], finder.driver)
+            finder.find_all_callers = finder.find_all_callees = finder.find_function_call_chain = lambda *_, **__: rows
+            dead_code = finder.find_dead_code
+            finder.find_dead_code = lambda *given, **named: _without_used(dead_code(*given, **named), rows)
         return asyncio.run_coroutine_threadsafe(self._server.handle_tool_call(tool, arguments), self._loop)
 
     def text_of(self, tool: str, result: Row) -> str:

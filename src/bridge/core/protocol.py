@@ -288,7 +288,7 @@ class CallTool(Request[ToolAnswer]):
     arguments: Row
     # How long the database may work on one query.
     time_limit_ms: int
-    # For find_callers and find_callees: the rows to give in place of the graph's.
+    # For a query of calls, the rows to give in place of the graph's. For dead code, the functions that are used.
     rows: list[Row] | None = None
 
 

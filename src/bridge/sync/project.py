@@ -14,6 +14,7 @@ from bridge.analysis.background import ReadAhead, in_background
 from bridge.analysis.plan import Plan
 from bridge.analysis.planner import Limits, Planner
 from bridge.analysis.remappings import Remappings
+from bridge.analysis.unparsed import MINIFIED
 from bridge.cgc.config import first_run_patterns, use_settings
 from bridge.cgc.parsing import file_rules
 from bridge.cgc.version import checked_version, installed_version
@@ -144,6 +145,8 @@ class Project:
     def _summary(self, plan: Plan, baseline: Baseline) -> Row:
         entries = ((path, baseline.files.get(path)) for path, source in plan.notable.items() if source.problem)
         problems = [{"path": path, "problem": entry.problem} for path, entry in entries if entry and entry.problem]
+        # Nobody will mend a minified file, so those must not take the place of one that somebody can.
+        problems.sort(key=lambda row: row["problem"] == MINIFIED)
         counted = baseline.counts.keys()
         # Only an audit counts paths that the plan does not have.
         no_files = (counted & plan.folders) | plan.without_nodes(counted if baseline.doubt else ())

@@ -17,6 +17,8 @@ const isTest = (path: string) => path.endsWith("_test.go");
 export const goTesting: Testing = {
   isTestFile: ({ path, text }) => isTest(path) && /^func (?:Test(?!Main\()|Example|Benchmark|Fuzz)/m.test(text),
   makesByType: true,
+  neverOverrides: true,
+  fitsByShape: true,
 
   // A package starts as a whole, and its test files are one program.
   loads(file, binder) {
@@ -30,7 +32,7 @@ export const goTesting: Testing = {
 
   isImplicit: (definition) =>
     holderOf(definition)
-      ? INTERFACE_METHODS.has(definition.name) ||
+      ? (INTERFACE_METHODS.has(definition.name) && !(definition.name === "Error" && definition.arity?.[1] !== 0)) ||
         /^(?:Is|As|Set|GoString|LogValue|(?:Unm|M)arshal\w+)$/.test(definition.name)
       : definition.name === "init" || definition.name === "TestMain",
 };

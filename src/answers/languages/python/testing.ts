@@ -37,6 +37,8 @@ const isTestFile: NonNullable<Testing["isTestFile"]> = (file) => {
 export const pythonTesting: Testing = {
   isTestFile,
   runsClassBodies: true,
+  fitsByShape: true,
+  decoratorsWrap: true,
 
   loads(file, binder) {
     const { project } = binder;
@@ -52,10 +54,10 @@ export const pythonTesting: Testing = {
     return [...imported, ...packages, ...applications, ...setUp];
   },
 
-  isImplicit: ({ name, file, scope }) =>
+  isImplicit: ({ name, file, scope, kind }) =>
     /^__\w+__$|^_(?:missing|generate_next_value|repr_\w+)_$/.test(name) ||
     (scope === 0 && /^pytest_/.test(name)) ||
-    (scope === 0 && file.path.endsWith("/apps.py")),
+    (scope === 0 && kind === "class" && /(?:^|\/)(?:apps\.py|search_indexes\.py|migrations\/)/.test(file.path)),
 
   isServed: ({ name, kind }) => kind === "variable" && /^(?:urlpatterns|handler\d{3})$/.test(name),
 

@@ -48,6 +48,8 @@ const isTestFile: NonNullable<Testing["isTestFile"]> = (file) => {
 
 export const typescriptTesting: Testing = {
   isTestFile,
+  fitsByShape: true,
+  decoratorsWrap: true,
 
   loads(file, binder) {
     const forTypes = new Set(

@@ -8,7 +8,7 @@ import type { Range } from "../../syntax/tree.ts";
 import { userOf } from "../hits.ts";
 import { buildRuns } from "../runs/build.ts";
 import { type Choice, chooseTests, type Wanted } from "../runs/choose.ts";
-import { isImplicit } from "../runs/definitions.ts";
+import { isImplicit } from "../runs/implicit.ts";
 import type { Runs } from "../runs/nodes.ts";
 import { wantFile } from "../runs/wanted.ts";
 import { isTestFile } from "../test-files.ts";

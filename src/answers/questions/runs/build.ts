@@ -35,7 +35,14 @@ export function buildRuns(binder: Binder): Runs | undefined {
   if (files.reduce((sum, { content }) => sum + content.size, 0) > binder.project.budgets.wholeProjectBytes)
     return undefined;
   const runs = new Runs();
-  const pending: Pending = { virtual: new Map(), made: new Set(), typed: [], passed: new Map() };
+  const pending: Pending = {
+    virtual: new Map(),
+    made: new Set(),
+    madeByClass: new Set(),
+    named: new Set(),
+    typed: [],
+    passed: new Map(),
+  };
   for (const file of files) linkUses(file, runs, pending, binder);
   const read = new Set(files);
   for (const file of read)

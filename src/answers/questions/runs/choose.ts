@@ -1,9 +1,11 @@
 // From the nodes that were asked about to a list of test files. Where the set cannot be bounded, it is widened.
+
 import type { Binder } from "../../binding/binder.ts";
 import { stemOf } from "../../binding/paths.ts";
 import type { TestRow } from "../../question.ts";
 import { counted } from "../../wording.ts";
 import { notesOf } from "../notes.ts";
+import { partsIn } from "../ranking/terms.ts";
 import { isTestFile, isTestPath } from "../test-files.ts";
 import { Cost, type Route } from "./graph.ts";
 import type { Runs } from "./nodes.ts";
@@ -14,6 +16,8 @@ export interface Wanted {
   nodes: number[];
   /** The files that the nodes are in. A test that is named after one comes first among equals. */
   paths: string[];
+  /** The names of the definitions, whose parts a test may mention. */
+  names?: string[];
   /** Why every test must be listed, if so. */
   unbounded: string[];
 }
@@ -23,6 +27,7 @@ export interface Choice {
   notes: string[];
 }
 
+const MOST_NAMES = 10;
 const TOO_LARGE = "the project is too large to follow every call";
 
 function rowOf({ edges, test }: Route, { graph: { labels, tests } }: Runs): TestRow {
@@ -44,19 +49,41 @@ function rowOf({ edges, test }: Route, { graph: { labels, tests } }: Runs): Test
   };
 }
 
+/** What speaks for a test besides the length of its route: its name, its words, and how many of its functions lead there. */
+function likelihoodFor({ paths, names = [] }: Wanted, runs: Runs | undefined, { project }: Binder) {
+  const all = new Set(runs?.graph.tests.map((node) => runs.graph.labels[node]?.file));
+  const stems = paths.map((path) => stemOf(path).replace(/^_+/, "").toLowerCase());
+  const words = [
+    ...new Set(
+      names.slice(0, MOST_NAMES).flatMap((name) => [name, ...partsIn(name).filter((part) => part.length > 2)]),
+    ),
+  ];
+  const having = words.map(
+    (word) => new Set(project.candidates(word).flatMap(({ path }) => (all.has(path) ? path : []))),
+  );
+  return ({ file, certainty }: TestRow, { ties }: Route) => {
+    const rarest = Math.max(
+      0,
+      ...having.map((files) => (files.has(file) ? 1 - Math.log(files.size) / Math.log(all.size + 1) : 0)),
+    );
+    const isNamesake = stems.some((stem) => stemOf(file).toLowerCase().includes(stem));
+    const size = Math.log2(1 + (project.files.get(file)?.content.size ?? 0));
+    const evidence = 5 * Number(isNamesake) + 10 * rarest + (Math.log2(ties) + size) / 2;
+    // Among sure routes it only breaks ties, so that the nearest comes first.
+    return certainty === "sure" ? 15 + evidence / 20 : evidence;
+  };
+}
+
 const widened = (file: string, via: string): TestRow => ({ file, line: 1, certainty: "possible", via });
 
 /** `runs` may be of an earlier state of the project than `binder`, whose test files are the ones that can be run. */
 export function chooseTests(wanted: Wanted, runs: Runs | undefined, binder: Binder, first: TestRow[] = []): Choice {
   const { files, sources } = binder.project;
-  const stems = wanted.paths.map((path) => stemOf(path).replace(/^_+/, "").toLowerCase());
-  const isNamesake = (path: string) => Number(stems.some((stem) => stemOf(path).toLowerCase().includes(stem)));
+  const likelihood = likelihoodFor(wanted, runs, binder);
   const ranked = (runs?.graph.routesTo(wanted.nodes) ?? [])
     .map((route) => ({ route, row: rowOf(route, runs as Runs) }))
-    .sort(
-      (a, b) =>
-        a.route.cost - b.route.cost || isNamesake(b.row.file) - isNamesake(a.row.file) || b.route.ties - a.route.ties,
-    );
+    .map((each) => ({ ...each, distance: each.route.cost - likelihood(each.row, each.route) }))
+    .sort((a, b) => a.distance - b.distance);
   const rows = new Map(first.map((row) => [row.file, row]));
   function add(more: TestRow[]): number {
     const before = rows.size;

@@ -1,5 +1,6 @@
 // The edges for code that runs without being named: a method that its language or a library calls runs wherever its
 // class is made, a registered function wherever it is defined, and a file's top level for whoever loads it.
+
 import type { Binder } from "../../binding/binder.ts";
 import { isShape, mayDispatch } from "../../binding/dispatch.ts";
 import { type Entity, holderOf, isCallable, isTopLevel, isType, isVariable } from "../../binding/entity.ts";
@@ -7,27 +8,10 @@ import type { SourceFile } from "../../binding/source-file.ts";
 import { entitiesIn } from "../../binding/values.ts";
 import { isTestPath } from "../test-files.ts";
 import { ALWAYS, Cost } from "./graph.ts";
+import { hasCallingBase, isImplicit, isServed } from "./implicit.ts";
 import { type Runs, unitsOf } from "./nodes.ts";
 import { prefixesOf, prefixKey, REQUEST, reflectionKey } from "./strings.ts";
-import { globalKey, memberKey, type Pending, passedKey } from "./uses.ts";
-
-/** Whether a method may be called by code that is not the project's. */
-export function isImplicit(definition: Entity, { hierarchy }: Binder): boolean {
-  const { kind, registered, fixture, file, test } = definition;
-  if (test) return false;
-  if (
-    kind === "constructor" ||
-    registered ||
-    fixture === "automatic" ||
-    file.language.testing?.isImplicit?.(definition)
-  )
-    return true;
-  const [holder, owner] = [holderOf(definition), hierarchy.ownerOf(definition)];
-  if (!holder || !isCallable(definition) || definition.visibility === "package" || definition.confinedTo) return false;
-  // Where an override must say so, no other method is one.
-  if (file.language.testing?.marksOverrides && !definition.overrides) return false;
-  return !owner || hierarchy.hasOutsideBase(owner);
-}
+import { globalKey, memberKey, ownClassKey, type Pending, passedKey } from "./uses.ts";
 
 /** The functions and classes that a module offers, its wildcard imports included. */
 function exportsOf(file: SourceFile, binder: Binder, seen = new Set<SourceFile>()): [name: string, Entity][] {
@@ -48,36 +32,58 @@ export function linkDefinitions(files: SourceFile[], runs: Runs, pending: Pendin
     if (runs.hasJunction(key)) graph.link(runs.junction(key), runs.of(entity), cost, condition);
   };
 
-  /** A class that no code makes is made by a framework, at a place that we cannot see. */
-  function whereMade(type: Entity | undefined): number {
-    const isSeen = type?.range && !isShape(type) && !type.registered && pending.made.has(type);
-    return type && isSeen ? runs.of(type) : ALWAYS;
+  /** A name alone does not lead into a file that is not loaded. Where files are not, it leads into no test's. */
+  const whereLoaded = ({ file }: Entity) =>
+    file.language.testing?.loads || isTestPath(file.path) ? runs.ofFile(file) : ALWAYS;
+
+  /** The condition for a method that is not bound. A class that no code makes is made by a framework, out of sight. */
+  function whereMade(member: Entity): number {
+    const type = hierarchy.ownerOf(member);
+    if (!type?.range || member.static) return whereLoaded(member);
+    const isSeen = isShape(type) || (!type.registered && hierarchy.family(type).some((each) => pending.made.has(each)));
+    return isSeen ? runs.made(type) : whereLoaded(member);
   }
 
   function linkMember(member: Entity, definedIn: number): void {
     const owner = hierarchy.ownerOf(member);
-    const made = owner?.range ? runs.of(owner) : definedIn;
-    const condition = member.static ? ALWAYS : whereMade(owner);
+    const made = owner?.range ? runs.made(owner) : definedIn;
+    const condition = whereMade(member);
     members.push(member);
     fromJunction(memberKey(member.name), member, condition);
-    if (member.static) fromJunction(globalKey(member.name), member, ALWAYS);
+    if (member.static) fromJunction(globalKey(member.name), member, condition);
     for (const prefix of prefixesOf(member.name)) fromJunction(prefixKey(prefix), member, condition, Cost.implicit);
     for (const type of owner ? [owner, ...hierarchy.ancestorTypes(owner)] : [])
       fromJunction(reflectionKey(type), member, condition, Cost.load);
-    const isNamed = graph.hasEdgeTo(runs.of(member));
+    const isNamed = pending.named.has(member.name);
     const isInObject = !owner?.range || !isType(owner) || owner.kind === "object";
-    if (isImplicit(member, binder) || (isInObject && !isNamed)) graph.link(made, runs.of(member), Cost.implicit);
+    if (isImplicit(member, binder, isNamed) || (isInObject && !isNamed))
+      graph.link(made, runs.of(member), Cost.implicit);
   }
 
   function linkType(type: Entity): void {
     const canonical = hierarchy.canonical(type);
+    const made = runs.made(canonical);
+    const isCalledFromOutside = hasCallingBase(canonical, binder);
+    graph.link(made, runs.of(type), Cost.free);
+    // A library makes the classes that extend its own, and a test runner those of a test, without calling them by name.
+    if (
+      isCalledFromOutside ||
+      type.registered ||
+      type.finerKind === "enum" ||
+      isTestPath(type.file.path) ||
+      isImplicit(type, binder)
+    )
+      graph.link(runs.of(type), made, Cost.free);
     for (const ancestor of hierarchy.ancestorTypes(canonical)) {
       graph.link(runs.of(type), runs.of(ancestor), Cost.sure);
+      graph.link(made, runs.made(ancestor), Cost.sure);
       // A runner takes the tests and the set-up that a class inherits. A library calls what a mixin brings.
       const isRunAll = isTestPath(ancestor.file.path) && isTestPath(type.file.path);
-      const isMixedIn = hierarchy.hasOutsideBase(canonical) && !hierarchy.hasOutsideBase(ancestor);
+      const isMixedIn = isCalledFromOutside && !hasCallingBase(ancestor, binder);
       for (const member of isRunAll || isMixedIn ? hierarchy.declaredMembers(ancestor) : [])
-        if (isCallable(member)) graph.link(runs.of(type), runs.of(member), Cost.implicit);
+        if (isCallable(member)) graph.link(made, runs.of(member), Cost.implicit);
+      if (pending.madeByClass.has(ancestor))
+        graph.link(runs.junction(ownClassKey(ancestor)), made, Cost.free, runs.of(type));
     }
     if (canonical !== type) graph.link(runs.of(canonical), runs.of(type), Cost.free);
   }
@@ -99,15 +105,16 @@ export function linkDefinitions(files: SourceFile[], runs: Runs, pending: Pendin
       if (isType(entity)) linkType(entity);
       else if (canonical !== entity) graph.link(runs.of(canonical), node, Cost.free);
       if (entity.finerKind === "component") graph.link(node, loaded, Cost.free);
-      const isServed = entity.registered || file.language.testing?.isServed?.(entity);
-      if (isServed && !isTestPath(file.path)) fromJunction(REQUEST, entity, ALWAYS, Cost.load);
+      if (isServed(entity) && !isTestPath(file.path)) fromJunction(REQUEST, entity, ALWAYS, Cost.load);
 
       if (holderOf(entity)) linkMember(entity, definedIn);
       else if (isTopLevel(entity)) {
-        fromJunction(globalKey(entity.name), entity, ALWAYS);
+        fromJunction(globalKey(entity.name), entity, isTestPath(file.path) ? loaded : ALWAYS);
+        if (isType(entity) && runs.hasJunction(globalKey(entity.name)))
+          graph.link(runs.junction(globalKey(entity.name)), runs.made(canonical), Cost.possible, node);
         for (const prefix of prefixesOf(entity.name)) fromJunction(prefixKey(prefix), entity, loaded, Cost.implicit);
         fromJunction(reflectionKey(file), entity, ALWAYS, Cost.load);
-        if (isImplicit(entity, binder)) graph.link(loaded, node, Cost.implicit);
+        if (isImplicit(entity, binder, pending.named.has(entity.name))) graph.link(loaded, node, Cost.implicit);
         if (ownName) fromJunction(memberKey(ownName), entity, ALWAYS);
       }
       // What a function or a variable's value defines is handed on in ways that we do not follow.
@@ -117,16 +124,14 @@ export function linkDefinitions(files: SourceFile[], runs: Runs, pending: Pendin
   }
 
   for (const [from, type, line] of pending.typed)
-    if (!pending.made.has(type)) graph.link(from, runs.of(type), Cost.possible, ALWAYS, line);
+    if (!pending.made.has(type)) graph.link(from, runs.made(type), Cost.possible, ALWAYS, line);
   for (const file of files) linkFile(file);
 
   const byName = Map.groupBy(members, ({ name }) => name);
-  for (const [key, found] of pending.virtual) {
-    for (const member of byName.get(found.entity.name) ?? []) {
-      const isOverride =
-        found.receiver && member !== found.entity && mayDispatch(found.receiver, found, member, binder);
-      if (isOverride) fromJunction(key, member, whereMade(hierarchy.ownerOf(member)));
-    }
+  for (const [key, { receiver, name, found }] of pending.virtual) {
+    for (const member of byName.get(name) ?? [])
+      if (member !== found?.entity && mayDispatch(receiver, found, member, binder))
+        fromJunction(key, member, whereMade(member));
   }
   for (const module of pending.passed.values()) {
     const passed = runs.junction(passedKey(module.path));

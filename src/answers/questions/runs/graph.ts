@@ -59,10 +59,6 @@ export class RunGraph {
     if (condition !== ALWAYS && condition !== from) this.#outgoing[condition]?.push(edge);
   }
 
-  hasEdgeTo(node: number): boolean {
-    return (this.#incoming[node] as Edge[]).length > 0;
-  }
-
   /** Works out which tests reach each node. No edge may be added afterwards. */
   close(): void {
     const width = Math.ceil(this.tests.length / 32);
@@ -92,13 +88,6 @@ export class RunGraph {
 
   isReached(node: number): boolean {
     return this.#reached.subarray(node * this.#width, (node + 1) * this.#width).some(Boolean);
-  }
-
-  /** The nodes from which one of these can be reached, whether or not a test gets there. */
-  above(goals: number[]): Set<number> {
-    const found = new Set(goals);
-    for (const node of found) for (const { from } of this.#incoming[node] as Edge[]) found.add(from);
-    return found;
   }
 
   /** Dijkstra's search, backwards. Costs are small whole numbers, so a list for each is the queue. */

@@ -24,6 +24,11 @@ export class Runs {
     return this.#node(entityKey(entity), () => ({ name: qualifiedName(entity), file: entity.file.path }));
   }
 
+  /** Stands for a value of a type. The type's own node is reached by merely naming it. */
+  made(type: Entity): number {
+    return this.#node(`made ${entityKey(type)}`, () => ({ name: qualifiedName(type), file: type.file.path }));
+  }
+
   /** Stands for whatever has something in common, such as a name. With a label, it is a reason to widen a list. */
   junction(key: string, label = ""): number {
     return this.#node(`junction ${key}`, () => ({ name: label }));

@@ -93,6 +93,11 @@ export function linkStrings(file: SourceFile, runs: Runs, { project }: Binder): 
     const isCompleted = prefix !== content || /^["'`]?\s*\+|^\$?\{/.test(text.slice(end, end + 6));
     if (prefix && (isCompleted || prefix.endsWith("_"))) toJunction(start, prefixKey(prefix));
     if (/\{[{%]/.test(content)) inCode(start, end);
+    // A program may write code, and run it.
+    for (const [, called = ""] of content.matchAll(/(?<![\w.])([A-Z]\w+|[a-z]+_\w+)\(/g))
+      toJunction(start, globalKey(called), Cost.load);
+    for (const own of file.content.isParsed ? file.named(0, content) : [])
+      if (own.range) link(nodeAt(start), runs.of(own), Cost.load);
     if (content.length > LONGEST_NAME || !/^[\w$.:#@/\\-]+$/.test(content) || toFiles(start, content)) return;
     const parts = content.match(WORDS) ?? [];
     if (content.includes("/") || content.includes("-")) return;

@@ -3,7 +3,7 @@ import type { Binder } from "../../binding/binder.ts";
 import { chosen, constructorsOf } from "../../binding/calls.ts";
 import { type Entity, isCallable, isTopLevel, isType, isVariable, keyOf } from "../../binding/entity.ts";
 import type { SourceFile } from "../../binding/source-file.ts";
-import { type Declared, entitiesIn, type Module, type Value } from "../../binding/values.ts";
+import { type Declared, entitiesIn, type Instance, type Module, type Value } from "../../binding/values.ts";
 import type { Occurrence } from "../../facts/facts.ts";
 import { Cost } from "./graph.ts";
 import { linker, type Runs, type Unit, unitsOf } from "./nodes.ts";
@@ -11,9 +11,13 @@ import { linker, type Runs, type Unit, unitsOf } from "./nodes.ts";
 /** What can be linked only when every file has been read. */
 export interface Pending {
   /** Calls that a subtype may take, by the key of their junction. */
-  virtual: Map<string, Declared>;
+  virtual: Map<string, { receiver: Instance; name: string; found?: Declared }>;
+  /** Every name that some code uses. */
+  named: Set<string>;
   /** The classes that are named as a value, and so may be made there. */
   made: Set<Entity>;
+  /** Those that make a value of whichever subclass they are called through, as `cls()` does. */
+  madeByClass: Set<Entity>;
   /** Where a class is named as a type. */
   typed: [node: number, type: Entity, line: number][];
   /** The modules that are passed around as values. */
@@ -24,6 +28,12 @@ export interface Pending {
 export const memberKey = (name: string) => `member ${name}`;
 export const globalKey = (name: string) => `global ${name}`;
 export const passedKey = (path: string) => `passed ${path}`;
+export const ownClassKey = (type: Entity) => `own class ${keyOf(type)}`;
+
+const MAKES_AFTER_DOT = /^(?:\.|::)(?:prototype|__new__|class|new)\b/;
+/** What stands before a class that is only compared with. */
+const TESTS_TYPE =
+  /(?:\bis(?:instance|subclass)\([^()]*(?:\([^()]*\)[^()]*)?,\s*\(?[\w., ]*|\b(?:instanceof|except|catch)\b[\w.,( ]*)$/;
 
 /** Whether code that stands in a unit also runs where the unit is defined: a decorator, or a variable's value. */
 function runsAtDefinition({ entity }: Unit, { at, scope, role }: Occurrence): boolean {
@@ -41,6 +51,30 @@ export function linkUses(file: SourceFile, runs: Runs, pending: Pending, binder:
   const { around } = unitsOf(file);
   const link = linker(runs);
 
+  function toSubtypes(from: number, receiver: Instance, name: string, found: Declared | undefined, line: number): void {
+    const key = `virtual ${keyOf(receiver.type)} ${receiver.super} ${found ? keyOf(found.entity) : name}`;
+    if (!pending.virtual.has(key)) pending.virtual.set(key, { receiver, name, found });
+    link(from, runs.junction(key), Cost.possible, line);
+  }
+
+  function toType(from: number, { entity, virtual }: Declared, use: Occurrence, cost: Cost, line: number): void {
+    const type = hierarchy.canonical(entity);
+    const textAt = (from: number, to: number) => file.text.slice(Math.max(0, use.at + from), use.at + to);
+    const isOnlyNamed =
+      use.role === "qualifier"
+        ? !MAKES_AFTER_DOT.test(textAt(use.name.length, use.name.length + 20))
+        : use.role === "extend" || TESTS_TYPE.test(textAt(-100, 0));
+    if (isOnlyNamed && !file.language.testing?.makesByType) return;
+    if (use.role !== "type") pending.made.add(type);
+    link(from, runs.made(type), use.role === "call" ? cost : Cost.possible, line);
+    if (virtual) {
+      pending.madeByClass.add(type);
+      link(from, runs.junction(ownClassKey(type)), Cost.possible, line);
+    }
+    const run = use.role === "call" ? chosen(constructorsOf(entity, binder), use.args, file, binder) : [];
+    for (const each of entitiesIn(run)) link(from, runs.of(each), cost, line);
+  }
+
   function toDeclared(from: number, value: Declared, use: Occurrence, cost: Cost, line: number): void {
     const { entity, receiver, virtual } = value;
     if (isType(entity) && use.role === "type" && !file.language.testing?.makesByType)
@@ -49,19 +83,12 @@ export function linkUses(file: SourceFile, runs: Runs, pending: Pending, binder:
     const standsFor = entity.standsFor === undefined ? undefined : entity.file.entities[entity.standsFor];
     const sure = isRun || entity.fixture || standsFor ? cost : Cost.possible;
     if (entity.range || standsFor) link(from, runs.of(standsFor ?? entity), sure, line);
-    if (isType(entity)) pending.made.add(hierarchy.canonical(entity));
-    if (isType(entity) && use.role === "call") {
-      for (const each of entitiesIn(chosen(constructorsOf(entity, binder), use.args, file, binder)))
-        link(from, runs.of(each), cost, line);
-    }
-    if (receiver && (virtual || entity.overload) && entity.kind !== "constructor") {
-      const key = `virtual ${keyOf(receiver.type)} ${keyOf(entity)}`;
-      if (!pending.virtual.has(key)) pending.virtual.set(key, value);
-      link(from, runs.junction(key), Cost.possible, line);
-    }
-    // `super()` may go on to a class that only a subclass brings in.
-    if (receiver?.super && receiver.type.file.language.testing?.runsClassBodies)
-      link(from, runs.junction(memberKey(entity.name)), Cost.guess, line);
+    if (isType(entity)) toType(from, value, use, cost, line);
+    // Whoever has a value of a type got it somewhere, if only from code that we do not follow.
+    if (receiver && !receiver.self && !entity.static && receiver.type.kind === "class" && use.role === "call")
+      link(from, runs.made(receiver.type), Cost.load, line);
+    if (receiver && (receiver.super || ((virtual || entity.overload) && entity.kind !== "constructor")))
+      toSubtypes(from, receiver, entity.name, value, line);
     if (use.role === "call" && (isVariable(entity) || entity.kind === "alias")) {
       for (const held of binder.callable(value, file))
         if (held.is !== "declared" || !isVariable(held.entity)) to(from, held, use, Cost.possible, line);
@@ -84,6 +111,13 @@ export function linkUses(file: SourceFile, runs: Runs, pending: Pending, binder:
     if (value.is === "declared") toDeclared(from, value, use, cost, line);
     else if (value.is === "module") toModule(from, value, use, line);
     else if (value.is === "external" && value.receiver && !value.receiver.exact) byName(memberKey(value.name));
+    else if (
+      value.is === "unknown" &&
+      value.name &&
+      value.missingFrom &&
+      (value.missingFrom.super || value.missingFrom.self)
+    )
+      toSubtypes(from, value.missingFrom, value.name, undefined, line);
     else if (value.is === "unknown" && value.name) {
       if (use.receiver !== undefined || value.because !== "import") byName(memberKey(value.name));
       if (value.because !== "receiver") byName(globalKey(value.name));
@@ -93,6 +127,7 @@ export function linkUses(file: SourceFile, runs: Runs, pending: Pending, binder:
   for (const use of file.allOccurrences()) {
     if (use.role === "import" || use.role === "repeat") continue;
     const values = binder.bindUse(use, file);
+    if (!(use.receiver && use.receiver[0] === "super")) pending.named.add(use.name);
     const cost = values.length === 1 && !use.doubt ? Cost.sure : Cost.possible;
     const line = file.lineAt(use.at);
     for (let unit = around(use.at); ; unit = unit.outer) {

@@ -32,7 +32,8 @@ export function wantDefinitions(entities: Entity[], runs: Runs, binder: Binder):
   ]);
   const nodes = withMembers.flatMap((entity) => runs.find(entity));
   const paths = entities.map(({ file }) => file.path);
-  if (nodes.some((node) => runs.graph.isReached(node))) return { nodes, paths, unbounded: [] };
+  if (nodes.some((node) => runs.graph.isReached(node)))
+    return { nodes, paths, names: entities.map(({ name }) => name), unbounded: [] };
   // No chain leads there. A name in a file that we do not follow is a sign that something else does.
   const mention = references(entities, binder).links.find(
     ({ role, file, isUnlikely }) => role === "mention" && !isUnlikely && !file.content.isParsed,
