@@ -1,5 +1,6 @@
 // Small projects written as one text, in which a comment at the end of a line says what the answer has for it.
-import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, test } from "@jest/globals";
@@ -10,10 +11,22 @@ import type { Answer, Question } from "../../src/answers/question.ts";
 import { writeFiles } from "../support/sandbox.ts";
 
 /** Each file begins with a line `--- PATH`, and is indented as that line is. */
-function filesOf(text: string): Record<string, string> {
+export function filesOf(text: string): Record<string, string> {
   const indent = /^( *)--- /m.exec(text)?.[1] ?? "";
   const [, ...parts] = text.replace(new RegExp(`^${indent}`, "gm"), "").split(/^--- (.*)\n/m);
   return Object.fromEntries(parts.flatMap((path, at) => (at % 2 === 0 ? [[path, parts[at + 1]]] : [])));
+}
+
+export function git(root: string, ...args: string[]): string {
+  const env = { PATH: process.env.PATH, HOME: root, GIT_CONFIG_NOSYSTEM: "1" };
+  const identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"];
+  return execFileSync("git", [...identity, ...args], { cwd: root, env, encoding: "utf8", stdio: "pipe" });
+}
+
+export function commitAll(root: string): void {
+  git(root, "init", "--quiet");
+  git(root, "add", "--all");
+  git(root, "commit", "--quiet", "--message", "A state");
 }
 
 export const rowsOf = (uses: Answer["uses"]) => uses.map(({ file, line, certainty }) => `${file}:${line} ${certainty}`);
@@ -60,7 +73,22 @@ export function useProjects() {
     return open(root, options);
   }
 
-  return { folder, open, project };
+  /** A committed project, and a way to edit it: each pair replaces a text in a file. */
+  function repository(content: Parameters<typeof project>[0], options?: Options) {
+    const made = project(content, options);
+    commitAll(made.root);
+    function edit(path: string, ...pairs: [old: string, replacement: string][]): void {
+      let text = readFileSync(join(made.root, path), "utf8");
+      for (const [old, replacement] of pairs) {
+        expect(text).toContain(old);
+        text = text.replace(old, () => replacement);
+      }
+      writeFiles(made.root, { [path]: text });
+    }
+    return { ...made, edit };
+  }
+
+  return { folder, open, project, repository };
 }
 
 function marked(files: Record<string, string>, mark: RegExp) {

@@ -1,8 +1,12 @@
 // Which files are read, and what becomes of those that cannot be parsed.
+import { symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "@jest/globals";
+import { renderAnswer } from "../../src/answers/render/render.ts";
+import { writeFiles } from "../support/sandbox.ts";
 import { useProjects } from "./examples.ts";
 
-const { project } = useProjects();
+const { folder, project } = useProjects();
 const TIDE = { "src/tide.ts": "export function rise() {}\n" };
 const USE = 'import { rise } from "../tide";\nrise();\n';
 
@@ -19,6 +23,8 @@ test.each([
   ["a BOM", (text) => `\ufeff${text}`],
   ["CRLF", (text) => text.replaceAll("\n", "\r\n")],
   ["Latin-1", (text) => Buffer.from(text, "latin1")],
+  ["CR", (text) => text.replaceAll("\n", "\r")],
+  ["UTF-16", (text) => Buffer.from(`\ufeff${text}`, "utf16le")],
 ])("files saved with %s give the same answer", async (_, saved) => {
   const { callers } = project(Object.fromEntries(Object.entries(SOURCES).map(([path, text]) => [path, saved(text)])));
   expect((await callers("rise")).sort()).toEqual(
@@ -43,12 +49,10 @@ test("names and paths need not be ASCII", async () => {
 });
 
 test.each([
-  ["src/build/use.ts", USE, "cgc skips it"],
+  ["dist/use.ts", USE, "cgc skips it"],
   ["src/pages/use.astro", USE, "no parser for its type"],
-  ["src/a/use.ts", Buffer.from(`\ufeff${USE}`, "utf16le"), "not UTF-8"],
   ["src/a/use.ts", "class { ) (\nrise(;\n", "syntax error"],
   ["src/a/use.ts", `${USE}${"// padding\n".repeat(2000)}`, "too large"],
-  ["src/a/use.js", `\nrise();${"a();".repeat(2000)}`, "minified"],
 ])("%s is searched as text, and the answer says why (%#)", async (path, content, why) => {
   const { ask } = project({ ...TIDE, [path]: content }, { maxFileBytes: 10_000 });
   const { uses, notes } = await ask({ question: "callers", symbol: "rise" });
@@ -57,9 +61,101 @@ test.each([
   expect(notes).toEqual([`Searched as text: ${path} (${why}).`]);
 });
 
+test("a minified file gives rows, and no note on every answer", async () => {
+  const { ask } = project({ ...TIDE, "lib/x.min.js": `rise();${"a();".repeat(8000)}` });
+  expect(await ask({ question: "callers", symbol: "rise" })).toMatchObject({
+    uses: [{ file: "lib/x.min.js", reason: "not parsed: minified" }],
+    notes: [],
+  });
+});
+
+const conflict = (ours: string, theirs: string) => `<<<<<<< HEAD\n${ours}\n=======\n${theirs}\n>>>>>>> other\n`;
+
+test("both sides of a merge conflict are searched, and the file is named", async () => {
+  const { ask } = project({
+    "tide.py": "def rise(): pass\n",
+    "a.py": `from tide import rise\ndef go():\n${conflict("    rise(1)", "    if rise(2):")}    rise(3)\n`,
+  });
+  const { uses, notes } = await ask({ question: "callers", symbol: "rise" });
+  expect(uses.map(({ line }) => line).sort()).toEqual([4, 6, 8]);
+  expect(notes).toEqual(["Searched as text: a.py (merge conflict)."]);
+});
+
+test("a conflicted go.mod loses no call across packages", async () => {
+  const { ask } = project({
+    "go.mod": `module example.org/sea\n${conflict("go 1.21", "go 1.22")}`,
+    "tide/a.go": "package tide\nfunc Rise() {}\n",
+    "main.go": 'package main\nimport "example.org/sea/tide"\nfunc main() { tide.Rise() }\n',
+  });
+  expect(await ask({ question: "callers", symbol: "Rise" })).toMatchObject({
+    uses: [{ file: "main.go", line: 3 }],
+    notes: [expect.stringContaining("go.mod (merge conflict)")],
+  });
+});
+
+test("a source package may be called venv or build, but an environment is left out", async () => {
+  const use = "from tide import rise\nrise()\n";
+  const { callers } = project({
+    "tide.py": "def rise(): pass\n",
+    ...{ "venv/__init__.py": use, "build/__init__.py": use },
+    ...{ "env/pyvenv.cfg": "", "env/lib/a.py": use },
+  });
+  expect(await callers("rise")).toEqual(["build/__init__.py:2 sure", "venv/__init__.py:2 sure"]);
+});
+
+test("a name that is not ASCII, or a file whose name is not UTF-8, gives a note that names the file", async () => {
+  const { root, ask } = project({
+    "a.py": "def größe(): pass\n",
+    "b.py": Buffer.from("from a import *\ngröße()\n", "latin1"),
+  });
+  writeFileSync(Buffer.concat([Buffer.from(`${root}/caf`), Buffer.from([0xe9]), Buffer.from(".py")]), "größe()\n");
+  const { notes } = await ask({ question: "callers", symbol: "größe" });
+  expect(notes).toEqual([
+    "größe is defined, but no use of it was found in what could be searched.",
+    "Not searched: caf\ufffd.py (its name is not UTF-8), b.py (not UTF-8).",
+  ]);
+});
+
+test("a link within the project is followed by imports, and its file is listed once", async () => {
+  const { root, callers } = project({
+    "shared/tide.py": "def rise(): pass\nrise()\n",
+    "app/a.py": "from .lib.tide import rise\nrise()\n",
+  });
+  symlinkSync("../shared", join(root, "app/lib"));
+  expect(await callers("rise")).toEqual(["app/a.py:2 sure", "shared/tide.py:2 sure"]);
+});
+
+test.each([false, true])("links that lead out are read only with followLinks, which is %s", async (followLinks) => {
+  writeFiles(folder, { "outside/secrets": "TOKEN = 'hunter2'\n", "outside/lib/b.py": "from a import rise\nrise()\n" });
+  const { root, ask, callers } = project({ "a.py": "def rise(): pass\n" }, { followLinks });
+  symlinkSync(join(folder, "outside/secrets"), join(root, "c.py"));
+  symlinkSync(join(folder, "outside/lib"), join(root, "lib"));
+  const asked = [
+    ...["symbol", "show", "references"].map((question) => ({ question, symbol: "TOKEN" })),
+    ...[
+      { question: "show", symbol: "c.py:1" },
+      { question: "search", words: "token" },
+    ],
+  ];
+  for (const question of asked.slice(1))
+    if (!followLinks) expect(JSON.stringify(await ask(question))).not.toContain("hunter2");
+  expect((await ask(asked[0])).known).toBe(followLinks);
+  expect(await callers("rise")).toEqual(followLinks ? ["lib/b.py:2 sure"] : []);
+  const { notes } = await ask({ question: "callers", symbol: "rise" });
+  expect(notes.join().includes("c.py (a link that leads out of the project), lib/")).toBe(!followLinks);
+});
+
+test("characters that turn text round do not reach the terminal", async () => {
+  const { ask } = project({ "a.py": "def rise(x='\u202e\u2066'): pass\nrise('\u202e')\n" });
+  for (const question of ["symbol", "callers", "show", "outline"])
+    expect(renderAnswer(await ask({ question, symbol: "rise" }), "shell")).toMatch(
+      /^[^\u202e\u2066]*\ufffd[^\u202e\u2066]*$/,
+    );
+});
+
 test("a name that only unparsed source defines is known, also beside a namesake", async () => {
-  const { ask } = project({ ...TIDE, "src/build/a.ts": "function ebb() {}\nfunction rise() {}\nebb(rise());\n" });
-  for (const subject of [{ symbol: "ebb" }, { symbol: "rise", file: "src/build/a.ts" }]) {
+  const { ask } = project({ ...TIDE, "dist/a.ts": "function ebb() {}\nfunction rise() {}\nebb(rise());\n" });
+  for (const subject of [{ symbol: "ebb" }, { symbol: "rise", file: "dist/a.ts" }]) {
     const { known, uses } = await ask({ question: "callers", ...subject });
     expect([known, uses.at(-1).line]).toEqual([true, 3]);
   }

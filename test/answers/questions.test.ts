@@ -1,4 +1,4 @@
-// The five questions, and their text.
+// The questions about uses, and their text.
 import { expect, test } from "@jest/globals";
 import type { Question } from "../../src/answers/question.ts";
 import { renderAnswer } from "../../src/answers/render/render.ts";
@@ -74,7 +74,9 @@ test("callers has the documented fields, and says which definition each use is o
     total: 2,
     notes: [],
   });
-  expect(renderAnswer(answer, "shell")).toContain("sure:\ntrip.py\n  3 leave #1\npossible (unknown receiver):");
+  expect(renderAnswer(answer, "shell")).toContain(
+    'sure:\ntrip.py\n  3 leave #1: Boat().sail(3 + 4, "a, b")\npossible (unknown receiver):',
+  );
 });
 
 test("details give the call's text and arguments", async () => {
@@ -143,7 +145,98 @@ test("impact goes by depth, carries the weakest certainty, and lists tests apart
 test("impact says when it stopped at its depth", async () => {
   const { uses, notes } = await harbour.ask({ question: "impact", symbol: "Boat.sail", depth: 1 });
   expect(rowsOf(uses)).toEqual(["trip.py:3 sure", "trip.py:5 possible"]);
-  expect(notes).toEqual([expect.stringContaining("followed to depth 1")]);
+  expect(notes).toEqual([
+    expect.stringContaining("followed to depth 1"),
+    expect.stringContaining("The tests question"),
+  ]);
+});
+
+test("impact fits 4 KB unless a limit is given, and says how to go on", async () => {
+  const users = Array.from({ length: 90 }, (_, at) => [
+    `some/long/folder/of/the/project/module_${at}.py`,
+    `from a import f\ndef a_long_name_${at}(): f()\n`,
+  ]);
+  const answer = await project({ "a.py": "def f(): pass\n", ...Object.fromEntries(users) }).ask({
+    question: "impact",
+    symbol: "f",
+  });
+  const summary = renderAnswer(answer, "shell");
+  const shown = summary.match(/a_long_name/g).length;
+  expect(Buffer.byteLength(summary)).toBeLessThanOrEqual(4000);
+  expect(summary).toContain(`${90 - shown} more of 90: get them with --offset ${shown}`);
+  expect(renderAnswer(answer, "shell", { limit: 100 }).match(/a_long_name/g)).toHaveLength(90);
+});
+
+test("a model's text ends at a row before 20 KB, with its notes", async () => {
+  const functions = Array.from({ length: 2000 }, (_, at) => `def caller_number_${at}(): f()\n`).join("");
+  const answer = await project({ "a.py": `def f(): pass\n${functions}` }).ask({
+    question: "callers",
+    symbol: "f",
+    limit: 9999,
+  });
+  const cut = renderAnswer({ ...answer, notes: ["A note."] }, "mcp", { limit: 9999 });
+  expect(Buffer.byteLength(cut)).toBeLessThan(20_000);
+  expect(cut.endsWith(`get them with offset ${cut.match(/caller_number/g).length}.\nA note.`)).toBe(true);
+});
+
+test("references adds what a rename must touch, and counts or lists the rest", async () => {
+  const { ask } = project(`
+    --- a.py
+    class Boat:
+        def sail(self): pass
+    class Yawl(Boat):
+        def sail(self): pass
+    --- b.py
+    from a import Boat
+    def go(boat: Boat):
+        boat.sail = None  # sail
+        # Boat is ready.
+    def other(Boat): return Boat
+    --- app.yaml
+    factory: a.Boat`);
+  const kinds = async (given) =>
+    (await ask({ question: "references", ...given })).uses.map(({ file, line, kind }) => `${file}:${line} ${kind}`);
+  expect(await kinds({ symbol: "Boat" })).toEqual([
+    "a.py:3 reference",
+    "b.py:1 import",
+    "b.py:2 type",
+    "app.yaml:1 mention",
+  ]);
+  expect(await kinds({ symbol: "Boat.sail" })).toEqual(["a.py:4 override", "b.py:3 write"]);
+  expect((await ask({ question: "references", symbol: "Boat" })).omitted).toEqual({ comments: 1, elsewhere: 1 });
+  expect((await kinds({ symbol: "Boat", all: true })).slice(4)).toEqual(["b.py:5 elsewhere", "b.py:4 comment"]);
+});
+
+test("symbol names a method's overrides, and an interface's implementations", async () => {
+  const { ask } = project({
+    "a.go": "package a\ntype Sailer interface { Sail() }\ntype Yawl int\nfunc (Yawl) Sail() {}\n",
+  });
+  expect(renderAnswer(await ask({ question: "symbol", symbol: "Sailer" }), "shell")).toContain(
+    "implemented by Yawl a.go:3",
+  );
+  expect(renderAnswer(await ask({ question: "symbol", symbol: "Sailer.Sail" }), "shell")).toContain(
+    "overridden by Yawl.Sail a.go:4",
+  );
+});
+
+test("callees offers no test code to production code", async () => {
+  const { ask } = project({
+    "a.py": "def go(x): x.save()\nclass Real:\n  def save(self): pass\n",
+    "tests/test_a.py": "class Fake:\n  def save(self): pass\n",
+  });
+  expect((await ask({ question: "callees", symbol: "go" })).uses.map(({ target }) => target.name)).toEqual([
+    "Real.save",
+  ]);
+});
+
+test("callees, impact and path give no flat no over code that was not parsed", async () => {
+  const { ask } = project({ "a.py": "def start(): middle()\ndef end(): pass\n", "b.pyx": "cdef middle(): end()\n" });
+  for (const question of [
+    { question: "callees", symbol: "start" },
+    { question: "impact", symbol: "end" },
+    { question: "path", from: "start", to: "end" },
+  ])
+    expect((await ask(question)).notes).toContain("Searched as text: b.pyx (no parser for its type).");
 });
 
 test("impact knows Rust's tests, which lie beside the code", async () => {

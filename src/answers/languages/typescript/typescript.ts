@@ -52,7 +52,10 @@ const externalResult: Construction["externalResult"] = ({ name, standard, receiv
   return GIVE_ITEM.has(name) && !second ? first : undefined;
 };
 
-const isTyped = ({ path }: SourceFile) => /\.[cm]?tsx?$/.test(path);
+const isTyped = ({ path }: Pick<SourceFile, "path">) => /\.[cm]?tsx?$/.test(path);
+
+const isOnlyEsModule = ({ text, path }: SourceFile) =>
+  (/^export\b/m.test(text) || isTyped({ path })) && !/\bexports\b/.test(text) && !/\.(?:d\.[cm]?ts|vue|svelte)$/.test(path);
 
 function fits(entity: Entity, space: Space): boolean {
   const namesakes = entity.file.named(entity.scope, entity.name);
@@ -72,7 +75,7 @@ const modules: Modules = {
     if (!file || scope === undefined) return [notImported(name)];
     const whole = binder.scopes.own(file, scope, "default", space);
     // A CommonJS module is its own default export, and what it assigns to `module.exports` has its other exports.
-    if (name === "default") return whole.length > 0 ? whole : [module];
+    if (name === "default") return whole.length > 0 || isOnlyEsModule(file) ? whole : [module];
     const found = binder.scopes.inScope(file, scope, name, space);
     if (found.length > 0 || !file.named(scope, "default")[0]?.static) return found;
     return whole

@@ -112,7 +112,11 @@ export function rank(words: string, files: SourceFile[], bytes: number): Ranked[
         terms.some((term) => term === part || (part.length > 2 && term.startsWith(part))),
       );
       const share = covered.length / Math.max(1, nameTerms.length);
-      const hasAll = terms.every((term) => nameTerms.includes(term));
+      const isInName = (term: string) => nameTerms.includes(term);
+      const hasAll =
+        weights.every(Boolean) &&
+        terms.some(isInName) &&
+        terms.every((term) => isInName(term) || termsIn(qualifiedName(entity)).includes(term));
       const isExact = hasAll && share === 1 && partsIn(entity.name).sort().join() === sorted;
       const isAsTyped = (isExact || share === 1) && `.${qualifiedName(entity)}`.endsWith(`.${words.trim()}`);
       const score = text * (1 + share / 2) + Number(hasAll) / 2 + Number(isExact) * 4 + Number(isAsTyped) * 4;

@@ -1,6 +1,6 @@
 // What a change broke. A use counts if it has a fault now, and had none in the earlier state.
 import type { Entity } from "../../binding/entity.ts";
-import { isType, qualifiedName } from "../../binding/entity.ts";
+import { holderOf, isType, qualifiedName } from "../../binding/entity.ts";
 import { judgeFor } from "../../binding/judge.ts";
 import type { BoundUse } from "../../binding/ruling.ts";
 import { type SourceFile, wordOf } from "../../binding/source-file.ts";
@@ -23,6 +23,9 @@ export interface Breakage extends Place {
   /** It is now taken for a name from outside the project. */
   wasOutside?: boolean;
 }
+
+/** A method that implemented a trait from outside the type, which a macro may now do. */
+const mayBeDerived = (member: Entity) => holderOf(member)?.kind === "extension" && !!holderOf(member)?.bases;
 
 const lineOf = ({ file, at }: Place) => file.lineText(file.lineAt(at)).trim();
 const shapeOf = ({ receiver, role }: BoundUse) =>
@@ -91,7 +94,7 @@ export function brokenBy(changed: Changed[], comparison: Comparison): Breakage[]
       : was
         ? (match?.doubt !== "unlikely" && match?.targets) || []
         : gone;
-    if (!wasBound && meant.length === 0) return undefined;
+    if ((!wasBound && meant.length === 0) || (use.file.unparsed && isNew(use))) return undefined;
     // A dependency's name is gone only where its import is.
     if (meant.length === 0 && use.receiver !== undefined && !fault.isMissing) return undefined;
     const isOptional = use.file.entitiesNamed(use.name).some(({ optional, kind }) => optional && kind === "import");
@@ -100,6 +103,7 @@ export function brokenBy(changed: Changed[], comparison: Comparison): Breakage[]
       wasSure &&
       fault.isSure &&
       !isOptional &&
+      !meant.some(mayBeDerived) &&
       !mayBeSupplied(use.name, meant) &&
       !(isConfigured && meant.length === 0 && use.role === "import");
     return {

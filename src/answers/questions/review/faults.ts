@@ -26,8 +26,9 @@ function lacksMember(receiver: Instance, { name, role, file }: BoundUse, binder:
   if (!isType(type) || type.kind === "type parameter" || hierarchy.hasOutsideBase(type)) return false;
   if (types.some((each) => each.file.unparsed || each.registered) || members?.makesUpMembers?.(type, binder))
     return false;
+  if (!dispatch?.seesAllValues) return !dispatch?.overloads?.isOfEveryType?.(name);
+  // Every object has the members that its language calls.
   if (testing?.isImplicit?.({ ...type, name, scope: type.members ?? -1 })) return false;
-  if (!dispatch?.seesAllValues) return true;
   // Where objects gain members at run time, a subclass or any assignment may supply it.
   const isAssignedIn = (each: typeof file) =>
     each
@@ -51,7 +52,7 @@ function unbound(use: BoundUse, binder: Binder): Fault {
     value.is !== "unknown" ||
     (value.missingFrom
       ? lacksMember(value.missingFrom, use, binder)
-      : value.because !== "receiver" && value.because !== "name");
+      : (value.because !== "receiver" || use.role === "import") && value.because !== "name");
   const sources = receiver === undefined ? [] : binder.evaluate(receiver, file);
   const modules = sources.flatMap((value) => (value.is === "module" && binder.project.files.get(value.id)) || []);
   const isOpen = modules.some((module) => module.unparsed || module.language.modules.mayHaveMore?.(module));

@@ -77,7 +77,7 @@ export function brokenOverrides(changed: Changed[], { before, after }: Compariso
       !!method.overrides &&
       !!type &&
       !after.hierarchy.hasOutsideBase(type) &&
-      !method.file.language.testing?.isImplicit?.(method) &&
+      !method.file.language.dispatch?.overloads?.isOfEveryType?.(method.name) &&
       !after.project.files.get(oldBase.file.path)?.unparsed;
     return at(
       method,

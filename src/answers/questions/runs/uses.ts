@@ -85,7 +85,14 @@ export function linkUses(file: SourceFile, runs: Runs, pending: Pending, binder:
     if (entity.range || standsFor) link(from, runs.of(standsFor ?? entity), sure, line);
     if (isType(entity)) toType(from, value, use, cost, line);
     // Whoever has a value of a type got it somewhere, if only from code that we do not follow.
-    if (receiver && !receiver.self && !entity.static && receiver.type.kind === "class" && use.role === "call")
+    if (
+      receiver &&
+      !receiver.self &&
+      !receiver.exact &&
+      !entity.static &&
+      receiver.type.kind === "class" &&
+      use.role === "call"
+    )
       link(from, runs.made(receiver.type), Cost.load, line);
     if (receiver && (receiver.super || ((virtual || entity.overload) && entity.kind !== "constructor")))
       toSubtypes(from, receiver, entity.name, value, line);
