@@ -51,6 +51,8 @@ export function logProgress(source: StatusSource, stream: WriteStream): () => vo
   });
 }
 
+const FEW_FILES = 50;
+
 /** For a question that has to read or parse first. The usual one, which is over at once, shows nothing. */
 export function questionProgress(stream: WriteStream) {
   const inPlace = stream.isTTY;
@@ -58,7 +60,8 @@ export function questionProgress(stream: WriteStream) {
   let due = performance.now() + LINE_EVERY_MS / 2;
   return {
     show(progress: TaskProgress): void {
-      if (performance.now() < due) return;
+      // A log gets no line for a few files that a busy machine was slow with.
+      if (performance.now() < due || (!inPlace && progress.done < FEW_FILES)) return;
       due = performance.now() + (inPlace ? LINE_EVERY_MS / 8 : LINE_EVERY_MS);
       shown = true;
       const line = `cgc ${taskProgress(progress)}`;

@@ -28,7 +28,7 @@ function patternOf(words: string[]): string | undefined {
 /** The simple commands of a line, without those that only filter what a pipe gives them. */
 function commandsIn(line: string): string[][] {
   const commands: { words: string[]; isFilter: boolean }[] = [{ words: [], isFilter: false }];
-  for (const token of parse(line.replaceAll("\n", ";"), (name) => `$${name}`)) {
+  for (const token of parse(line.replaceAll("\n", ";"), () => "*")) {
     if (typeof token === "string") commands.at(-1)?.words.push(token);
     else if ("pattern" in token) commands.at(-1)?.words.push(token.pattern);
     else commands.push({ words: [], isFilter: "op" in token && token.op === "|" });

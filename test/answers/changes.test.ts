@@ -1,10 +1,12 @@
 // `changes`: what an edit changed and broke.
+
 import { chmodSync, existsSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { renderAnswer } from "../../src/answers/render/render.ts";
+import { commitAll, git } from "../support/edits.ts";
 import { writeFiles } from "../support/sandbox.ts";
-import { commitAll, filesOf, git, useProjects } from "./examples.ts";
+import { filesOf, useProjects } from "./examples.ts";
 
 const { folder, open, project, repository } = useProjects();
 const review = (from, since?: string) => from.ask({ question: "changes", since });
@@ -165,6 +167,24 @@ const EXAMPLES = {
     class Till extends Base {
       override ring() {} // <- sure
       go() { return this.total; } // <- sure
+    }`,
+  "TypeScript: parameters that change places, and a method that only an interface still has": `
+    --- a.ts
+    export function pay([n: number, note?: string|note: string, n?: number]) {}
+    export interface Ringer { ring(): void }
+    export class Till implements Ringer { [ring() {}|] } // <- possible
+    --- b.ts
+    import { pay, Till } from "./a";
+    pay(1); // <- possible
+    const till = new Till(); // <- possible
+    till.ring(); // <- possible`,
+  "Java: a call that falls to another overload": `
+    --- Till.java
+    class Till {
+      [void ring(String s) {}|]
+      void ring(char c) {}
+      void go() { ring("a"); } // <- possible
+      void stay() { ring('a'); }
     }`,
   "TypeScript: a deleted file that is imported for its effects": `
     --- -polyfill.ts

@@ -1,10 +1,12 @@
 // With `all`, every line that `git grep -Inw NAME` prints is in the answer of `references`, whatever the files are like.
+
 import { readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { expect, test } from "@jest/globals";
 import * as fc from "fast-check";
+import { git } from "../support/edits.ts";
 import { repository } from "../support/sandbox.ts";
-import { git, useProjects } from "./examples.ts";
+import { useProjects } from "./examples.ts";
 
 const { project } = useProjects();
 

@@ -1,5 +1,5 @@
 // Small projects written as one text, in which a comment at the end of a line says what the answer has for it.
-import { execFileSync } from "node:child_process";
+
 import { mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -8,6 +8,7 @@ import { BUDGETS } from "../../machines/limits.ts";
 import { Engine } from "../../src/answers/host/engine.ts";
 import type { ProjectOptions } from "../../src/answers/host/messages.ts";
 import type { Answer, Question } from "../../src/answers/question.ts";
+import { commitAll } from "../support/edits.ts";
 import { writeFiles } from "../support/sandbox.ts";
 
 /** Each file begins with a line `--- PATH`, and is indented as that line is. */
@@ -15,18 +16,6 @@ export function filesOf(text: string): Record<string, string> {
   const indent = /^( *)--- /m.exec(text)?.[1] ?? "";
   const [, ...parts] = text.replace(new RegExp(`^${indent}`, "gm"), "").split(/^--- (.*)\n/m);
   return Object.fromEntries(parts.flatMap((path, at) => (at % 2 === 0 ? [[path, parts[at + 1]]] : [])));
-}
-
-export function git(root: string, ...args: string[]): string {
-  const env = { PATH: process.env.PATH, HOME: root, GIT_CONFIG_NOSYSTEM: "1" };
-  const identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"];
-  return execFileSync("git", [...identity, ...args], { cwd: root, env, encoding: "utf8", stdio: "pipe" });
-}
-
-export function commitAll(root: string): void {
-  git(root, "init", "--quiet");
-  git(root, "add", "--all");
-  git(root, "commit", "--quiet", "--message", "A state");
 }
 
 export const rowsOf = (uses: Answer["uses"]) => uses.map(({ file, line, certainty }) => `${file}:${line} ${certainty}`);

@@ -210,9 +210,11 @@ test("mcp syncs by the user's policy, and closes when its input ends", async () 
   expect([await run.code, run.output.stdout, run.calls.at(-1)]).toEqual([0, "", "close"]);
 });
 
-test("a question in a Node that has no SQLite names the version that it needs", async () => {
-  const lookUp = jest.spyOn(process, "getBuiltinModule").mockReturnValue(undefined);
+test("a question in an old Node names the version that it needs", async () => {
+  const setVersion = (value: string) => Object.defineProperty(process.versions, "node", { value, configurable: true });
+  const real = process.versions.node;
+  setVersion("20.19.0");
   const { code, output } = cli("callers rise");
-  await code.finally(() => lookUp.mockRestore());
+  await code.finally(() => setVersion(real));
   expect([await code, output.stderr]).toEqual([1, expect.stringContaining("need Node 22.19")]);
 });

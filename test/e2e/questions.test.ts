@@ -1,7 +1,9 @@
 // The questions from a real shell, whatever the database is doing.
+
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test } from "@jest/globals";
+import { commitAll, replaceIn } from "../support/edits.ts";
 import { ownServer } from "../support/holders.ts";
 import { start } from "../support/run.ts";
 import { createSandbox, repository, type Sandbox, writeFiles } from "../support/sandbox.ts";
@@ -27,6 +29,13 @@ test("exit codes tell an answer from an unknown name and from a wrong call, and 
     "callees go": 0,
     "impact rise": 0,
     "path go rise": 0,
+    "references rise --all": 0,
+    "show rise go": 0,
+    "outline a.py": 0,
+    "search go": 0,
+    "tests rise": 0,
+    "search zzz": 1,
+    show: 2,
     "callers rize": 1,
     "callers rise --file a.py": 1,
     callers: 2,
@@ -37,6 +46,20 @@ test("exit codes tell an answer from an unknown name and from a wrong call, and 
     expect([words, (await sandbox.piCgc(words.split(" "), root)).code]).toEqual([words, code]);
   expect(existsSync(join(sandbox.home, ".codegraphcontext/global/db"))).toBe(false);
   expect(sandbox.processes()).toEqual([]);
+});
+
+test("changes exits 1 only with --check and a sure breakage, and tests --files feeds a runner", async () => {
+  sandbox = createSandbox();
+  const { ".git/HEAD": _, ...source } = FILES;
+  const root = sandbox.project("app", { ...source, "tests/test_a.py": "import a\ndef test_go(): a.go()\n" });
+  const codes = async (...calls: string[]) =>
+    (await Promise.all(calls.map((words) => sandbox.piCgc(words.split(" "), root)))).map(({ code }) => code);
+  commitAll(root);
+  expect(await codes("changes --check", "changes --since nowhere")).toEqual([0, 1]);
+  expect(await sandbox.piCgc(["tests", "--files"], root)).toMatchObject({ code: 0, stdout: "" });
+  replaceIn(root, "tide.py", "rise", "swell");
+  expect(await codes("changes", "changes --check", "changes --check --offset 9")).toEqual([0, 1, 1]);
+  expect((await sandbox.piCgc(["tests", "--files"], join(root, "tests"))).stdout).toBe("test_a.py\n");
 });
 
 test("processes that ask at once, with no cache yet, all get the whole answer", async () => {
@@ -76,7 +99,7 @@ test("an edit is answered while the database is locked, and in the middle of a s
 
 test("after a sync, no cache has a deleted file's text", async () => {
   sandbox = createSandbox();
-  const root = sandbox.project("app", { ...FILES, "key.py": "def unlock(key='old_password'): pass\n" });
+  const root = sandbox.project("app", { ...FILES, "key.py": "def rise(old_password): pass\n" });
   const caches = async () => (await sandbox.exec("grep", ["-rl", "old_password", ".cache"], sandbox.home)).stdout;
   await sandbox.piCgc(["index"], root);
   await total(root);

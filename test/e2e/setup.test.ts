@@ -16,7 +16,7 @@ const saved = () => JSON.parse(readFileSync(settingsFile(), "utf8"));
 
 /** A real install takes minutes, so test/long/install does that. This uv links the real cgc into a folder off PATH. */
 const LINKING_UV = `#!/bin/sh
-if [ "$2" = install ]; then mkdir -p ~/.local/bin && ln -s ${venv}/bin/cgc ~/.local/bin/cgc; else echo ~/.local/bin; fi`;
+if [ "$2" = install ]; then while [ -e ~/held ]; do sleep 0.1; done; mkdir -p ~/.local/bin && ln -s ${venv}/bin/cgc ~/.local/bin/cgc; else echo ~/.local/bin; fi`;
 
 function withoutCgc(uv?: string): string {
   sandbox = createSandbox();
@@ -30,17 +30,18 @@ function withoutCgc(uv?: string): string {
   return root;
 }
 
-test("/cgc setup asks once, and the model's next call of callers is answered", async () => {
+test("/cgc setup asks once, and the model's call of callers is answered while cgc still installs", async () => {
   const root = withoutCgc(LINKING_UV);
   const script = [{ tool: "mcp__codegraph__callers", input: { symbol: "greet" } }, "asked"];
   const pi = piTerminal(sandbox, root, { script, columns: 200 });
   await pi.waitFor(/cgc unavailable: .*\/cgc setup/);
 
   await pi.submit("/cgc setup");
-  await pi.waitFor(/1\. Install codegraphcontext==0\.6\.13.*\n.*2\. Index .*app.*\n.*3\. Give Pi's agent/);
+  await pi.waitFor(/1\. Give Pi's agent[\s\S]*2\. Install codegraphcontext==0\.6\.13.*\n.*3\. Index .*app/);
   expect([existsSync(settingsFile()), existsSync(join(sandbox.home, ".local"))]).toEqual([false, false]);
+  writeFiles(sandbox.home, { held: "" });
   pi.press("Down", "Enter");
-  await pi.waitFor(/cgc indexed 2 files.*Setup is complete\. The agent has the graph's tools/);
+  await pi.waitFor("The agent has the questions now. Installing cgc");
 
   await pi.submit("who calls greet?");
   await pi.waitFor("asked");
@@ -48,8 +49,10 @@ test("/cgc setup asks once, and the model's next call of callers is answered", a
     { isError: false, content: [{ text: expect.stringMatching(/app\.py\s+5 main/) }] },
   ]);
   const request = JSON.stringify(pi.requests()[0]);
-  expect(request).toContain("ask it before you grep");
-  expect(new Set(request.match(/mcp__codegraph__\w+/g)).size).toBe(6);
+  expect(request).toContain("After your edits, ask `changes`");
+  expect(new Set(request.match(/mcp__codegraph__\w+/g)).size).toBe(12);
+  writeFiles(sandbox.home, { held: null });
+  await pi.waitFor(/cgc indexed 2 files.*Setup is complete\. The agent has the graph's tools/);
 
   await pi.submit("/cgc callees main");
   await pi.waitFor(/5 greet lib\.py:1/);
@@ -61,7 +64,7 @@ test("pi-cgc setup changes nothing unasked, and with --yes prints an entry that 
   const root = withoutCgc(LINKING_UV);
   expect(await sandbox.piCgc(["setup"], root)).toMatchObject({
     code: 2,
-    stderr: expect.stringMatching(/1\. Install.*--yes/s),
+    stderr: expect.stringMatching(/2\. Install.*--yes/s),
   });
   expect(readdirSync(sandbox.agentDir)).toEqual([]);
 
@@ -71,15 +74,17 @@ test("pi-cgc setup changes nothing unasked, and with --yes prints an entry that 
   expect(saved()).toEqual({
     cgc: { executable: join(sandbox.home, ".local/bin/cgc") },
     mcp: { serve: true, tools: "core", exposure: "direct" },
-    agent: { guidance: true },
+    agent: { guidance: true, editNotes: true, searchNotes: true },
   });
 
   const entry = JSON.parse(stdout.slice(stdout.indexOf("{"))).mcpServers.codegraph;
   const client = new Client({ name: "test", version: "0" });
   await client.connect(new StdioClientTransport({ ...entry, cwd: root, env: sandbox.env }));
   sandbox.onDispose(() => client.close());
-  const { structuredContent } = await client.callTool({ name: "callers", arguments: { symbol: "greet" } });
-  expect(structuredContent).toMatchObject({ uses: [{ file: "app.py", line: 5, certainty: "sure" }] });
+  expect((await client.listTools()).tools.filter((tool) => tool.outputSchema)).toEqual([]);
+  expect(await client.callTool({ name: "callers", arguments: { symbol: "greet" } })).toEqual({
+    content: [{ type: "text", text: expect.stringMatching(/sure:\napp\.py\n {2}5/) }],
+  });
 });
 
 test("where the settings name a cgc that is not there, setup says so and installs no other", async () => {
@@ -97,8 +102,13 @@ test.each([
   ],
   ["neither uv nor pipx, it says where to get them", undefined, "uv (https://docs.astral.sh/uv/) or pipx (https://"],
   ["an installer that fails, it gives the cause", "#!/bin/sh\necho no route to the index >&2; exit 2", "no route"],
-])("with %s, and saves nothing", async (_, uv, text) => {
+])("with %s, and the agent gets the questions all the same", async (_, uv, text) => {
   const root = withoutCgc(uv);
   const ran = await sandbox.piCgc(["setup", "--yes"], root);
-  expect([ran.code, ran.stderr, existsSync(settingsFile())]).toEqual([1, expect.stringContaining(text), false]);
+  expect([ran.code, ran.stderr, saved().mcp.serve, saved().cgc]).toEqual([
+    1,
+    expect.stringContaining(text),
+    true,
+    undefined,
+  ]);
 });

@@ -10,7 +10,7 @@ import { createSandbox, repository, type Sandbox } from "../support/sandbox.ts";
 import { until } from "../support/until.ts";
 
 const RELATIONSHIPS = "analyze_code_relationships";
-const QUESTIONS = ["symbol", "callers", "callees", "impact", "path"];
+const QUESTIONS = "search outline show symbol callers references callees impact path changes tests".split(" ");
 
 /** Has something for every tool to find, each under a name that holds `word`. */
 const sample = (word: string) => ({
@@ -55,7 +55,7 @@ const MAY_FIND_NOTHING: [tool: string, input: object][] = [
 ];
 
 /** cgc's own queries for these are not valid there. */
-const BROKEN_ON_KUZU = /find_java_spring_beans|find_datasource_nodes|find_all_calle[re]s/;
+const BROKEN_ON_KUZU = /find_java_spring_beans|find_datasource_nodes/;
 
 describe.each(["falkordb", "kuzudb"] as const)("beside another project on %s", (backend) => {
   let sandbox: Sandbox;
@@ -149,19 +149,19 @@ describe("the questions", () => {
   let sandbox: Sandbox;
   afterEach(() => sandbox.dispose());
 
-  test("the core tools fit in 4 KB, and answer with no graph, just after an edit", async () => {
+  test("the core tools fit in 7 KB, and answer with no graph, just after an edit", async () => {
     sandbox = createSandbox();
     const root = sandbox.project("app", TINY);
     const client = await mcpClient(sandbox, root, { args: ["--tools", "core"] });
     const { tools } = await client.listTools();
     expect(tools.map(({ name }) => name)).toEqual([...QUESTIONS, "execute_cypher_query"]);
-    expect(JSON.stringify(tools).length).toBeLessThan(4000);
+    expect(JSON.stringify(tools).length).toBeLessThan(7000);
     expect(tools.filter((tool) => !tool.outputSchema || !tool.annotations?.readOnlyHint)).toEqual([]);
-    expect(client.getInstructions()).toMatch(/who calls it/);
+    expect(client.getInstructions()).toMatch(/who uses it/);
 
     replaceIn(root, ["lib.py", "app.py"], "greet", "hail");
     expect(await client.callTool({ name: "callers", arguments: { symbol: "hail", file: null } })).toMatchObject({
-      content: [{ text: "hail lib.py:1\nsure:\napp.py\n  5 main" }],
+      content: [{ text: "hail lib.py:1\nsure:\napp.py\n  5 main: return hail('you')" }],
       structuredContent: { uses: [{ file: "app.py", line: 5, in: "main", certainty: "sure" }], total: 1 },
     });
     expect(await client.text("symbol", { symbol: "hail", file: join(root, "lib.py") })).toContain("def hail(name)");
@@ -199,10 +199,7 @@ describe("the questions", () => {
     }
     expect((await callers("a/store.ts")).results).toEqual([]);
     expect(await client.callersOf("opne")).toMatch(/Found 0.*Did you mean: open/);
-    for (const [query_type, better] of Object.entries({ find_all_callers: "impact", dead_code: "callers" })) {
-      const text = await client.text(RELATIONSHIPS, { query_type, target: "open" });
-      expect(text).toMatch(new RegExp(`edges are incomplete.*"${better}"`));
-    }
+    expect(await client.text("simulate_metrics")).toMatch(/edges are incomplete.*"impact"/);
     const cypher = {
       name: "execute_cypher_query",
       arguments: { cypher_query: "MATCH ()-[c:CALLS]->() RETURN count(c)" },
@@ -211,6 +208,50 @@ describe("the questions", () => {
       results: [{}],
       notes: [expect.stringContaining("edges are incomplete")],
     });
+  });
+
+  test.each(["falkordb", "kuzudb"] as const)(
+    "on %s, deeper calls, chains and dead code rest on the binder",
+    async (backend) => {
+      sandbox = createSandbox({ backend });
+      const root = sandbox.project("app", {
+        "deep.py": "def bottom(): pass\n\n@cached\ndef passed(): pass\n\ndef dead(): pass\n",
+        "top.py":
+          "from deep import bottom as low, passed\ndef middle(): low(1)\ndef top(): middle()\nHOOKS = [passed, top]\n",
+      });
+      await sandbox.piCgc(["index"], root);
+      const client = await mcpClient(sandbox, root);
+      const results = async (query_type, target, more = {}) =>
+        (await client.json(RELATIONSHIPS, { query_type, target, ...more })).results.results;
+      const [deep, top] = [join(root, "deep.py"), join(root, "top.py")];
+      const toBottom = { caller_name: "middle", caller_path: top, callee_name: "bottom", callee_path: deep, line: 2 };
+      const toMiddle = { caller_name: "top", callee_name: "middle", line: 3, certainty: "sure" };
+      expect(await results("find_all_callers", "bottom", { depth: 2 })).toMatchObject([toBottom, toMiddle]);
+      expect(await results("find_all_callees", "top")).toMatchObject([toMiddle, toBottom]);
+      expect(await results("find_all_callees", "top", { depth: 1 })).toMatchObject([toMiddle]);
+      expect(await results("call_chain", "top->bottom")).toMatchObject([
+        {
+          function_chain: [
+            { name: "top", path: top, line_number: 3 },
+            { name: "middle" },
+            { name: "bottom", path: deep },
+          ],
+          call_details: [{ call_line: 3 }, { call_line: 2, args: ["1"], full_call_name: "low" }],
+          chain_length: 2,
+        },
+      ]);
+      const dead = { potentially_unused_functions: [{ function_name: "dead" }], total_count: 1 };
+      expect([await results("dead_code", "x"), (await client.json("find_dead_code")).results]).toMatchObject([
+        dead,
+        dead,
+      ]);
+    },
+  );
+
+  test("with no cgc, all tools are the questions", async () => {
+    sandbox = createSandbox({ env: { CGC_EXECUTABLE: "/nowhere/cgc" } });
+    const client = await mcpClient(sandbox, sandbox.project("app", TINY));
+    expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(QUESTIONS);
   });
 
   test("started outside a project, the server follows the client's roots", async () => {
@@ -225,7 +266,7 @@ describe("the questions", () => {
     expect(await client.text("callers", { symbol: "greet" })).toContain("5 second");
 
     const lost = await mcpClient(sandbox, sandbox.home);
-    expect((await lost.listTools()).tools).toHaveLength(34);
+    expect((await lost.listTools()).tools).toHaveLength(40);
     await expect(lost.text("callers", { symbol: "greet" })).rejects.toThrow(/^(?!.*\/cgc ).*home folder/);
   });
 

@@ -130,8 +130,8 @@ describe("doctor", () => {
       verdict === "warn" || verdict === "fail" ? `${name} ${verdict}` : [],
     );
 
-  test("a healthy set-up passes all thirteen checks", () => {
-    expect(checks().map(({ verdict }) => verdict)).toEqual(Array(13).fill("ok"));
+  test("a healthy set-up passes all fourteen checks", () => {
+    expect(checks().map(({ verdict }) => verdict)).toEqual(Array(14).fill("ok"));
   });
 
   test.each(TROUBLES)("$state, $reason is one check's fault, with evidence and fix", (finding) => {
@@ -181,7 +181,7 @@ describe("doctor", () => {
     const found = checks({ database, ...FINDINGS.busy });
     const lines = doctorReport(found, undefined, 78).split("\n");
     expect(lines.filter((line) => line.length > 78)).toEqual([expect.stringContaining(database)]);
-    expect(lines.filter((line) => /^\S/.test(line))).toHaveLength(13);
+    expect(lines.filter((line) => /^\S/.test(line))).toHaveLength(14);
     expect(lines.join(" ").split(/ +/)).toEqual(doctorReport(found).split(/\s+/));
   });
 

@@ -54,7 +54,8 @@ test("the panel says what is being waited for, and whether the agent has tools",
   );
   expect(draw(FINDINGS.busy).at(-1)).toMatch(/Process 4242 \(cgc watch \.\) holds/);
   expect(draw({ agentTools: "served" }, 80)).toEqual([expect.stringContaining("agent has tools")]);
-  expect(draw({ ...FINDINGS.unavailable, agentTools: "served" }, 80)[0]).toContain("agent has no tools");
+  expect(draw({ ...FINDINGS.unavailable, agentTools: "served" }, 80)[0]).toContain("agent has tools");
+  expect(draw({ ...FINDINGS.unavailable, agentTools: "own-server" }, 80)[0]).toContain("agent has no tools");
 });
 
 test("zero counts and empty lanes leave no separator behind", () => {

@@ -19,7 +19,7 @@ function ask({ bench }: ReturnType<typeof opened>, call = FIND, signal = new Abo
     return call.name === "find_code" && !call.arguments.repo_path ? ROWS : { ...ROWS, graph: "unrelated" };
   });
   bench.work.callTool = callTool;
-  const answer = answerCall({ session: bench.session() }, call, { signal, caller: "/cgc" });
+  const answer = answerCall(bench.session(), call, { signal, caller: "/cgc" });
   return {
     callTool,
     answer,

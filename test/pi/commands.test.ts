@@ -22,11 +22,11 @@ async function asking(command: string, found: object, options = {}) {
 test.each([
   [
     "",
-    "status setup symbol callers callees impact path index sync rebuild list remove prune cancel doctor config hud help".split(
+    "status setup search outline show symbol callers references callees impact path changes tests index sync rebuild list remove prune cancel doctor config hud help".split(
       " ",
     ),
   ],
-  ["s", ["status", "setup", "symbol", "sync"]],
+  ["s", ["status", "setup", "search", "show", "symbol", "sync"]],
   ["hud ", ["hud off", "hud minimal", "hud compact", "hud full"]],
   ["doctor -", ["doctor --trace"]],
   ["sync", undefined],

@@ -124,6 +124,8 @@ export interface Dispatch {
   seesAllValues?(variable: Entity): boolean;
   /** Whether a field that is filled out of sight may hold the function that it is named after. */
   mayHoldNamesake?(target: Entity, binder: Binder): boolean;
+  /** Whether the compiler takes a value for a type by its members alone, as TypeScript's and Go's do. */
+  comparesByShape?: boolean;
   /** Where methods of one name are different functions. */
   overloads?: {
     /** Those that a call with these arguments may run. */

@@ -4,9 +4,10 @@ import type { About, Answer, BrokenRow, ChangedRow } from "../question.ts";
 import { counted, some } from "../wording.ts";
 import { notesOf, unseenNotes } from "./notes.ts";
 import { byPosition, isCaller, lineKeyOf, ordered, references } from "./references.ts";
-import { type Breakage, brokenBy } from "./review/broken.ts";
+import { brokenBy } from "./review/broken.ts";
 import { type Changed, changedDefinitions } from "./review/changed.ts";
 import { type Comparison, codeEdits, newLines } from "./review/comparison.ts";
+import type { Breakage } from "./review/review.ts";
 import { testsFor } from "./review/wanted.ts";
 import { locationOf, page, placeOf, rowOf } from "./rows.ts";
 

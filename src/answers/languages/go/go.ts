@@ -86,6 +86,7 @@ export const go: Language = {
   },
 
   dispatch: {
+    comparesByShape: true,
     mayRun: (receiver, found, target, binder) =>
       found
         ? byShape(receiver, found, target, binder, (member, wanted) => member.arity?.[1] === wanted.arity?.[1])

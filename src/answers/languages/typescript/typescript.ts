@@ -55,7 +55,9 @@ const externalResult: Construction["externalResult"] = ({ name, standard, receiv
 const isTyped = ({ path }: Pick<SourceFile, "path">) => /\.[cm]?tsx?$/.test(path);
 
 const isOnlyEsModule = ({ text, path }: SourceFile) =>
-  (/^export\b/m.test(text) || isTyped({ path })) && !/\bexports\b/.test(text) && !/\.(?:d\.[cm]?ts|vue|svelte)$/.test(path);
+  (/^export\b/m.test(text) || isTyped({ path })) &&
+  !/\bexports\b/.test(text) &&
+  !/\.(?:d\.[cm]?ts|vue|svelte)$/.test(path);
 
 function fits(entity: Entity, space: Space): boolean {
   const namesakes = entity.file.named(entity.scope, entity.name);
@@ -166,6 +168,7 @@ export const typescript: Language = {
 
   dispatch: {
     ...dynamicDispatch,
+    comparesByShape: true,
     externalMayRun(member, target, binder) {
       const { receiver } = member;
       return (

@@ -1,12 +1,15 @@
 // What a change broke between a method and those that override it.
+
 import type { Binder } from "../../binding/binder.ts";
 import { isShape, overrides } from "../../binding/dispatch.ts";
 import { type Entity, holderOf, isCallable, qualifiedName } from "../../binding/entity.ts";
+import { fitsArity } from "../../binding/ruling.ts";
 import { entitiesIn, instanceOf } from "../../binding/values.ts";
+import type { Occurrence } from "../../facts/facts.ts";
+import { UNKNOWN } from "../../facts/terms.ts";
 import { isCaller, references } from "../references.ts";
-import type { Breakage } from "./broken.ts";
-import type { Changed } from "./changed.ts";
-import type { Comparison } from "./comparison.ts";
+import { firstShifted } from "./calls.ts";
+import type { Breakage, Review } from "./review.ts";
 
 const namesakesOf = (method: Entity, { project }: Binder) =>
   project
@@ -22,12 +25,13 @@ function inherits(method: Entity, base: Entity, { hierarchy }: Binder): boolean 
 }
 
 /** Whether every call that the base takes has a number of arguments that the method takes too. */
-function takesAllOf({ arity: own }: Entity, { arity: theirs }: Entity, isLenient: boolean): boolean {
-  if (!own || !theirs) return true;
-  return own[0] <= theirs[0] && (isLenient || own[1] < 0 || own[1] >= theirs[1]);
+function takesAllOf(method: Entity, { arity = [0, 0] }: Entity): boolean {
+  const { mayTake = fitsArity } = method.file.language.construction ?? {};
+  const call: Occurrence = { name: method.name, at: method.at, role: "call", scope: method.scope, receiver: UNKNOWN };
+  return [arity[0], Math.max(...arity)].every((count) => mayTake(method, count, call));
 }
 
-export function brokenOverrides(changed: Changed[], { before, after }: Comparison): Breakage[] {
+export function brokenOverrides({ changed, before, after }: Review): Breakage[] {
   const successors = new Map(changed.map((each) => [each.before, each.after]));
   function now(entity: Entity): Entity | undefined {
     if (successors.has(entity)) return successors.get(entity);
@@ -40,9 +44,12 @@ export function brokenOverrides(changed: Changed[], { before, after }: Compariso
     { file, at, scope, name: qualifiedName(name), problem, isSure },
   ];
 
-  /** A type may fit an interface without saying so. Then whatever hands a value of it on may no longer compile. */
+  /** Where types are compared by their members, whatever hands a value of this one on may no longer compile. */
   function whereMade(type: Entity, base: Entity, problem: string): Breakage[] {
-    const made = references([type], after).links.filter((link) => isCaller(link) && !link.reason);
+    if (!type.file.language.dispatch?.comparesByShape) return [];
+    const made = references([type], after).links.filter(
+      (link) => !link.reason && (isCaller(link) || link.role === "type"),
+    );
     const where = [...Map.groupBy(made, ({ file }) => file).values()].flatMap((links) => links.slice(0, 1));
     return where.map(({ file, at, scope }) => ({ file, at, scope, name: qualifiedName(base), problem, isSure: false }));
   }
@@ -62,14 +69,15 @@ export function brokenOverrides(changed: Changed[], { before, after }: Compariso
         (base.header?.[1] === base.range?.[1] || (isShape(owner) && !base.parameters));
       const others = type && entitiesIn(after.hierarchy.member(instanceOf(type), oldMethod.name, "call", false));
       if (!type || !isAbstract || others?.some((other) => other !== base && overrides(other, base, after))) return [];
-      return [...at(type, base, lacking), ...(isDeclaredHeir ? [] : whereMade(type, base, lacking))];
+      return [...at(type, base, lacking), ...whereMade(type, base, lacking)];
     }
-    const isLenient =
-      method.file.language.construction?.mayTake?.({ ...method, arity: [0, 0] }, 9, { ...method, role: "call" }) ??
-      false;
     if (base && overrides(method, base, after)) {
-      const isMisfit = takesAllOf(oldMethod, oldBase, isLenient) && !takesAllOf(method, base, isLenient);
-      return isMisfit ? at(method, base, `no longer fits its override in ${type?.name}`) : [];
+      const isShifted = (was: Entity, is: Entity) => firstShifted({ change: "signature", before: was, after: is }) >= 0;
+      const isMisfit =
+        (takesAllOf(oldMethod, oldBase) && !takesAllOf(method, base)) ||
+        isShifted(oldMethod, method) !== isShifted(oldBase, base);
+      const problem = `no longer fits its override in ${type?.name}`;
+      return isMisfit ? [...at(method, base, problem), ...(type ? whereMade(type, base, problem) : [])] : [];
     }
     if (basesOf(method, after).some((other) => inherits(method, other, after)) || (!base && !isDeclaredHeir)) return [];
     if (base && type && !isDeclaredHeir) return [...at(method, base, lacking), ...whereMade(type, base, lacking)];

@@ -1,4 +1,5 @@
 // Where a change may have broken something: the names whose meaning it touched, and the files that have them.
+
 import type { Binder } from "../../binding/binder.ts";
 import { type Entity, isCallable, isTopLevel, isType, qualifiedName } from "../../binding/entity.ts";
 import { folderOf, stemOf } from "../../binding/paths.ts";
@@ -7,6 +8,7 @@ import { entitiesIn } from "../../binding/values.ts";
 import { namesOf } from "../aliases.ts";
 import type { Changed } from "./changed.ts";
 import { type Comparison, codeEdits, type Edit } from "./comparison.ts";
+import { shapeOf } from "./review.ts";
 
 export interface Suspect {
   name: string;
@@ -27,9 +29,7 @@ const importsOf = (file: SourceFile | undefined) =>
 /** The imports and exports that an edit took away, or pointed elsewhere. */
 export function lostImports({ before, after }: Edit): Entity[] {
   const keyOf = ({ name, value, scope, file }: Entity) =>
-    JSON.stringify([name, scope === file.outline.exports, scope === 0, value], (_, part) =>
-      typeof part === "number" ? 0 : part,
-    );
+    shapeOf(name, scope === file.outline.exports, scope === 0, value);
   const kept = new Set(importsOf(after).map(keyOf));
   return importsOf(before).filter((entity) => !kept.has(keyOf(entity)));
 }
