@@ -1,4 +1,6 @@
 // `changes` and `tests` in C and C++.
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "@jest/globals";
 import { commitAll, replaceIn } from "../support/edits.ts";
 import { useProjects } from "./examples.ts";
@@ -91,6 +93,14 @@ describe("in C", () => {
   test("so does a prototype that has lost its definition", async () => {
     const { broken } = await changesAfter(OF_C, ["oar.c", "int row(int strokes) { return strokes; }", ""]);
     expect(broken).toEqual(CALLERS_OF_ROW);
+  });
+
+  test("a header that is deleted breaks its includes", async () => {
+    const { root, ask } = project(OF_C);
+    commitAll(root);
+    rmSync(join(root, "oar.h"));
+    const { broken } = await ask({ question: "changes" });
+    expect(broken).toContainEqual(expect.objectContaining({ file: "crew.c", line: 2, name: "oar.h" }));
   });
 
   test("a variable's value concerns the tests that read it", async () => {

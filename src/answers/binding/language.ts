@@ -124,6 +124,8 @@ export interface Dispatch {
   seesAllValues?(variable: Entity): boolean;
   /** Whether a field that is filled out of sight may hold the function that it is named after. */
   mayHoldNamesake?(target: Entity, binder: Binder): boolean;
+  /** Whether the compiler takes a value for a type by its members alone, as TypeScript's and Go's do. */
+  comparesByShape?: boolean;
   /** Where methods of one name are different functions. */
   overloads?: {
     /** Those that a call with these arguments may run. */
@@ -148,6 +150,12 @@ export interface Testing {
   makesByType?: boolean;
   /** Whether a method that overrides another must say so. */
   marksOverrides?: boolean;
+  /** Whether no method overrides that of a base, as in Go, where a base is only embedded. */
+  neverOverrides?: boolean;
+  /** Whether a value fits a library's interface by having its methods. */
+  fitsByShape?: boolean;
+  /** Whether a decorator is a function, which may merely wrap what it is given. */
+  decoratorsWrap?: boolean;
   /** Whether a framework may run this for a request, although nothing registers it. */
   isServed?(definition: Entity): boolean;
   /** The bare word by which a framework loads this file and runs all of it, as Django does a management command. */
