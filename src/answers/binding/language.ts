@@ -26,8 +26,17 @@ export interface Lookup {
   undeclared(name: string, space: Space, from: SourceFile, binder: Binder): Value[];
   /** Whether a declaration is a candidate for a name in this space. */
   fits?(entity: Entity, space: Space): boolean;
-  /** Where a bare name inside a class may be a member: what it finds, and whether the search ends there. */
-  inClass?(type: Entity, name: string, space: Space, binder: Binder): { values: Value[]; isFinal: boolean };
+  /**
+   * Where a bare name inside a class may be a member: what it finds, and whether the search ends there.
+   * `from` is the scope in which the name stands.
+   */
+  inClass?(
+    type: Entity,
+    name: string,
+    space: Space,
+    binder: Binder,
+    from: number,
+  ): { values: Value[]; isFinal: boolean };
   /** How a scope's own names and its wildcard imports rank. By default its own win, and then the first import. */
   choose?(search: ScopeSearch): Value[];
   /** Whether an import gives its name no meaning in this space, although it is found there. */

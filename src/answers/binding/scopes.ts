@@ -36,7 +36,7 @@ export class Scopes {
     for (let scope = from; scope >= 0; scope = file.parentOf(scope)) {
       const owner = lookup.inClass && file.ownerOf(scope);
       if (lookup.inClass && owner?.members === scope && owner.kind !== "module") {
-        const { values, isFinal } = lookup.inClass(owner, name, space, this.#binder);
+        const { values, isFinal } = lookup.inClass(owner, name, space, this.#binder, from);
         if (isFinal) return [...values, ...maybeInherited];
         if (maybeInherited.length === 0) maybeInherited = values;
         continue;

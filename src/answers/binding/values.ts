@@ -90,7 +90,7 @@ export const entitiesIn = (values: Value[]): Entity[] => values.filter(isDeclare
 function isSame(a: Value, b: Value): boolean {
   if (a.is === "declared" && b.is === "declared") return a.entity === b.entity && a.receiver === b.receiver;
   if (a.is === "instance" && b.is === "instance")
-    return a.type === b.type && a.exact === b.exact && !a.args.length && !b.args.length;
+    return a.type === b.type && a.exact === b.exact && a.trait === b.trait && !a.args.length && !b.args.length;
   if (a.is === "external" && b.is === "external")
     return a.name === b.name && a.form === b.form && !a.args?.length && !b.args?.length;
   if (a.is === "module" && b.is === "module") return a.id === b.id;
