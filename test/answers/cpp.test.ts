@@ -171,6 +171,36 @@ testCallers({
       pour(unseen()); // <- possible
     }
   `,
+  "overloads for integers of several sizes": `
+    --- a.cpp
+    void put(int n) {}
+    void put(int64_t n) {} // <- target put
+    void a(int64_t wide, size_t other) {
+      put(wide); // <- sure
+      put(1);
+      put(other); // <- possible
+    }
+  `,
+  "overloads that differ in const": `
+    --- a.cpp
+    struct Link {
+      const Link* next() const { return this; } // <- target next
+      Link* next() { return this; }
+      bool isLast() const { return !next(); } // <- sure
+      void cut() { next(); }
+    };
+    struct Chain { Link first; };
+    void a(const Link& fixed, Link* loose, Chain chain, bool which) {
+      fixed.next(); // <- sure
+      loose->next()->next();
+      auto copy = fixed;
+      copy.next();
+      const auto* seen = loose;
+      seen->next(); // <- sure
+      (which ? *loose : fixed).next(); // <- possible
+      chain.first.next(); // <- possible
+    }
+  `,
   "a constructor's callers are the places that construct": `
     --- vat.h
     class Vat { public: Vat(); explicit Vat(int size); };

@@ -6,7 +6,7 @@ import { isUpperCase } from "../shared/words.ts";
 import { lambda } from "./functions.ts";
 import { statement } from "./lowering.ts";
 import { bare, isNamedType, pathOf, qualifierOf, templateArguments, typeOf, usePath } from "./types.ts";
-import { OPERATOR, pointee, pointerTo, type Walk } from "./walk.ts";
+import { OPERATOR, pointee, pointerTo, qualified, type Walk } from "./walk.ts";
 
 const LARGEST_ARGUMENT = 30;
 const COMPARISON = /^(?:[<>]=?|[=!]=|&&|\|\||!|and|or|not)$/;
@@ -24,6 +24,7 @@ function literalType({ type, text }: Node): Term | undefined {
     return /^R?"/.test(text) ? pointerTo(["builtin", "char"]) : UNKNOWN;
   if (type !== "number_literal") return undefined;
   if (/^-?(?:0x[\da-f]{1,7}|\d{1,9})$/i.test(text)) return ["builtin", text === "0" ? "zero" : "int"];
+  if (/^\d{1,9}u$/i.test(text)) return ["builtin", "unsigned"];
   return [
     "builtin",
     /^-?[\d.]+(?:e[-+]?\d+)?f?$/i.test(text) && /[.e]/i.test(text) ? (/f$/i.test(text) ? "float" : "double") : "number",
@@ -164,8 +165,11 @@ export function expression(node: Node | undefined, walk: Walk, role: Role = "ref
     case "qualified_identifier":
     case "template_function":
       return usePath(node, walk, role)[0];
-    case "this":
-      return walk.position.holder < 0 ? UNKNOWN : pointerTo(["this", walk.position.holder]);
+    case "this": {
+      const { holder, isConst } = walk.position;
+      const self: Term = holder < 0 ? UNKNOWN : ["this", holder];
+      return pointerTo(isConst === undefined ? self : qualified(self, isConst));
+    }
     case "field_expression":
       return member(node, walk, role);
     case "call_expression":

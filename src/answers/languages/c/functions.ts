@@ -6,14 +6,22 @@ import type { Node } from "../../syntax/tree.ts";
 import { enterQualifiers, templateParameters } from "./classes.ts";
 import { argumentsOf, expression } from "./expressions.ts";
 import { statement } from "./lowering.ts";
-import { bare, declared, type Path, pathOf, peek, templateArguments, typeOf, usePath } from "./types.ts";
+import {
+  bare,
+  declared,
+  hasSpecifier,
+  type Path,
+  pathOf,
+  peek,
+  templateArguments,
+  typeOf,
+  usePath,
+  withConstness,
+} from "./types.ts";
 import { CONSTRUCTOR, type Walk } from "./walk.ts";
 
 /** A parameter's type is wrapped in a built-in one of such a name, where these marks tell overloads apart. */
 export const PASSING = /^(?:const|const&|const&&|&|&&)$/;
-
-export const hasSpecifier = (node: Node, word: string) =>
-  node.has(word) || node.children.some(({ type, text }) => /_(?:specifier|qualifier)$/.test(type) && text === word);
 
 /** Declares the parameters of a function in the present scope. */
 export function parametersOf(signature: Node, walk: Walk): Pick<Declaration, "parameters" | "arity"> {
@@ -22,7 +30,11 @@ export function parametersOf(signature: Node, walk: Walk): Pick<Declaration, "pa
   const parameters = nodes.map((node): Term => {
     // Old C lists only the names here.
     const given = node.type === "identifier" ? node : node.get("declarator");
-    const { name, type, reference, isPlain } = declared(given, typeOf(node.get("type"), walk), walk);
+    const { name, type, reference, isPlain } = declared(
+      given,
+      withConstness(typeOf(node.get("type"), walk), node, walk),
+      walk,
+    );
     expression(node.get("default_value"), walk);
     if (name) walk.facts.declare(walk.name(name), "parameter", { value: type });
     if (name) walk.locals.add(name.text);
@@ -104,24 +116,33 @@ export function declareFunction(
   // A member of a class in a namespace with no name is no static member.
   if (extension >= 0) facts.at(index).static = undefined;
   const holder = extension >= 0 ? extension : position.level === "class" ? position.holder : -1;
-  walk.inside(facts.open(index), node.end, { holder, level: "function" }, () => {
-    templateParameters(templates, walk);
-    for (const part of [...path.qualifiers, path.last]) templateArguments(part, walk);
-    const last = bare(path.last);
-    if (kind === "constructor" || last.type === "destructor_name")
-      facts.use(walk.name(last.children[0] ?? last), "repeat", undefined, { space: "type" });
-    const base = last.type === "operator_cast" ? typeOf(last.get("type"), walk) : returns();
-    const { type } = declared(declarator, base, walk);
-    Object.assign(facts.at(index), parametersOf(signature, walk));
-    const trailing = signature.first("trailing_return_type");
-    facts.at(index).value = trailing ? typeOf(trailing.children[0], walk) : kind === "constructor" ? UNKNOWN : type;
-    for (const child of signature.children)
-      if (/^(?:noexcept|throw_|requires_)/.test(child.type)) expression(child, walk);
-    // Old C declares the types of its parameters before the body.
-    for (const child of node.children) if (child.type === "declaration") statement(child, walk);
-    initializers(list, walk);
-    statement(body, walk);
-  });
+  walk.inside(
+    facts.open(index),
+    node.end,
+    { holder, level: "function", isConst: hasSpecifier(signature, "const") },
+    () => {
+      templateParameters(templates, walk);
+      for (const part of [...path.qualifiers, path.last]) templateArguments(part, walk);
+      const last = bare(path.last);
+      if (kind === "constructor" || last.type === "destructor_name")
+        facts.use(walk.name(last.children[0] ?? last), "repeat", undefined, { space: "type" });
+      const base = last.type === "operator_cast" ? typeOf(last.get("type"), walk) : returns();
+      const { type } = declared(
+        declarator,
+        hasSpecifier(node, "constexpr") ? base : withConstness(base, node, walk),
+        walk,
+      );
+      Object.assign(facts.at(index), parametersOf(signature, walk));
+      const trailing = signature.first("trailing_return_type");
+      facts.at(index).value = trailing ? typeOf(trailing.children[0], walk) : kind === "constructor" ? UNKNOWN : type;
+      for (const child of signature.children)
+        if (/^(?:noexcept|throw_|requires_)/.test(child.type)) expression(child, walk);
+      // Old C declares the types of its parameters before the body.
+      for (const child of node.children) if (child.type === "declaration") statement(child, walk);
+      initializers(list, walk);
+      statement(body, walk);
+    },
+  );
   facts.scope = outside;
 }
 

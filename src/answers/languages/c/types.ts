@@ -6,7 +6,7 @@ import type { Node } from "../../syntax/tree.ts";
 import { typeSpecifier } from "./classes.ts";
 import { expression } from "./expressions.ts";
 import { parametersOf } from "./functions.ts";
-import { GLOBAL, pointerTo, type Walk } from "./walk.ts";
+import { GLOBAL, pointerTo, qualified, type Walk } from "./walk.ts";
 
 /** A name such as `a::Box<int>::open<char>`, taken apart. Each part may have template arguments. */
 export interface Path {
@@ -90,8 +90,11 @@ export function typeOf(node: Node | undefined, walk: Walk, role: Role = "type", 
     return ["call", ["member", ["typed", named, ...templateArguments(container, walk)], "begin"], []];
   }
   switch (node.type) {
-    case "type_descriptor":
-      return declared(node.get("declarator"), typeOf(node.get("type"), walk, role, details), walk).type;
+    case "type_descriptor": {
+      const base = typeOf(node.get("type"), walk, role, details);
+      return declared(node.get("declarator"), node.get("declarator") ? withConstness(base, node, walk) : base, walk)
+        .type;
+    }
     case "struct_specifier":
     case "union_specifier":
     case "class_specifier":
@@ -113,6 +116,17 @@ export function typeOf(node: Node | undefined, walk: Walk, role: Role = "type", 
       for (const child of node.children) expression(child, walk);
       return UNKNOWN;
   }
+}
+
+export const hasSpecifier = (node: Node, word: string) =>
+  node.has(word) || node.children.some(({ type, text }) => /_(?:specifier|qualifier)$/.test(type) && text === word);
+
+/** Marks the type that stands before a declarator as constant or not, since a method may have an overload for each. */
+export function withConstness(type: Term, holder: Node, walk: Walk): Term {
+  const given = holder.get("type");
+  // A typedef may hold the `const`, and then its name tends to say so.
+  if (!walk.isCpp || !given || !isNamedType(given) || /const|reference$|_ref$/i.test(given.text)) return type;
+  return qualified(type, hasSpecifier(holder, "const") || hasSpecifier(holder, "constexpr"));
 }
 
 export interface Declarator {

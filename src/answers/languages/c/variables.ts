@@ -5,9 +5,20 @@ import { either, type Term, UNKNOWN } from "../../facts/terms.ts";
 import type { Node } from "../../syntax/tree.ts";
 import { enterQualifiers, members, templateParameters, typeSpecifier } from "./classes.ts";
 import { argumentsOf, expression, initializer } from "./expressions.ts";
-import { declareFunction, hasSpecifier, parametersOf } from "./functions.ts";
-import { bare, declared, isNamedType, pathOf, peek, typeOf, usePath } from "./types.ts";
-import type { Walk } from "./walk.ts";
+import { declareFunction, parametersOf } from "./functions.ts";
+import {
+  bare,
+  type Declarator,
+  declared,
+  hasSpecifier,
+  isNamedType,
+  pathOf,
+  peek,
+  typeOf,
+  usePath,
+  withConstness,
+} from "./types.ts";
+import { pointee, pointerTo, qualified, type Walk } from "./walk.ts";
 
 const initialValueOf = (declarator: Node, node: Node) =>
   declarator.type === "init_declarator" ? declarator.get("value") : (node.get("default_value") ?? node.get("value"));
@@ -80,10 +91,27 @@ function detailsOf(node: Node, declarator: Node, walk: Walk): Partial<Declaratio
   };
 }
 
+/** What `auto` makes of a value. A copy does not keep the `const` of its original, but a reference or a pointer does. */
+function asInferred(
+  value: Term,
+  isConst: boolean,
+  { isPlain, reference }: Pick<Declarator, "isPlain" | "reference">,
+): Term {
+  if (!isPlain && !isConst) return value;
+  return isPlain || reference ? qualified(value, isConst) : pointerTo(qualified(pointee(value), true));
+}
+
 /** `isMade` if its arguments have been walked as those of a constructor. */
 function variable(node: Node, declarator: Node, base: Term, isMade: boolean, walk: Walk): void {
   const { facts, position } = walk;
-  const { name, type, isPlain } = declared(declarator, base, walk);
+  const isArrayField = position.level === "class" && declarator.type === "array_declarator";
+  const {
+    name,
+    type: wrapped,
+    isPlain,
+    reference,
+  } = declared(declarator, isArrayField ? base : withConstness(base, node, walk), walk);
+  const type = isPlain ? base : wrapped;
   const given = initialValueOf(declarator, node);
   const isInferred = node.get("type")?.type === "placeholder_type_specifier";
   const walkValue = () => (isMade ? UNKNOWN : initializer(given, type, walk));
@@ -130,8 +158,11 @@ function variable(node: Node, declarator: Node, base: Term, isMade: boolean, wal
   const value = isLocal || !given ? early : facts.within(facts.open(index), walkValue);
   const isFunction = type && type[0] === "builtin" && type[1] === "function";
   const exact: Term = isPlain && type && type[0] === "typed" ? ["new", type[1], ...(type.slice(2) as Term[])] : type;
-  if (isInferred) facts.at(index).value = range === undefined ? value : ["part", range, "item"];
-  else facts.at(index).value = isFunction && value && value[0] === "name" ? either(type, value) : exact;
+  const inferred: Term = range === undefined ? value : ["part", range, "item"];
+  if (isInferred) facts.at(index).value = asInferred(inferred, hasSpecifier(node, "const"), { isPlain, reference });
+  else if (isFunction && value && value[0] === "name") facts.at(index).value = either(type, value);
+  // A field is as constant as the object that has it.
+  else facts.at(index).value = isPlain && position.level !== "class" ? withConstness(exact, node, walk) : exact;
 }
 
 export function declaration(node: Node, walk: Walk, templates: Node[] = []): void {

@@ -19,6 +19,10 @@ export const pointerTo = (type: Term): Term => ["builtin", POINTER, type];
 export const pointee = (pointer: Term): Term =>
   pointer && pointer[0] === "builtin" && pointer[1] === POINTER ? (pointer[2] ?? 0) : ["part", pointer, "inner"];
 
+/** An object is marked as constant or mutable, where that is known, as the trait that it is seen through. */
+export const [CONSTANT, MUTABLE] = ["const", "mutable"];
+export const qualified = (type: Term, isConst: boolean): Term => type && ["as", type, isConst ? CONSTANT : MUTABLE];
+
 /** Where the walk is. */
 export interface Position {
   /** The class whose members are being declared, or whose method this is. Otherwise -1. */
@@ -30,6 +34,8 @@ export interface Position {
   namespaceScope: number;
   /** Inside a namespace with no name, whose members no other file can use. */
   isAnonymous: boolean;
+  /** In a method: whether its object is constant. */
+  isConst?: boolean;
   visibility: Declaration["visibility"];
 }
 

@@ -1,7 +1,7 @@
 // The members of structs and classes: which one a name means, and which overrides a call of it may run.
 import type { Binder } from "../../binding/binder.ts";
 import { byInheritance } from "../../binding/dispatch.ts";
-import { type Entity, holderOf, isCallable, isType } from "../../binding/entity.ts";
+import { type Entity, holderOf, isCallable, isType, ownersOf } from "../../binding/entity.ts";
 import { specialise } from "../../binding/generics.ts";
 import type { Dispatch, Lookup, Members } from "../../binding/language.ts";
 import {
@@ -19,10 +19,11 @@ import type { Part } from "../../facts/terms.ts";
 import { allDeclarers } from "../c/declarers.ts";
 import { withDefinitions } from "../c/names.ts";
 import { functionsIn } from "../c/slots.ts";
+import { CONSTANT, MUTABLE } from "../c/walk.ts";
 import { heldByExternal, partOfExternal } from "./library.ts";
 import { moduleOf, namespaceAround, namespaceNamedBy, outwards } from "./namespaces.ts";
 import { choose } from "./overloads.ts";
-import { compareSignatures, headerOf } from "./signatures.ts";
+import { compareParameters, compareSignatures, headerOf, isConst } from "./signatures.ts";
 
 /** `struct Oven::Door {}` defines a class that its outer class only declares ahead. */
 function definedOutside(outer: Entity, name: string, binder: Binder): Value[] {
@@ -36,6 +37,15 @@ function definedOutside(outer: Entity, name: string, binder: Binder): Value[] {
     .map(declared);
 }
 
+/** Of two methods that differ only in `const`, the one that suits the object. */
+function byConstness(values: Value[], { trait }: Instance, binder: Binder): Value[] {
+  if (!trait || values.length < 2) return values;
+  const suits = (method: Entity) => isConst(method) === (trait === CONSTANT);
+  const hasTwin = (method: Entity) =>
+    entitiesIn(values).some((other) => suits(other) && compareParameters(method, other, binder) === "same");
+  return values.filter((value) => value.is !== "declared" || suits(value.entity) || !hasTwin(value.entity));
+}
+
 function memberOf(receiver: Instance, name: string, space: Space, binder: Binder): Value[] {
   if (receiver.type.kind === "type parameter") return [ofUnknownReceiver(name)];
   const all = binder.hierarchy.member(receiver, name, space, false);
@@ -46,17 +56,19 @@ function memberOf(receiver: Instance, name: string, space: Space, binder: Binder
   }
   // A class's own members hide all of that name in its bases, whatever their parameters.
   const nearest = all.filter((value) => value.is !== "declared" || value.holder === first.holder);
-  return withDefinitions(nearest, first.entity.file, binder);
+  return withDefinitions(byConstness(nearest, receiver, binder), first.entity.file, binder);
 }
 
 /** A bare name in a class, or in a definition with a qualifier, which also sees all that is around its class. */
-export const inClass: Lookup["inClass"] = (holder, name, space, binder) => {
+export const inClass: Lookup["inClass"] = (holder, name, space, binder, from) => {
   const { hierarchy, project } = binder;
   const type = hierarchy.typeOf(holder);
   const isOutside = holder.kind === "extension";
+  const [method] = ownersOf(holder.file, from).filter(isCallable);
+  const trait = method && holderOf(method) === holder ? (isConst(method) ? CONSTANT : MUTABLE) : undefined;
   let outermost = type;
   for (let each = type; each; each = isOutside ? hierarchy.ownerOf(each) : undefined) {
-    const values = memberOf({ ...instanceOf(each), self: true }, name, space, binder);
+    const values = memberOf({ ...instanceOf(each), self: true, trait }, name, space, binder);
     if (values.some(isDeclared)) return { values, isFinal: true };
     outermost = each;
   }
@@ -86,7 +98,7 @@ const OPERATORS = new Map<Part, string[]>([
 /** Through the operators of a smart pointer or a container of the project's own. */
 function partOfClass(whole: Instance, part: Part, binder: Binder): Value[] {
   for (const name of whole.type.kind === "class" ? (OPERATORS.get(part) ?? []) : []) {
-    const methods = binder.hierarchy.member(whole, name, "call", false).filter(isDeclared);
+    const methods = byConstness(binder.hierarchy.member(whole, name, "call", false), whole, binder).filter(isDeclared);
     const results = methods.flatMap((each) => specialise(binder.held(each.entity), each, binder.hierarchy));
     if (results.length === 0) continue;
     if (name === "operator*" || name === "operator[]") return results;

@@ -25,6 +25,9 @@ const isEnum = (type: Value) => type.is === "instance" && type.type.finerKind ==
 const nameOf = (type: Value | undefined) => (type?.is === "external" ? type.name : "");
 const itemOf = (type: External) => onlyOf(type.args?.[0]);
 
+const isNumeric = (type: Value | undefined): boolean =>
+  type?.is === "external" && (isPointer(type) ? isNumeric(itemOf(type)) : isNumber(type));
+
 function numberFit(from: External, to: External): Fit {
   const name = from.name === "zero" ? "int" : from.name;
   if (name === to.name) return just(Rank.exact);
@@ -136,7 +139,10 @@ function beats(a: Attempt, b: Attempt, binder: Binder): boolean {
     const best = b.fits[at]?.[1] ?? Rank.exact;
     // Whether an argument is constant, or a temporary, is not known. So it may not fit such a reference at all.
     if (worst < best || worst === Rank.none || passing === "&&") return false;
-    isBetter ||= worst > best || (isTemplated(theirs[at]) && passingOf(b.entity, at) !== "&&");
+    // `int64_t` may be `long`, but not where both are overloaded.
+    const isOtherName =
+      worst === Rank.exact && passing === passingOf(b.entity, at) && isNumeric(own[at]) && isNumeric(theirs[at]);
+    isBetter ||= worst > best || isOtherName || (isTemplated(theirs[at]) && passingOf(b.entity, at) !== "&&");
   }
   return isBetter;
 }

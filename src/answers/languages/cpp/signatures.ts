@@ -19,8 +19,10 @@ export function passingOf({ parameters }: Entity, at: number): string {
 
 const typesOf = ({ parameters = [] }: Entity) => parameters.map((term) => (isWrapped(term) ? term[2] : term));
 
-/** The one known value among alternatives, if there is no other. */
-export const onlyOf = ([first, other]: Value[] = []) => (other || first?.is === "unknown" ? undefined : first);
+/** The one known type among alternatives, if there is no other. */
+export function onlyOf([first, ...others]: Value[] = []): Value | undefined {
+  return first?.is === "unknown" || others.some((other) => compareTypes(first, other) !== "same") ? undefined : first;
+}
 
 /** A value of each parameter's type. Undefined where that is not one known type. */
 export function parametersOf(entity: Entity, binder: Binder): (Value | undefined)[] {
@@ -32,6 +34,7 @@ export function parametersOf(entity: Entity, binder: Binder): (Value | undefined
 /** A type as it is written, without its qualifiers. */
 function spellingOf(term: Term | undefined): string {
   if (!term) return "?";
+  if (term[0] === "as") return spellingOf(term[1]);
   const inner = (from: number) => (term.slice(from) as Term[]).map(spellingOf).join();
   if (term[0] === "builtin") return `${term[1]}<${inner(2)}>`;
   if (term[0] === "typed") return `${spellingOf(term[1])}<${inner(2)}>`;
@@ -58,11 +61,14 @@ export function compareTypes(a: Value | undefined, b: Value | undefined): Likene
 export const headerOf = ({ file, header: [start, end] = [0, 0] }: Entity) => file.text.slice(start, end);
 
 /** Whether a method can be called on a constant object. */
-const isConst = (method: Entity) => /\)\s*const\b/.test(headerOf(method));
+export const isConst = (method: Entity) => /\)\s*const\b/.test(headerOf(method));
 
-export function compareSignatures(a: Entity, b: Entity, binder: Binder): Likeness {
+export const compareSignatures = (a: Entity, b: Entity, binder: Binder): Likeness =>
+  isConst(a) === isConst(b) ? compareParameters(a, b, binder) : "different";
+
+export function compareParameters(a: Entity, b: Entity, binder: Binder): Likeness {
   const [own, theirs] = [typesOf(a), typesOf(b)];
-  if (own.length !== theirs.length || isConst(a) !== isConst(b)) return "different";
+  if (own.length !== theirs.length) return "different";
   return worstOf(
     own.map((term, at): Likeness => {
       const isPassedAlike = passingOf(a, at) === passingOf(b, at);
