@@ -50,7 +50,11 @@ export class Binder {
     const { name, scope, role, receiver, args } = use;
     const term: Term = receiver === undefined ? ["name", name, scope] : ["member", receiver, name];
     const spaces: Space[] = role === "import" ? ["value", "type", "call"] : [spaceOf(use)];
-    const values = spaces.flatMap((space) => chosen(this.bind(term, file, space), args, file, this));
+    const values = spaces.flatMap(
+      (space) =>
+        file.language.resolution?.ofUse(use, file, space, this) ??
+        chosen(this.bind(term, file, space), args, file, this),
+    );
     const known = role === "import" ? distinct(values.filter(({ is }) => is !== "unknown")) : [];
     // An unknown value that has lost the name, at a limit of the search, still stands for it.
     return (known.length > 0 ? known : values.length > 0 ? values : UNKNOWN_VALUE).map((value) =>
@@ -65,7 +69,7 @@ export class Binder {
     if (!term || this.#depth > DEEPEST) return UNKNOWN_VALUE;
     this.#depth++;
     try {
-      const values = this.#bind(term, file, space);
+      const values = file.language.resolution?.ofTerm(term, file, space, this) ?? this.#bind(term, file, space);
       return values.length > MOST_ALTERNATIVES && space !== "call" && this.#depth > 1 ? UNKNOWN_VALUE : values;
     } finally {
       this.#depth--;
@@ -123,6 +127,7 @@ export class Binder {
       case "parameter":
         return parameterOf(term[1], term[2], term[3], file, this);
       case "keywords":
+      case "resolved":
         return UNKNOWN_VALUE;
       case "wrapper":
         return this.bind(term[1], file, space);

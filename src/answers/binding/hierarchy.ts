@@ -44,6 +44,8 @@ export class Hierarchy {
   /** The first of the declarations that make up one thing: overload signatures, a getter and setter, two branches. */
   canonical(entity: Entity): Entity {
     if (entity.parameters || entity.kind === "object") return entity;
+    const first = isType(entity) && entity.file.language.members?.firstPartOf?.(entity, this.#binder);
+    if (first) return first;
     const namesakes = entity.file.named(entity.scope, entity.name);
     if (namesakes.length < 2) return entity;
     return namesakes.find((other) => sortOf(other) === sortOf(entity) && other.static === entity.static) ?? entity;
@@ -52,7 +54,7 @@ export class Hierarchy {
   /** Whether two declarations are of one thing. */
   isSame(a: Entity, b: Entity): boolean {
     if (a.name !== b.name) return false;
-    if (a.file === b.file && this.canonical(a) === this.canonical(b)) return true;
+    if (this.canonical(a) === this.canonical(b)) return true;
     return a.file.language.modules.declareSame?.(a, b, this.#binder) ?? false;
   }
 

@@ -2,7 +2,7 @@
 // dispatch. The binder names no language, and asks these wherever languages differ. All but three are optional.
 // docs/binding.md explains the algorithm.
 import type { Occurrence, Space } from "../facts/facts.ts";
-import type { Part } from "../facts/terms.ts";
+import type { Part, Term } from "../facts/terms.ts";
 import type { Binder } from "./binder.ts";
 import type { Entity } from "./entity.ts";
 import type { BoundUse, Ruling } from "./ruling.ts";
@@ -38,6 +38,8 @@ export interface Lookup {
   mayReach?(use: Occurrence, from: SourceFile, target: Entity): boolean;
   /** The other words that a use of the target may be written as, such as `seed-packet` for `SeedPacket`. */
   spellings?(target: Entity): string[];
+  /** The other names that uses of the target have in some files, such as `size` for another language's `getSize`. */
+  otherNames?(target: Entity, binder: Binder): { name: string; files: SourceFile[] }[];
   /** A pattern that a file must match to define a function or class of this name. It only saves parsing. */
   definitionPattern?(name: string): RegExp;
 }
@@ -72,6 +74,8 @@ export interface Members {
   alsoHeld?(field: Entity, held: Value[], binder: Binder): Value[];
   /** The declarations outside a type's own that give it members: extensions, or the other parts of a partial class. */
   extensionsOf?(type: Entity, binder: Binder): Entity[];
+  /** The first of a type's parts, in any file. By default, namesakes in one scope are the parts of one type. */
+  firstPartOf?(type: Entity, binder: Binder): Entity;
   /** The type that an extension gives members to, given what it names. By default, that value's type. */
   extendedBy?(named: Value): Entity | undefined;
   /** The order in which ancestors are searched. By default depth first, with a shared one after all that share it. */
@@ -130,6 +134,16 @@ export interface Dispatch {
   };
 }
 
+/**
+ * For a language in which the arguments of a call and the scope around it decide what a name means, as they do where
+ * functions can be added to any type from outside. It takes the place of the binder's own search.
+ */
+export interface Resolution {
+  ofUse(use: Occurrence, file: SourceFile, space: Space, binder: Binder): Value[];
+  /** Undefined leaves the term to the binder. */
+  ofTerm(term: Exclude<Term, 0>, file: SourceFile, space: Space, binder: Binder): Value[] | undefined;
+}
+
 /** What runs without being named, for the choice of tests. */
 export interface Testing {
   /** Whether one of the language's test runners takes this file. By default, its path decides. */
@@ -146,10 +160,13 @@ export interface Language {
   name: string;
   /** Code of one family can name each other's definitions, as Kotlin and Java can. */
   family: string;
+  /** The other languages of its family whose declarations it finds. Those of the rest are matched by name. */
+  understands?: string[];
   lookup: Lookup;
   modules: Modules;
   members?: Members;
   construction?: Construction;
   dispatch?: Dispatch;
+  resolution?: Resolution;
   testing?: Testing;
 }

@@ -194,5 +194,6 @@ export function rulingOn(use: BoundUse, target: Entity, binder: Binder): Ruling 
   // Each side of a conflict may mean something else by the name.
   if (use.file.unparsed === MERGE_CONFLICT) return "conflict";
   // A language cannot be relied on to find what another of its family declares.
-  return when(own !== theirs && !use.values.every(isDeclared), "name");
+  const isBlind = own !== theirs && !own.understands?.includes(theirs.name);
+  return when(isBlind && !use.values.every(isDeclared), "name");
 }

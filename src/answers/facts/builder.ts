@@ -15,7 +15,7 @@ export interface Name {
   end?: number;
 }
 
-export type UseDetails = Pick<Occurrence, "args" | "keywords" | "space" | "doubt">;
+export type UseDetails = Pick<Occurrence, "args" | "keywords" | "typeArguments" | "space" | "doubt">;
 
 /** A range that the lowering has classified. With no kind, its words provably name no definition. */
 export interface Mark {

@@ -119,6 +119,7 @@ export interface Occurrence {
   args?: Arguments;
   /** The names of those of its arguments that are passed by keyword. */
   keywords?: string[];
+  typeArguments?: Term[];
   /** Where to look the name up, if that does not follow from the role: `new Oven()` calls, but names a type. */
   space?: Space;
   /** Why it may be no use of what it names, as in a string that looks like a name. */

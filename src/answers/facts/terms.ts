@@ -36,6 +36,11 @@ export type Term =
   | ["wrapper", result: Term, ...Term[]]
   /** A type, with only the members that it has for one trait. */
   | ["as", type: Term, trait: string]
+  /**
+   * What the language's `Resolution` works out for the use of a name at an offset: its result, the type that it expects
+   * of an argument, or what it passes to the function that is that argument.
+   */
+  | ["resolved", name: string, at: number, argument?: number, parameter?: number]
   | ["either", ...Term[]];
 
 export const UNKNOWN = 0;

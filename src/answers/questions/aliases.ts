@@ -87,6 +87,8 @@ export function namesOf(targets: Entity[], binder: Binder): SearchedName[] {
     add(target.name, [target.file]);
   }
   for (const type of classes) addEverywhere(type);
+  for (const entity of [...targets, ...classes])
+    for (const { name, files } of entity.file.language.lookup.otherNames?.(entity, binder) ?? []) add(name, files);
   // A subclass may run a constructor without writing its name, as `super()` does.
   for (const name of new Set(targets.flatMap((target) => (target.kind === "constructor" ? target.name : []))))
     for (const type of classes) add(name, names.get(type.name)?.files ?? []);
