@@ -3,6 +3,7 @@ import { cpSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } fro
 import { dirname, join } from "node:path";
 import { keptFolder } from "../kept.ts";
 import { commit, inScratch, output } from "../programs.ts";
+import { fetchDebianSource } from "./debian.ts";
 import type { Language, Package } from "./packages.ts";
 
 function unpack(from: string, to: string): void {
@@ -39,6 +40,8 @@ const FETCH: Record<Language, (each: Package, scratch: string, to: string) => vo
       output("mvn", ["-q", "dependency:unpack", `-Dartifact=${spec}:jar:${classifier}`, into], scratch);
     }
   },
+  kotlin: (each, scratch, to) => FETCH.java(each, scratch, to),
+  csharp: ({ spec }, scratch, to) => fetchDebianSource(spec, scratch, to),
   // Cargo downloads a crate only as a dependency.
   rust({ spec }, scratch, to) {
     const [name, version] = spec.split("@");

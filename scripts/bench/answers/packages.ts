@@ -1,6 +1,6 @@
 // The published packages that answers are scored on.
 
-export type Language = "python" | "typescript" | "go" | "java" | "rust";
+export type Language = "python" | "typescript" | "go" | "java" | "rust" | "csharp" | "kotlin";
 
 export interface Package {
   /** TypeScript stands for JavaScript too. */
@@ -37,6 +37,11 @@ export const PACKAGES: Package[] = [
   { language: "java", name: "jsoup", spec: "org.jsoup:jsoup:1.18.1" },
   { language: "java", name: "commons-io", spec: "commons-io:commons-io:2.17.0" },
   { language: "java", name: "commons-text", spec: "org.apache.commons:commons-text:1.12.0", heldOut: true },
+  { language: "kotlin", name: "okhttp", spec: "com.squareup.okhttp3:okhttp:4.12.0" },
+  { language: "kotlin", name: "exposed", spec: "org.jetbrains.exposed:exposed-core:0.56.0" },
+  { language: "kotlin", name: "kotlinpoet", spec: "com.squareup:kotlinpoet:1.12.0", heldOut: true },
+  { language: "csharp", name: "newtonsoft-json", spec: "newtonsoft-json=6.0.8+dfsg-1.1" },
+  { language: "csharp", name: "keepass", spec: "keepass2=2.47+dfsg-2", heldOut: true },
   { language: "rust", name: "ignore", spec: "ignore@0.4.23" },
   { language: "rust", name: "regex-syntax", spec: "regex-syntax@0.8.5" },
   { language: "rust", name: "minijinja", spec: "minijinja@2.5.0", heldOut: true },

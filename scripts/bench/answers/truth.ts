@@ -4,6 +4,8 @@ import { kept } from "../kept.ts";
 import { output } from "../programs.ts";
 import { fetched } from "./fetch.ts";
 import type { Language, Package } from "./packages.ts";
+import { csharpTruth } from "./truth/csharp.ts";
+import { kotlinTruth } from "./truth/kotlin.ts";
 import { pythonTruth } from "./truth/python.ts";
 import { rustTruth } from "./truth/rust.ts";
 import { typescriptTruth } from "./truth/typescript.ts";
@@ -37,17 +39,19 @@ export const keyOf = ({ name, file, line }: Target) => `${file}:${line}:${name}`
 
 const program = (name: string) => join(import.meta.dirname, "truth", name);
 
-const COMPILERS: Record<Language, (root: string) => Truth | Promise<Truth>> = {
+const COMPILERS: Record<Language, (root: string, each: Package) => Truth | Promise<Truth>> = {
   python: pythonTruth,
   typescript: typescriptTruth,
   go: (root) => JSON.parse(output("go", ["run", program("truth.go")], root)),
   java: (root) => JSON.parse(output("java", [program("Truth.java")], root)),
+  kotlin: kotlinTruth,
+  csharp: csharpTruth,
   rust: rustTruth,
 };
 
 export const truthOf = (each: Package) =>
   kept(`answers/${each.name}.truth`, async () => {
-    const truth = await COMPILERS[each.language](fetched(each));
+    const truth = await COMPILERS[each.language](fetched(each), each);
     const keys = new Set(truth.targets.map(keyOf));
     // Any tool would have a perfect score against it.
     if (!truth.sites.some(({ isCall, means }) => isCall && means?.some((key) => keys.has(key))))
