@@ -7,6 +7,7 @@ import { regionsByPattern, whole } from "../facts/regions.ts";
 import { c } from "./c/c.ts";
 import { cpp } from "./cpp/cpp.ts";
 import { csharp } from "./csharp/csharp.ts";
+import { csharpReader } from "./csharp/lowering.ts";
 import { dart } from "./dart/dart.ts";
 import { elisp } from "./elisp/elisp.ts";
 import { elixir } from "./elixir/elixir.ts";
@@ -16,6 +17,7 @@ import { haskell } from "./haskell/haskell.ts";
 import { java } from "./java/java.ts";
 import { lowerJava } from "./java/lowering.ts";
 import { kotlin } from "./kotlin/kotlin.ts";
+import { kotlinReader } from "./kotlin/lowering.ts";
 import { lua } from "./lua/lua.ts";
 import { perl } from "./perl/perl.ts";
 import { php } from "./php/php.ts";
@@ -66,12 +68,12 @@ const TYPES: Record<string, FileType> = {
   ".rs": { language: rust, reader: { id: "rust", grammar: "rust", code: withoutConditionalMacros, lower: lowerRust } },
   ".c": c,
   ".cpp .cc .cxx .h .hh .hpp .hxx": cpp,
-  ".cs": csharp,
+  ".cs": { language: csharp, reader: csharpReader },
   ".dart": dart,
   ".el": elisp,
   ".ex .exs": elixir,
   ".hs": haskell,
-  ".kt .kts": kotlin,
+  ".kt .kts": { language: kotlin, reader: kotlinReader },
   ".lua": lua,
   ".php": php,
   ".pl .pm": perl,

@@ -59,9 +59,9 @@ function importedFolders(path: string, from: SourceFile, project: Project): { fo
     within([[path, joined(home ?? "", "vendor", path)]]),
   ];
   const known = tries.find((folders) => folders.length > 0);
-  const isExplained = home !== undefined && modules.get(home)?.module && !project.brokenManifests.has(joined(home, "go.mod"));
-  if (known || isExplained || !path.includes("/"))
-    return { folders: [...new Set(known)], isGuess: false };
+  const isExplained =
+    home !== undefined && modules.get(home)?.module && !project.brokenManifests.has(joined(home, "go.mod"));
+  if (known || isExplained || !path.includes("/")) return { folders: [...new Set(known)], isGuess: false };
   // No go.mod explains the path, so only its end tells.
   const alike = [...byFolder(project).keys()].filter((folder) =>
     folder === "" ? path.includes(".") : path.endsWith(`/${folder}`),

@@ -5,9 +5,10 @@ import type { Construction, Dispatch, Language, ScopeSearch } from "../../bindin
 import { isKnown, ownThenFirst } from "../../binding/scopes.ts";
 import { builtin, external, moduleValue, notImported, type Value } from "../../binding/values.ts";
 import { implicitThis } from "../shared/classes.ts";
+import { JVM } from "../shared/jvm-packages.ts";
 import { wordSet } from "../shared/words.ts";
 import { CONSTRUCTOR, OPERATOR } from "./lowering.ts";
-import { isPackageName, JVM, javaModules } from "./modules.ts";
+import { asKotlinProperty, isPackageName, javaModules, kotlinMembers } from "./modules.ts";
 import { choose, overrides, promoted } from "./overloads.ts";
 
 const OBJECT_METHODS = wordSet("toString equals hashCode clone finalize");
@@ -82,6 +83,7 @@ function ownPackageThenAll(search: ScopeSearch): Value[] {
 export const java: Language = {
   name: "java",
   family: JVM,
+  understands: ["kotlin"],
 
   lookup: {
     undeclared(name, space, _, { project }) {
@@ -93,9 +95,11 @@ export const java: Language = {
     fits: (entity, space) => (space === "type" ? isType(entity) : isCallable(entity) === (space === "call")),
     inClass: implicitThis(OF_EVERY_OBJECT),
     choose: ownPackageThenAll,
+    otherNames: asKotlinProperty,
   },
 
   modules: javaModules,
+  members: { of: kotlinMembers },
   construction,
   dispatch: { externalMayRun, overloads: { choose, overrides, isOfEveryType: (name) => OF_EVERY_OBJECT.has(name) } },
 };

@@ -116,7 +116,8 @@ export function decorate(walk: Walk, decorators: Node[], index: number): void {
     const isPipe = call?.get("function")?.text === "Pipe";
     for (const pair of call?.get("arguments")?.first("object")?.children ?? []) {
       const value = pair.get("value");
-      for (const each of (pair.get("key")?.text === "host" && value?.children) || []) facts.mark([each.start, each.end], "template");
+      for (const each of (pair.get("key")?.text === "host" && value?.children) || [])
+        facts.mark([each.start, each.end], "template");
       if (!value || pair.get("key")?.text !== (isPipe ? "name" : "selector")) continue;
       for (const { 0: text, index: at } of value.text.matchAll(/(?<=['"`[,]\s*)[A-Za-z][\w-]*(?=['"`\],])/g))
         facts.declare({ text, start: value.start + at }, "alias", { scope: facts.open(-1, -1), standsFor: index });

@@ -1,0 +1,160 @@
+// The facts of Kotlin's classes, objects and type aliases.
+import { described } from "../../facts/builder.ts";
+import type { Declaration } from "../../facts/facts.ts";
+import { NOTHING, type Term } from "../../facts/terms.ts";
+import type { Node } from "../../syntax/tree.ts";
+import { INSTANCE } from "../shared/jvm-packages.ts";
+import { CONSTRUCTOR } from "../shared/static-types.ts";
+import { argumentsOf, construction } from "./calls.ts";
+import {
+  declareAccessors,
+  declareParameters,
+  detailsOf,
+  hasModifier,
+  parametersIn,
+  signatureOf,
+  typeParameters,
+} from "./members.ts";
+import { isTypeNode, typeOf } from "./types.ts";
+import { nameOf, type Walk } from "./walk.ts";
+
+const typeAt = (index: number): Term => ["typed", ["declared", index]];
+
+function basesOf(node: Node, walk: Walk): Term[] {
+  return (node.first("delegation_specifiers")?.children ?? []).flatMap(({ children }) => {
+    const base = children.at(-1);
+    for (const each of children.slice(0, -1)) walk.visit(each);
+    if (base?.type === "constructor_invocation") return [construction(base, walk, "extend")];
+    if (base?.type !== "explicit_delegation") return [typeOf(base, walk, "extend")];
+    walk.visit(base.children[1]);
+    return [typeOf(base.children[0], walk, "extend")];
+  });
+}
+
+/** Its parameters are seen by the initialisers, and those with `val` or `var` are properties too. */
+function primaryConstructor(node: Node, primary: Node, index: number, walk: Walk): void {
+  const { facts } = walk;
+  const { members: scope = 0, at, generics = [] } = facts.at(index);
+  const list = primary.first("class_parameters") ?? primary;
+  walk.visit(primary.first("modifiers"));
+  const given = facts.within(scope, () => parametersIn(list, walk));
+  facts.declare({ text: CONSTRUCTOR, start: list.start }, "constructor", {
+    scope,
+    ...detailsOf(primary),
+    ...signatureOf(given),
+  });
+  const isProperty = ({ node: parameter }: (typeof given)[number]) => parameter.has("val") || parameter.has("var");
+  for (const { node: parameter, name, value, byDefault } of given.filter(isProperty)) {
+    const property = facts.declare(nameOf(name, walk), "property", {
+      scope,
+      value,
+      ...detailsOf(parameter, byDefault),
+    });
+    declareAccessors(parameter, property, walk);
+  }
+  declareParameters(
+    given.filter((each) => !isProperty(each)),
+    walk,
+  );
+  for (const { byDefault, value } of given.filter(isProperty)) walk.visit(byDefault, "reference", value);
+  if (!hasModifier(node, "data")) return;
+  const value: Term = ["typed", ["declared", index], ...generics.map(typeAt)];
+  const optional = given.map((each) => ({ ...each, formal: each.formal.replace(/=?$/, "=") }));
+  facts.declare({ text: "copy", start: at }, "method", { scope, value, ...signatureOf(optional) });
+}
+
+/** What the compiler gives every enum. */
+function declareEnumMembers(index: number, { facts }: Walk): void {
+  const { members: scope, at: start } = facts.at(index);
+  const [own, shared] = [typeAt(index), { scope, static: true } as const];
+  const name = [{ value: ["builtin", "String"] as Term, formal: "value" }];
+  facts.declare({ text: "values", start }, "method", {
+    ...shared,
+    value: ["builtin", "array", own],
+    ...signatureOf([]),
+  });
+  facts.declare({ text: "valueOf", start }, "method", { ...shared, value: own, ...signatureOf(name) });
+  facts.declare({ text: "entries", start }, "field", { ...shared, value: ["builtin", "List", own] });
+}
+
+function classBody(node: Node, index: number, walk: Walk): void {
+  const { facts, holder, initialisers } = walk;
+  const members = facts.openMembers(index);
+  Object.assign(walk, { holder: index, initialisers: facts.open(index, members) });
+  const primary = node.first("primary_constructor");
+  if (primary) facts.within(walk.initialisers, () => primaryConstructor(node, primary, index, walk));
+  // The bases are named outside the class, and their arguments see its constructor's parameters.
+  const bases = facts.within(facts.open(index), () => {
+    for (const { name, at, value } of facts.outline.declarations.slice(index).filter(isSeenByBases))
+      facts.declare({ text: name, start: at }, "parameter", { value });
+    return basesOf(node, walk);
+  });
+  function isSeenByBases({ scope, kind }: Declaration): boolean {
+    return scope === walk.initialisers || (scope === members && kind === "property");
+  }
+  if (hasModifier(node, "enum")) declareEnumMembers(index, walk);
+  if (hasModifier(node, "enum")) bases.push(["builtin", "Enum", typeAt(index)]);
+  if (bases.length > 0) facts.at(index).bases = [...(facts.at(index).bases ?? []), ...bases];
+  for (const child of node.first("class_body", "enum_class_body")?.children ?? [])
+    facts.within(child.type === "anonymous_initializer" ? walk.initialisers : members, () => walk.visit(child));
+  Object.assign(walk, { holder, initialisers });
+}
+
+export function classDeclaration(node: Node, walk: Walk): void {
+  const { facts } = walk;
+  const name = node.get("name");
+  const isNested = facts.outline.declarations[walk.holder]?.members === facts.scope;
+  if (!isNested && facts.scope !== 0) facts.scope = facts.open();
+  const title = name
+    ? nameOf(name, walk)
+    : { text: "Companion", start: node.source.indexOf("object", node.first("modifiers")?.end ?? node.start) };
+  const index = facts.declare(title, node.has("interface") ? "interface" : "class", {
+    ...detailsOf(node, node.first("class_body", "enum_class_body")),
+    finerKind: hasModifier(node, "enum") ? "enum" : undefined,
+    ...(isNested && !hasModifier(node, "inner") && { static: true }),
+  });
+  const instance = { text: INSTANCE, start: title.start };
+  if (node.type === "companion_object") facts.declare(instance, "field", { value: typeAt(index) });
+  facts.within(facts.open(index), () => {
+    walk.visit(node.first("modifiers"));
+    facts.at(index).generics = typeParameters(node, walk);
+    classBody(node, index, walk);
+  });
+  if (node.has("object")) facts.declare(instance, "field", { scope: facts.at(index).members, value: typeAt(index) });
+}
+
+export function objectLiteral(node: Node, walk: Walk, bases?: Term[]): Term {
+  const index = walk.facts.declare({ text: "", start: node.start }, "object", { value: NOTHING, bases });
+  classBody(node, index, walk);
+  return ["new", ["declared", index]];
+}
+
+export function enumEntry(node: Node, walk: Walk): void {
+  const { facts } = walk;
+  const [name, list] = [nameOf(node.first("identifier") ?? node, walk), node.first("value_arguments")];
+  const value = typeAt(walk.holder);
+  const details = {
+    ...described(node, list ?? node.first("class_body")),
+    finerKind: "enum member",
+    static: true,
+  } as const;
+  facts.declare(name, "field", { ...details, value });
+  walk.visit(node.first("modifiers"));
+  facts.use(
+    { text: CONSTRUCTOR, start: name.start },
+    "call",
+    value,
+    argumentsOf(list?.children ?? [], CONSTRUCTOR, name.start, walk),
+  );
+  if (node.first("class_body")) objectLiteral(node, walk, [value]);
+}
+
+export function typeAlias(node: Node, walk: Walk): void {
+  const { facts } = walk;
+  const index = facts.declare(nameOf(node.first("identifier") ?? node, walk), "alias", detailsOf(node));
+  facts.within(facts.open(index), () => {
+    walk.visit(node.first("modifiers"));
+    const generics = typeParameters(node, walk);
+    Object.assign(facts.at(index), { generics, value: typeOf(node.children.findLast(isTypeNode), walk) });
+  });
+}
