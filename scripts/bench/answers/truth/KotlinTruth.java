@@ -48,12 +48,15 @@ public class KotlinTruth {
         && member.getKind() != CallableMemberDescriptor.Kind.DECLARATION)
       return member.getOverriddenDescriptors().stream().flatMap(each -> keysOf(each).stream()).toList();
     PsiElement source = DescriptorToSourceUtils.descriptorToDeclaration(meant.getOriginal());
-    if (!isTarget(source)) return List.of();
+    // What the compiler adds to a class, such as `copy`, has that class as its source.
+    if (!isTarget(source) || meant instanceof FunctionDescriptor && source instanceof KtClassOrObject) return List.of();
     return List.of("\"%s:%d:%s\"".formatted(fileOf(source), lineOf(source), ((KtNamedDeclaration) source).getName()));
   }
 
   static String site(KtSimpleNameExpression name, BindingContext bound) {
-    DeclarationDescriptor meant = bound.get(BindingContext.REFERENCE_TARGET, name);
+    // In `Oven.make()` the name is the class's, although the value is its companion.
+    DeclarationDescriptor meant = bound.get(BindingContext.SHORT_REFERENCE_TO_COMPANION_OBJECT, name);
+    if (meant == null) meant = bound.get(BindingContext.REFERENCE_TARGET, name);
     var call = CallUtilKt.getResolvedCall(name, bound);
     boolean isUnsure = meant == null || ErrorUtils.isError(meant) || call != null && !call.getStatus().isSuccess();
     boolean isCall =

@@ -1,11 +1,11 @@
-// The facts of Kotlin's calls, annotations and lambdas.
+// The facts of Kotlin's calls and lambdas.
 import type { UseDetails } from "../../facts/builder.ts";
 import type { Role } from "../../facts/facts.ts";
 import { bounded, type Term, UNKNOWN } from "../../facts/terms.ts";
 import type { Node } from "../../syntax/tree.ts";
 import { keyworded, LAMBDA_RECEIVER, LAST_PARAMETER } from "../shared/static-types.ts";
 import { isTypeNode, namedType, namesIn, typeArgumentsIn, typeOf } from "./types.ts";
-import { assume, declareLocal, declareReceiver, inBlock, nameOf, ofType, type Walk } from "./walk.ts";
+import { assume, declareLocal, declareReceiver, inBlock, nameOf, type Walk } from "./walk.ts";
 
 const LARGEST_ARGUMENT = 30;
 /** The parameter of a lambda that declares none. Where it has none, the name is looked for further out. */
@@ -18,7 +18,6 @@ export function variables(node: Node | undefined, value: Term, walk: Walk, kind?
     return;
   }
   const type = node?.children.find(isTypeNode);
-  for (const each of ofType(node, "annotation")) walk.visit(each);
   declareLocal(walk, node?.first("identifier"), type ? typeOf(type, walk) : value, kind);
 }
 
@@ -104,41 +103,14 @@ export function call(node: Node, walk: Walk): Term {
   return result;
 }
 
-/** `Base(1)` after a colon or an `@`, or a name that stands there without arguments. */
-export function construction(node: Node, walk: Walk, ...more: Role[]): Term {
-  const isCall = node.type === "constructor_invocation" || node.type === "call_expression";
-  const type = (isCall && node.children[0]) || node;
-  const last = namesIn(type).at(-1);
-  if (!last) return walk.visit(node);
-  const { text, start } = nameOf(last, walk);
+/** `Base(1)` after a class's colon, which both extends and constructs. */
+export function baseCall(node: Node, walk: Walk): Term {
+  const [type = node] = node.children;
+  const { text, start } = nameOf(namesIn(type).at(-1) ?? type, walk);
   return namedType(
     type,
     walk,
-    ["call", ...more],
+    ["call", "extend"],
     argumentsOf(node.first("value_arguments")?.children ?? [], text, start, walk),
-  );
-}
-
-const annotated = (node: Node) => node.children.filter(({ type }) => type !== "use_site_target");
-
-export function annotation(node: Node, walk: Walk): void {
-  for (const each of annotated(node)) construction(each, walk);
-}
-
-export interface Annotation {
-  name: string;
-  /** Such as `get` in `@get:JvmName`. */
-  target?: string;
-  /** Its first argument, if that is a string. */
-  text?: string;
-}
-
-export function annotationsOf(node: Node | undefined): Annotation[] {
-  return ofType(node?.first("modifiers"), "annotation").flatMap((each) =>
-    annotated(each).map(({ text }) => ({
-      name: /^[\w.]*?(\w*)(?![\w.])/.exec(text)?.[1] ?? "",
-      target: each.first("use_site_target")?.tokens[0],
-      text: /^[^"]*"([^"]*)"/.exec(text)?.[1],
-    })),
   );
 }

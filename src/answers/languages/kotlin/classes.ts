@@ -1,11 +1,11 @@
 // The facts of Kotlin's classes, objects and type aliases.
 import { described } from "../../facts/builder.ts";
 import type { Declaration } from "../../facts/facts.ts";
-import { NOTHING, type Term } from "../../facts/terms.ts";
+import { NOTHING, type Term, UNKNOWN } from "../../facts/terms.ts";
 import type { Node } from "../../syntax/tree.ts";
 import { INSTANCE } from "../shared/jvm-packages.ts";
 import { CONSTRUCTOR } from "../shared/static-types.ts";
-import { argumentsOf, construction } from "./calls.ts";
+import { argumentsOf, baseCall, namedCall } from "./calls.ts";
 import {
   declareAccessors,
   declareParameters,
@@ -15,19 +15,36 @@ import {
   signatureOf,
   typeParameters,
 } from "./members.ts";
-import { isTypeNode, typeOf } from "./types.ts";
+import { isTypeNode, namesIn, typeArgumentsIn, typeOf } from "./types.ts";
 import { nameOf, type Walk } from "./walk.ts";
 
 const typeAt = (index: number): Term => ["typed", ["declared", index]];
 
+/** What follows `by`, which was parsed as a base: a dotted name, perhaps with arguments. */
+function delegate(node: Node, walk: Walk): void {
+  const type = node.first("user_type") ?? node;
+  const [names, list] = [namesIn(type), node.first("value_arguments")];
+  const typeArguments = typeArgumentsIn(type.first("type_arguments"), walk);
+  let receiver: Term | undefined;
+  for (const name of names)
+    receiver =
+      list && name === names.at(-1)
+        ? namedCall(name, receiver, list.children, walk, typeArguments)
+        : walk.facts.use(nameOf(name, walk), "reference", receiver);
+}
+
 function basesOf(node: Node, walk: Walk): Term[] {
-  return (node.first("delegation_specifiers")?.children ?? []).flatMap(({ children }) => {
-    const base = children.at(-1);
-    for (const each of children.slice(0, -1)) walk.visit(each);
-    if (base?.type === "constructor_invocation") return [construction(base, walk, "extend")];
+  return (node.first("delegation_specifiers")?.children ?? []).flatMap(({ children: [base] }) => {
+    if (base && node.source.endsWith(" by ", base.start)) {
+      delegate(base, walk);
+      return [];
+    }
+    if (base?.type === "constructor_invocation") return [baseCall(base, walk)];
     if (base?.type !== "explicit_delegation") return [typeOf(base, walk, "extend")];
-    walk.visit(base.children[1]);
-    return [typeOf(base.children[0], walk, "extend")];
+    const [type, given] = base.children;
+    walk.visit(given);
+    // If the class's body has been taken for a lambda, it may have any member.
+    return [typeOf(type, walk, "extend"), ...(given?.text.endsWith("}") ? [UNKNOWN as Term] : [])];
   });
 }
 

@@ -24,6 +24,7 @@ export function condition(node: Node | undefined, walk: Walk): Outcomes {
   if (node?.type === "parenthesized_expression") return condition(left, walk);
   if (node?.type === "is_expression") {
     walk.visit(left);
+    if (left && right) walk.facts.skip({ start: left.end, end: right.start });
     const tests = [typeTest(left?.text ?? "", right, walk)];
     return node.has("is") ? { whenTrue: tests, whenFalse: [] } : { whenTrue: [], whenFalse: tests };
   }
@@ -86,8 +87,10 @@ export function forStatement(node: Node, walk: Walk): void {
 export function tryExpression(node: Node, walk: Walk): Term {
   const results = node.children.map((part) =>
     inBlock(walk, () => {
-      if (part.type !== "catch_block") return part.type === "block" ? walk.visit(part) : (walk.visit(part), NOTHING);
-      for (const each of part.children.filter(({ type }) => type === "annotation")) walk.visit(each);
+      if (part.type !== "catch_block") {
+        const result = walk.visit(part);
+        return part.type === "finally_block" ? NOTHING : result;
+      }
       declareLocal(walk, part.first("identifier"), typeOf(part.children.find(isTypeNode), walk));
       return walk.visit(part.first("block"));
     }),

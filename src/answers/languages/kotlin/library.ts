@@ -56,6 +56,7 @@ function ofExternal(given: string, wanted: string): number {
   if (isFunction(to)) return isFunction(from) ? Fit.yes : /^K?Function|^Runnable$/.test(from) ? Fit.maybe : Fit.no;
   // The companion of a library's class is not told from the class.
   if (PRIMITIVES.has(to) || to === "Companion") return to === "Companion" ? Fit.maybe : Fit.no;
+  if (from === "lambda" && STANDARD.has(to) && !/^(?:Runnable|Comparator)$/.test(to)) return Fit.no;
   if (from === ITEMS) return to === "String" ? Fit.no : Fit.maybe;
   return fitOfClass(isFunction(from) ? "lambda" : from, to);
 }

@@ -6,11 +6,12 @@ import { bounded, either, NOTHING, type Term, UNKNOWN } from "../../facts/terms.
 import type { Node, Tree } from "../../syntax/tree.ts";
 import { INT_LITERAL, ITEMS, LAMBDA_RECEIVER } from "../shared/static-types.ts";
 import { isCapitalised, wordSet } from "../shared/words.ts";
-import { annotation, call, lambda, namedCall } from "./calls.ts";
+import { annotation } from "./annotations.ts";
+import { call, lambda, namedCall } from "./calls.ts";
 import { classDeclaration, enumEntry, objectLiteral, typeAlias } from "./classes.ts";
 import { condition, forStatement, ifExpression, tryExpression, typeTest, whenExpression } from "./control.ts";
 import { functionDeclaration, property } from "./members.ts";
-import { repaired } from "./repairs.ts";
+import { INNER_ANNOTATION, repaired } from "./repairs.ts";
 import { simplified, unambiguous } from "./source.ts";
 import { isTypeNode, typeOf } from "./types.ts";
 import { assume, inBlock, nameOf, THIS, type Walk, withCasts } from "./walk.ts";
@@ -33,7 +34,7 @@ const DECLARING = wordSet("class interface object fun val var typealias");
 
 const STATEMENTS: Record<string, (node: Node, walk: Walk) => void> = {
   annotation,
-  file_annotation: annotation,
+  [INNER_ANNOTATION]: annotation,
   class_declaration: classDeclaration,
   object_declaration: classDeclaration,
   companion_object: classDeclaration,
@@ -93,7 +94,8 @@ function navigation(node: Node, role: Role, walk: Walk): Term {
   const owner = isClass && !of ? name : of;
   const receiver = owner && walk.visit(owner, isClass ? "reference" : "qualifier");
   if (isClass || name?.type !== "identifier") {
-    if (owner !== name) isClass ? facts.skip(name) : walk.visit(name);
+    if (owner !== name && isClass) facts.skip(name);
+    if (!isClass) walk.visit(name);
     return isClass ? ["builtin", "KClass", UNKNOWN] : UNKNOWN;
   }
   const written = nameOf(name, walk);

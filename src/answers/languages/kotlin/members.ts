@@ -5,7 +5,8 @@ import { type Term, UNKNOWN } from "../../facts/terms.ts";
 import type { Node } from "../../syntax/tree.ts";
 import { accessorOf } from "../shared/jvm-packages.ts";
 import { CONSTRUCTOR, RECEIVER } from "../shared/static-types.ts";
-import { type Annotation, annotationsOf, argumentsOf, variables } from "./calls.ts";
+import { type Annotation, annotationsOf } from "./annotations.ts";
+import { argumentsOf, variables } from "./calls.ts";
 import { annotationFlags } from "./testing.ts";
 import { isTypeNode, typeOf } from "./types.ts";
 import { declareLocal, declareReceiver, inBlock, nameOf, ofType, type Walk } from "./walk.ts";
@@ -34,7 +35,6 @@ export function typeParameters(node: Node, walk: Walk): number[] | undefined {
     const [name, bound] = [each.first("identifier"), each.children.find(isTypeNode)];
     const parameter = generics.map((index) => facts.at(index)).find((declared) => declared.name === name?.text);
     facts.skip(name);
-    walk.visit(each.first("type_parameter_modifiers"));
     if (bound && parameter) parameter.bases = [...(parameter.bases ?? []), typeOf(bound, walk)];
   }
   return generics.length > 0 ? generics : undefined;

@@ -1,5 +1,6 @@
 // Mends the syntax tree where the grammar reads valid code without an error, and yet wrongly.
 import { Node } from "../../syntax/tree.ts";
+import { annotationRanges, COMMENT } from "./annotations.ts";
 
 /** What applies to the expression just before it. */
 const POSTFIX = /^(?:navigation|call|index)_expression$/;
@@ -50,32 +51,46 @@ function asGenericCall(node: Node): Node | undefined {
   return withCall(right);
 }
 
-/** Gives each declaration the annotations that were made statements of their own before parsing. */
-function withAnnotations(statements: Node[]): Node[] {
-  const waiting: Node[] = [];
-  const all = statements.flatMap((node): Node[] => {
-    if (node.source[node.start - 1] === "@") {
-      waiting.push(made(node, "annotation", [node], node.start - 1));
-      return [];
-    }
-    const annotations = waiting.splice(0);
-    const [first] = annotations;
-    if (!first || !node.type.endsWith("_declaration")) return [...annotations, node];
-    const own = node.first("modifiers");
-    const modifiers = made(first, "modifiers", [...annotations, ...(own?.children ?? [])]);
-    return [made(node, node.type, [modifiers, ...node.children.filter((child) => child !== own)], first.start)];
-  });
-  return [...all, ...waiting];
-}
+/** One that is not its declaration's own, but stands somewhere inside it. */
+export const INNER_ANNOTATION = "inner_annotation";
 
-/** `text` is the file as it is written, which the parsed text may differ from. */
+const DECLARATION =
+  /^(?:(?:class|object|function|property)_declaration|companion_object|\w+_constructor|class_parameter|enum_entry|type_alias|[gs]etter|source_file)$/;
+const NO_CODE = new RegExp(String.raw`(?:\s+|${COMMENT})*`, "y");
+
+/** `text` is the file as it is written, which the parsed text differs from. Its annotations are put back. */
 export function repaired(root: Node, text: string): Node {
+  const waiting = annotationRanges(text).map(([start, end]) => {
+    NO_CODE.lastIndex = end;
+    return { start, end, before: end + (NO_CODE.exec(root.source)?.[0].length ?? 0) };
+  });
+
+  function annotated(node: Node): Node {
+    const first = waiting.findIndex(({ before }) => before >= node.start);
+    const after = node.type === root.type ? -1 : waiting.findIndex(({ before }) => before >= node.end);
+    const taken = first < 0 ? [] : waiting.splice(first, (after < 0 ? waiting.length : after) - first);
+    if (taken.length === 0) return node;
+    const own = node.first("modifiers");
+    const isOwn = (before: number) => before <= (own ? own.end + 1 : node.start);
+    const annotations = taken.map(
+      ({ start, end, before }) => new Node(text, isOwn(before) ? "annotation" : INNER_ANNOTATION, "", start, end),
+    );
+    const start = Math.min(node.start, annotations[0]?.start ?? node.start);
+    const modifiers = made(
+      own ?? node,
+      "modifiers",
+      [...annotations, ...(own?.children ?? [])],
+      start,
+      own?.end ?? node.start,
+    );
+    return made(node, node.type, [modifiers, ...node.children.filter((child) => child !== own)], start);
+  }
+
   function mend(node: Node): Node {
     const copy = new Node(text, node.type, node.field, node.start, node.end);
     for (const child of node.children) copy.children.push(mend(child));
     for (const token of node.tokens) copy.tokens.push(token);
-    return asGenericCall(copy) ?? rotated(copy);
+    return DECLARATION.test(node.type) ? annotated(copy) : (asGenericCall(copy) ?? rotated(copy));
   }
-  const file = mend(root);
-  return made(file, file.type, withAnnotations(file.children));
+  return mend(root);
 }

@@ -1,34 +1,44 @@
 // Rewrites valid Kotlin that the grammar misreads into a text of the same length that it reads well.
 // The lowering takes every name from the real text.
 
-const STRING = String.raw`"""[\s\S]*?"""|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)+'`;
-const COMMENT = String.raw`/\*[\s\S]*?\*/|//.*`;
-const inParentheses = (inner: string) => String.raw`\((?:${STRING}|[^()"']${inner && `|${inner}`})*\)`;
-const ANNOTATION = String.raw`@[\w.]+(?:${inParentheses(inParentheses(inParentheses("")))})?`;
-const MODIFIERS = String.raw`(?:\s|${COMMENT}|${ANNOTATION}|public|internal|private|protected|actual)`;
+import { blank } from "../../facts/regions.ts";
+import { annotationRanges, COMMENT, QUOTED } from "./annotations.ts";
 
-const CONSTRUCTOR_BELOW = new RegExp(
-  String.raw`(?<=\bclass \w+(?:<.*>)?)\s(?=${MODIFIERS}{0,200}?constructor\b)${MODIFIERS}{0,200}?(?=constructor\b)`,
-  "g",
-);
-const TOP_LEVEL_ANNOTATION = new RegExp(String.raw`^${ANNOTATION}(?=[ \t]*(?://.*)?\r?$)`, "gm");
-const COMMENTS = new RegExp(`${STRING}|(${COMMENT})`, "g");
+const GAP = String.raw`(?:\s|/\*(?:[^*]|\*(?!/))*\*/|//.*\n|public|internal|private|protected|actual)`;
+const CONSTRUCTOR_BELOW = new RegExp(String.raw`(\bclass \w+(?:<.*>)?)(\s${GAP}*)(?=constructor\s*\()`, "g");
+const BREAKS = new RegExp(String.raw`${COMMENT}|[\r\n]`, "g");
+
+const DELEGATED_BASE = /(?<=[\w>)] )by(?= [\w.]+(?:<[^()\n]*>)?(?:\((?:[^()]|\([^()]*\))*\))?\s*\{)/g;
+
+/** Whether the `by` at an offset belongs to a property, and not to the header of a class. */
+function isOfProperty(code: string, at: number): boolean {
+  const line = code.slice(code.lastIndexOf("\n", at) + 1, at);
+  const between = /.*\bva[lr]\b(.*)/.exec(line)?.[1];
+  return (
+    between !== undefined && !/\bobject\b/.test(between) && between.split("(").length === between.split(")").length
+  );
+}
 
 /**
- * Joins a primary constructor to its class's line. An annotation outside any class becomes a statement of its own,
- * since the grammar may else take the declaration after it for an expression.
+ * Takes the annotations out, and joins a primary constructor to the line of its class. In `Base by delegate { … }` the
+ * grammar takes the class's body for a lambda, so the delegate is made to look like one more base.
  */
-export const unambiguous = (text: string) =>
-  text
-    .replace(CONSTRUCTOR_BELOW, (gap) =>
-      gap.replace(COMMENTS, (piece, comment) => (comment ? " ".repeat(piece.length) : piece)).replace(/[\r\n]/g, " "),
-    )
-    .replace(TOP_LEVEL_ANNOTATION, (annotation) => ` ${annotation.slice(1)}`);
+export function unambiguous(text: string): string {
+  let [code, from] = ["", 0];
+  for (const [start, end] of annotationRanges(text)) {
+    code += text.slice(from, start) + blank(text.slice(start, end));
+    from = end;
+  }
+  const joined = (gap: string) => gap.replace(BREAKS, (piece) => " ".repeat(piece.length));
+  code = (code + text.slice(from)).replace(CONSTRUCTOR_BELOW, (_, header, gap) => header + joined(gap));
+  return code.replace(DELEGATED_BASE, (by, at) => (isOfProperty(code, at) ? by : ", "));
+}
 
 const SOFT_KEYWORD = String.raw`(?<![@\w])(?:where|set|get|open|inline|data|value|inner|sealed|infix|operator|external|final|expect|actual|annotation|init|by|catch|finally|suspend|const|lateinit|override|enum|dynamic)`;
-const AS_NAME = String.raw`${SOFT_KEYWORD}(?=[ \t]*(?:[?!]*\.|[-+]?=|[[:),]))`;
+const NO_ACCESSOR = String.raw`\b[gs]et(?= *\{|\((?!\s*(?:\w+(?::[^)]*)?)?\)\s*[:={]))|\bsuspend(?=\(\w+\))`;
+const AS_NAME = String.raw`${SOFT_KEYWORD}(?=[ \t]*(?:[?!]*\.|[-+]?=|[[:),]))|${NO_ACCESSOR}`;
 const CLOSED_ON_ITS_LINE = String.raw`(?<=[^\s{;,>]) (?=\})`;
-const FAILING = new RegExp(String.raw`${STRING}|${COMMENT}|(${AS_NAME})|(${CLOSED_ON_ITS_LINE})|((?<== )\[\])`, "g");
+const FAILING = new RegExp(String.raw`${QUOTED}|${COMMENT}|(${AS_NAME})|(${CLOSED_ON_ITS_LINE})|((?<== )\[\])`, "g");
 
 /** Soft keywords as names, a body that ends on its own line, and an empty array, on each of which the grammar may fail. */
 export const simplified = (code: string) =>

@@ -24,7 +24,6 @@ export const typeArgumentsIn = (list: Node | undefined, walk: Walk) =>
 /** Records the uses in a type's name. The last name has each of the roles, and `details` are those of a call. */
 export function namedType(node: Node, walk: Walk, roles: Role[], details?: UseDetails): Term {
   const names = namesIn(node);
-  for (const each of ofType(node, "type_modifiers")) walk.visit(each);
   const lists = ofType(node, "type_arguments").map((list) => typeArgumentsIn(list, walk));
   const typeArguments = lists.at(-1);
   let path: Term | undefined;
@@ -41,7 +40,6 @@ export function namedType(node: Node, walk: Walk, roles: Role[], details?: UseDe
 function functionType(node: Node, walk: Walk): Term {
   const list = node.first("function_type_parameters") ?? node;
   const receiver = node.children.find((each) => isTypeNode(each) && each.end <= list.start);
-  for (const each of ofType(node, "type_modifiers")) walk.visit(each);
   const parameters = list.children.map((each) => {
     if (each.type === "parameter") walk.facts.skip(each.children[0]);
     return typeOf(each.type === "parameter" ? each.children.at(-1) : each, walk);
@@ -56,6 +54,5 @@ export function typeOf(node: Node | undefined, walk: Walk, role: Role = "type"):
   if (!node) return UNKNOWN;
   if (/^(?:user_type|identifier|navigation_expression)$/.test(node.type)) return namedType(node, walk, [role]);
   if (node.type === "function_type") return functionType(node, walk);
-  for (const each of ofType(node, "type_modifiers")) walk.visit(each);
   return node.children.filter(isTypeNode).map((each) => typeOf(each, walk, role))[0] ?? UNKNOWN;
 }

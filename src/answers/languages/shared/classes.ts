@@ -2,6 +2,7 @@
 import type { Entity } from "../../binding/entity.ts";
 import type { Lookup } from "../../binding/language.ts";
 import { foldersUp, isInFolder } from "../../binding/paths.ts";
+import type { SourceFile } from "../../binding/source-file.ts";
 import { isDeclared } from "../../binding/values.ts";
 
 /** Every class has the members in `ofEveryObject`, so the search for one of those never goes on to an outer class. */
@@ -20,3 +21,8 @@ export function nearest(namesakes: Entity[], from: string): Entity[] {
   const folder = foldersUp(from).find((each) => namesakes.some(({ file }) => isInFolder(each, file.path))) ?? "";
   return namesakes.filter(({ file }) => isInFolder(folder, file.path));
 }
+
+/** Whether a syntax error may hide a declaration of this name. */
+export const isInBrokenCode = (name: string, file: SourceFile) =>
+  file.unparsed !== undefined &&
+  file.offsetsOf(name).some((at) => /^(?:broken|unparsed)$/.test(file.regionAt(at)?.kind ?? ""));

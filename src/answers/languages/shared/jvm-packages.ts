@@ -5,7 +5,7 @@ import { folderOf, stemOf } from "../../binding/paths.ts";
 import type { Project } from "../../binding/project.ts";
 import type { SourceFile } from "../../binding/source-file.ts";
 import { declared, notImported, type Value } from "../../binding/values.ts";
-import { nearest } from "./classes.ts";
+import { isInBrokenCode, nearest } from "./classes.ts";
 import { escaped } from "./words.ts";
 
 export const JVM = "jvm";
@@ -58,13 +58,13 @@ export function classIn(name: string, inPackage: string, from: string, { project
 
 /** Matches wherever Kotlin may declare a function or a property of this name. */
 export const kotlinDeclaration = (name: string) =>
-  String.raw`\b(?:fun|va[lr])\b(?:[^={};(]|(?<!\w)\(){0,300}?\b${escaped(name)}\b(?!\.)`;
+  String.raw`\b(?:fun|va[lr])\b(?:[^={};(]|(?<!\w)\(){0,300}?(?<!: )\b${escaped(name)}\b(?!\.)`;
 
 /** Kotlin's functions and properties outside any class. */
 export function topLevelIn(name: string, inPackage: string, { project }: Binder): Value[] {
   const files = filesDeclaring(name, inPackage, kotlinDeclaration(name), project).filter(isKotlin);
   const found = files.flatMap((file) => file.named(0, name).filter((each) => each.range && !isType(each)));
-  const isHidden = files.some((file) => file.unparsed && file.entitiesNamed(name).length === 0);
+  const isHidden = files.some((file) => isInBrokenCode(name, file));
   return found.length === 0 && isHidden ? [notImported(name)] : found.map(declared);
 }
 

@@ -26,6 +26,8 @@ const SUPERTYPES = new Map(
     "HashMap LinkedHashMap": "Map HashMap Serializable",
     "Map Iterable Iterator Object CharSequence Number Type Reader Writer InputStream OutputStream":
       "Closeable AutoCloseable Appendable",
+    "Closeable AutoCloseable Runnable Comparable Serializable Cloneable": "AutoCloseable",
+    "Enum Throwable": "Comparable Serializable",
     "File Path URL URI Charset Locale Date": "Comparable Serializable Iterable",
   }).flatMap(([names, above]) => names.split(" ").map((name) => [name, above.split(" ")] as const)),
 );

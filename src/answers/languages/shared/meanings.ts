@@ -6,8 +6,8 @@ import { isType } from "../../binding/entity.ts";
 import type { SourceFile } from "../../binding/source-file.ts";
 import { type Declared, isDeclared, ofUnknownReceiver, type Value } from "../../binding/values.ts";
 import type { Occurrence, Space } from "../../facts/facts.ts";
-import { type Attempt, isCertain, type Overloading, slotsOf } from "./overloads.ts";
-import { FUNCTION, FUNCTION_ON, isExtension, signatureOf, withoutKeyword } from "./static-types.ts";
+import { type Attempt, covers, isCertain, type Overloading, slotsOf } from "./overloads.ts";
+import { FUNCTION, FUNCTION_ON, isExtension, only, signatureOf, withoutKeyword } from "./static-types.ts";
 
 /** A use of a name, or a name in a term. */
 export interface Site extends Partial<Occurrence> {
@@ -30,7 +30,7 @@ export interface Level {
 export interface Meaning {
   value: Value;
   on?: Value;
-  /** How it takes the arguments. For a class, that is one of its constructors. */
+  /** How it takes the arguments. For a class, that is one of its constructors, and for a variable an `invoke` operator. */
   attempt?: Attempt;
 }
 
@@ -58,6 +58,12 @@ function classOf({ entity }: Declared, binder: Binder) {
   return named?.is === "instance" ? named.type : entity.kind === "alias" || !isType(entity) ? undefined : entity;
 }
 
+/** The `invoke` operators of what a variable holds. */
+function operatorsOf(variable: Declared, { site, binder }: Search): Declared[] {
+  const held = only(binder.contents(variable, site.file));
+  return held?.is === "instance" ? binder.hierarchy.member(held, "invoke", "call", false).filter(isDeclared) : [];
+}
+
 /** Whether what a variable holds can be called. Undefined if that is not known. */
 function isInvocable(variable: Declared, { site, binder }: Search): boolean | undefined {
   const [held] = binder.contents(variable, site.file);
@@ -66,7 +72,6 @@ function isInvocable(variable: Declared, { site, binder }: Search): boolean | un
     return held.standard && held.name ? false : undefined;
   }
   if (held?.is !== "instance") return undefined;
-  if (binder.hierarchy.member(held, "invoke", "call", false).some(isDeclared)) return true;
   if (held.type.kind !== "interface" && signatureOf(held, binder)) return true;
   const mayBeFunction = (base: Value) =>
     base.is === "unknown" || (base.is === "external" && /^function/i.test(base.name));
@@ -80,10 +85,14 @@ function inCall(candidates: Declared[], on: Value | undefined, args: () => Value
   const others: Found = { meanings: [], isFinal: false };
   for (const value of candidates) {
     const type = classOf(value, binder);
-    const constructors = type ? constructorsOf(type, binder).filter(isDeclared) : [];
-    for (const each of value.entity.kind !== "property" && value.entity.parameters ? [value] : constructors)
-      runs.set(each, value);
-    if (runs.has(value) || constructors.length > 0) continue;
+    const isFunction = value.entity.kind !== "property" && value.entity.parameters;
+    const indirect = type
+      ? constructorsOf(type, binder).filter(isDeclared)
+      : isFunction
+        ? []
+        : operatorsOf(value, search);
+    for (const each of isFunction ? [value] : indirect) runs.set(each, value);
+    if (runs.has(value) || indirect.length > 0) continue;
     const isPlain = type?.kind === "class" && args().length === 0;
     const applies = isType(value.entity) ? isPlain || undefined : isInvocable(value, search);
     if (applies !== false) others.meanings.push({ value, on });
@@ -144,7 +153,11 @@ export function meaningsAmong(levels: Iterable<Level>, search: Search): Meaning[
     const { meanings, isFinal } = search.args
       ? inCall(candidates, on, search.args, search)
       : outsideCall(candidates, on, search);
-    kept.push(...meanings);
+    const isCovered = ({ attempt }: Meaning) =>
+      kept.some(
+        (nearer) => attempt && nearer.attempt && nearer.on?.is !== "unknown" && covers(nearer.attempt, attempt),
+      );
+    kept.push(...meanings.filter((each) => !isCovered(each)));
     passedOver.push(...meant(candidates));
     if (isFinal) break;
   }

@@ -30,7 +30,9 @@ export function slotsOf(callee: Entity, keywords: (string | undefined)[], rest =
     const named = formals.findIndex((formal) => formal.replace(/^\*|=$/g, "") === keyword);
     const slot = keyword === undefined ? next : keyword === LAST_PARAMETER ? parameters.length - 1 : named;
     if (slot < 0 && keyword !== LAST_PARAMETER) return `no parameter is named ${keyword}`;
-    if (slot < 0 || slot >= parameters.length || (slot !== rest && slots.includes(slot))) return "too many arguments";
+    const isAfterList = keyword === LAST_PARAMETER && slot === restOf(callee);
+    if (slot < 0 || slot >= parameters.length || isAfterList || (slot !== rest && slots.includes(slot)))
+      return "too many arguments";
     if (slot === next && slot !== rest) next++;
     slots.push(slot);
   }
@@ -39,6 +41,11 @@ export function slotsOf(callee: Entity, keywords: (string | undefined)[], rest =
 }
 
 export const isCertain = ({ fits }: Attempt) => !fits.includes(Fit.maybe);
+
+/** Whether `a` applies whenever `b` does, since they want the same types of the arguments that are not known. */
+export const covers = (a: Attempt, b: Attempt) =>
+  a.fits.length === b.fits.length &&
+  a.fits.every((fit, at) => fit !== Fit.maybe || isSameType(a.parameters[at], b.parameters[at], true));
 
 export function overloading(conversions: Conversions) {
   const { isErased } = conversions;

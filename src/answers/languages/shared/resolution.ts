@@ -19,11 +19,13 @@ import {
 } from "../../binding/values.ts";
 import type { Space } from "../../facts/facts.ts";
 import type { Term } from "../../facts/terms.ts";
+import { isInBrokenCode } from "./classes.ts";
 import { filledIn, fromHolder, infer, type TypeArguments, typeParametersOf } from "./inference.ts";
 import { type Library, type LibraryCall, libraryPasses, libraryResult } from "./library.ts";
 import { type Level, type Meaning, meaningsAmong, type Search, type Site } from "./meanings.ts";
 import type { Overloading } from "./overloads.ts";
 import {
+  CONSTRUCTOR,
   contentOf,
   FOREIGN,
   isExtension,
@@ -56,6 +58,10 @@ function lambdaResultIn(term: Term | undefined): Term | undefined {
   return term[1] === "lambda" ? term[2] : term[1].startsWith("=") ? lambdaResultIn(term[2]) : undefined;
 }
 
+/** The function that runs, or the class that is constructed. */
+const calleeOf = ({ value, attempt }: Meaning) =>
+  attempt && attempt.candidate.entity.kind !== "constructor" ? attempt.candidate : value;
+
 function siteAt(name: string, at: number, file: SourceFile, { project }: Binder): Site | undefined {
   const uses = project.once(`uses ${file.id} ${name}`, () => Map.groupBy(file.occurrences(name), (use) => use.at));
   const use = uses.get(at)?.[0];
@@ -77,8 +83,14 @@ export function resolving({ overloading, library, isOfLibrary, memberPattern, se
       if (value.is !== "declared") return [parameter];
       const { entity } = value;
       const type = isType(entity) ? entity : (!entity.range || entity.kind === "constructor") && holderOf(entity);
-      const own = type ? type.file.named(type.members ?? -1, name).filter(({ parameters }) => !parameters) : [];
-      return type && own.length > 0 ? binder.member(instanceOf(type), name, "value", file) : [parameter];
+      const ofConstructor = ({ at }: Entity) =>
+        type &&
+        type.file
+          .named(type.members ?? -1, CONSTRUCTOR)
+          .some(({ range: [start, end] = [0, 0] }) => start <= at && at < end);
+      return type && type.file.named(type.members ?? -1, name).some(ofConstructor)
+        ? binder.member(instanceOf(type), name, "value", file)
+        : [parameter];
     });
   }
 
@@ -90,7 +102,7 @@ export function resolving({ overloading, library, isOfLibrary, memberPattern, se
       mayAccess(file, entity) &&
       !own.some((each) => holderOf(each) === holderOf(entity));
     const files = binder.project.codeWith(name, file.language.family, memberPattern(name));
-    return files.some((each) => each.unparsed || each.entitiesNamed(name).some(isOther));
+    return files.some((each) => isInBrokenCode(name, each) || each.entitiesNamed(name).some(isOther));
   }
 
   function search(site: Site, binder: Binder): Meaning[] {
@@ -133,7 +145,8 @@ export function resolving({ overloading, library, isOfLibrary, memberPattern, se
   }
 
   /** What a lambda returns is left out where it is that lambda's parameters which are being worked out. */
-  function typeArgumentsOf({ value, on, attempt }: Meaning, site: Site, binder: Binder, withLambdas: boolean) {
+  function typeArgumentsOf(meaning: Meaning, site: Site, binder: Binder, withLambdas: boolean) {
+    const [{ on, attempt }, value] = [meaning, calleeOf(meaning)];
     const known: TypeArguments = isDeclared(value) ? fromHolder(value) : new Map();
     const own = isDeclared(value) ? typeParametersOf(value.entity) : [];
     const written = valuesOf(site.typeArguments, site.file, binder);
@@ -161,8 +174,9 @@ export function resolving({ overloading, library, isOfLibrary, memberPattern, se
   }
 
   function resultOf(meaning: Meaning, site: Site, binder: Binder): Value[] {
-    const { value, on, attempt } = meaning;
+    const { on, attempt } = meaning;
     const { file, name, args } = site;
+    const value = calleeOf(meaning);
     if (value.is === "module") return [value];
     if (value.is === "declared") {
       const { entity } = value;
@@ -175,6 +189,8 @@ export function resolving({ overloading, library, isOfLibrary, memberPattern, se
       if (!args) return [value];
       return binder.contents(value, file).flatMap((each) => signatureOf(each, binder)?.result ?? UNKNOWN_VALUE);
     }
+    const signature = /^[iI]nvoke$/.test(name) ? signatureOf(on, binder) : undefined;
+    if (signature) return signature.result;
     const call = libraryCall(meaning, site, binder);
     if (value.is !== "external" || on) return libraryResult(library, call, binder);
     const isKnown = value.standard && value.of !== undefined && library.returns.has(name);
