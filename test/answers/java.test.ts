@@ -133,11 +133,11 @@ testCallers({
       class Crew extends Base { void go() { sail(); } } // <- possible
     }`,
 
-  "Kotlin may call Java": `
+  "Kotlin calls Java": `
     --- Boat.java
     class Boat { void sail() {} } // <- target sail
     --- use.kt
-    fun use(boat: Boat) { boat.sail() } // <- possible
+    fun use(boat: Boat) { boat.sail() } // <- sure
     --- other.py
     boat.sail()`,
 });

@@ -7,11 +7,9 @@ const one = (path: string, definition: string, use: string, comment = "//") =>
 testCallers({
   C: one("a.c", "int rise(void) { return 1; }", "int go(void) { return rise(); }"),
   "C++": one("a.cpp", "void Tide::rise() {}", "void go(Tide* t) { t->rise(); }"),
-  "C#": one("a.cs", "class A { void rise() {} }", "class B { void Go(A a) { a.rise(); } }"),
   Dart: one("a.dart", "void rise() {}", "void go() { rise(); }"),
   Elixir: one("a.ex", "def rise(x), do: x", "def go(), do: rise(1)", "#"),
   Haskell: one("a.hs", "rise x = x", "go y = rise y", "--"),
-  Kotlin: one("a.kt", "fun rise() {}", "fun go() { rise() }"),
   Lua: one("a.lua", "function rise() end", "rise()", "--"),
   Perl: one("a.pl", "sub rise { 1 }", "rise();", "#"),
   PHP: one("a.php", "<?php function rise() {}", "rise();"),

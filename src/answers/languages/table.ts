@@ -8,6 +8,7 @@ import { c } from "./c/c.ts";
 import { cpp } from "./cpp/cpp.ts";
 import { csharp } from "./csharp/csharp.ts";
 import { csharpReader } from "./csharp/lowering.ts";
+import { razorRegions } from "./csharp/razor.ts";
 import { dart } from "./dart/dart.ts";
 import { elisp } from "./elisp/elisp.ts";
 import { elixir } from "./elixir/elixir.ts";
@@ -69,6 +70,7 @@ const TYPES: Record<string, FileType> = {
   ".c": c,
   ".cpp .cc .cxx .h .hh .hpp .hxx": cpp,
   ".cs": { language: csharp, reader: csharpReader },
+  ".razor .cshtml": { language: TEXT, regions: razorRegions },
   ".dart": dart,
   ".el": elisp,
   ".ex .exs": elixir,
@@ -91,11 +93,10 @@ const TYPES: Record<string, FileType> = {
     why: "a notebook",
     regions: (text) => regionsByPattern(text, /^\s*"image\/.*$/gm, "comment", "unparsed"),
   },
-  ".html .htm .xhtml .jinja .jinja2 .j2 .njk .twig .liquid .hbs .mustache .ejs .erb .tmpl .tpl .gohtml .razor .cshtml":
-    {
-      language: TEXT,
-      regions: markupRegions,
-    },
+  ".html .htm .xhtml .jinja .jinja2 .j2 .njk .twig .liquid .hbs .mustache .ejs .erb .tmpl .tpl .gohtml": {
+    language: TEXT,
+    regions: markupRegions,
+  },
   ".md .markdown .rst .txt .adoc .asciidoc .org .tex .rdoc .pod .po .pot .man .log .diff .patch": prose,
   ".css .scss .sass .less .svg .map .lock .sum .snap .csv .tsv": prose,
   ".json .jsonl .json5 .jsonc .geojson": data,

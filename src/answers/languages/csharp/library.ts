@@ -51,7 +51,7 @@ const CONVERTS = new Map(
     "Dictionary SortedDictionary ConcurrentDictionary Hashtable": `${SEQUENCES} IDictionary IReadOnlyDictionary`,
     "IList IDictionary ISet": "IEnumerable ICollection",
     "IReadOnlyList IReadOnlyDictionary Queue Stack": "IEnumerable IReadOnlyCollection",
-    "ICollection IReadOnlyCollection IQueryable": "IEnumerable",
+    "ICollection IReadOnlyCollection IQueryable Array": "IEnumerable",
     "StringWriter StreamWriter": "TextWriter IDisposable",
     "StringReader StreamReader": "TextReader IDisposable",
     "MemoryStream FileStream": "Stream IDisposable",

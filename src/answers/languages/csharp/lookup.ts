@@ -74,10 +74,10 @@ function ringsAround({ file, scope }: Site, { project }: Binder): Ring[] {
     const { own } = globalUsingsOf(file, project);
     return namespacesUp((blocks[0] && namespaceIn(blocks[0])) ?? "").map((namespace) =>
       namespace === ""
-        ? { namespace, namespaces: own.namespaces, entities: [...new Set([...usingsAt(0), ...own.entities])] }
+        ? { namespace, included: own.included, entities: [...new Set([...usingsAt(0), ...own.entities])] }
         : {
             namespace,
-            namespaces: [],
+            included: [],
             entities: usingsAt(blocks.find((each) => namespaceIn(each) === namespace)?.members),
           },
     );
@@ -85,20 +85,27 @@ function ringsAround({ file, scope }: Site, { project }: Binder): Ring[] {
 }
 
 /** A using inside a namespace may be written relative to that. */
-function importedBy({ namespace, namespaces, entities }: Ring): string[] {
+function importedBy({ namespace, included, entities }: Ring): string[] {
   const written = entities.flatMap(({ name, value }) =>
     name === "*" && value && value[0] === "import" ? value[1] : [],
   );
   return [
     ...new Set([
-      ...namespaces,
+      ...included,
       ...namespacesUp(namespace).flatMap((outer) => written.map((name) => joined(outer, name))),
     ]),
   ];
 }
 
-const staticTypesOf = ({ entities }: Ring, binder: Binder) =>
-  entities.flatMap((each) => (each.name === "*" && each.value && each.value[0] === "path" ? binder.held(each) : []));
+/** The types of `using static`. */
+function staticTypesOf({ entities, included }: Ring, { file }: Site, binder: Binder): Value[] {
+  const written = entities.filter(({ name, value }) => name === "*" && value && value[0] === "path");
+  const named = included.filter((each) => !each.startsWith("System")).map((each) => each.split(/\.(?=[^.]*$)/));
+  return [
+    ...written.flatMap((each) => binder.held(each)),
+    ...named.flatMap(([namespace = "", name = ""]) => typesIn(namespace, name, file, binder)),
+  ];
+}
 
 function inNamespace(namespace: string, site: Site, binder: Binder): Value[] {
   const types = fitting(typesIn(namespace, site.name, site.file, binder), site);
@@ -112,7 +119,7 @@ function throughUsings(ring: Ring, site: Site, binder: Binder): Value[] {
   const aliased = aliases.flatMap((alias) => binder.scopes.meaningOf(alias, "type"));
   if (aliased.length > 0) return aliased;
   const types = space === "call" ? [] : importedBy(ring).flatMap((each) => typesIn(each, name, file, binder));
-  const members = staticTypesOf(ring, binder).flatMap((type) =>
+  const members = staticTypesOf(ring, site, binder).flatMap((type) =>
     isDeclared(type) ? binder.member(type, name, space, file) : [],
   );
   return fitting([...types, ...members.filter(isDeclared)], site);
@@ -169,7 +176,7 @@ function* extensionLevels(site: Site, on: Value, binder: Binder): Iterable<Level
   const all = site.space === "type" || site.name === CONSTRUCTOR ? [] : extensionsNamed(site.name, binder.project);
   if (all.length === 0) return;
   const inRing = (ring: Ring) => {
-    const [namespaces, types] = [importedBy(ring), staticTypesOf(ring, binder)];
+    const [namespaces, types] = [importedBy(ring), staticTypesOf(ring, site, binder)];
     const isImported = (each: Entity) =>
       namespaces.includes(namespaceOf(each)) ||
       types.some((type) => isDeclared(type) && type.entity === holderOf(each));

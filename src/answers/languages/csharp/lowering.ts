@@ -271,7 +271,7 @@ function lowerCSharp({ root }: Tree, facts: Builder, text: string): void {
   }
 
   for (const range of rivalBranches(text)) facts.mark(range, "macro");
-  if (text.startsWith("\ufeff")) facts.skip({ start: 0, end: 1 });
+  if (text.startsWith("\ufeff")) facts.claimed.set(0, root.children[0]?.start ?? text.length);
   visit(root);
 }
 

@@ -6,11 +6,14 @@ import { folderOf, foldersUp } from "../../binding/paths.ts";
 import type { Project } from "../../binding/project.ts";
 import type { SourceFile } from "../../binding/source-file.ts";
 import { declared, notImported, type Value } from "../../binding/values.ts";
-import { nearest } from "../shared/classes.ts";
+import { isInBrokenCode, nearest } from "../shared/classes.ts";
 import { isExtension } from "../shared/static-types.ts";
 
 export const CSHARP = "csharp";
 
+const IMPLICIT_USINGS = ["", ".Collections.Generic", ".IO", ".Linq", ".Threading", ".Threading.Tasks"].map(
+  (rest) => `System${rest}`,
+);
 const NAME = String.raw`@?([\p{L}_][\p{L}\p{N}_]*)`;
 const GENERIC = String.raw`\s*(?:<[^<>()]*>\s*)?`;
 const TYPE = new RegExp(String.raw`\b(?:class|struct|interface|enum|record)(?=\s+${NAME})`, "gu");
@@ -86,7 +89,7 @@ function typesNamed(name: string, project: Project) {
   return project.once(`types named ${name}`, () => {
     const files = filesWith(name, project, ({ types }) => types.has(name));
     const all = files.flatMap((file) => file.entitiesNamed(name).filter((each) => isType(each) && each.range));
-    const isHidden = files.some((file) => file.unparsed && !all.some((type) => type.file === file));
+    const isHidden = files.some((file) => isInBrokenCode(name, file));
     return {
       all,
       isHidden,
@@ -101,8 +104,6 @@ function typesNamed(name: string, project: Project) {
 /** Whether a file that could not be read in full may declare a type of this name. */
 export const mayBeHidden = (name: string, project: Project): Value[] =>
   typesNamed(name, project).isHidden ? [notImported(name)] : [];
-
-export const hasType = (name: string, project: Project) => typesNamed(name, project).all.length > 0;
 
 /** Where two projects have a type of one name, the nearer one is meant. */
 export function typesIn(namespace: string, name: string, from: SourceFile, { project, hierarchy }: Binder): Value[] {
@@ -147,12 +148,13 @@ export function partsOf(type: Entity, { project }: Binder): Entity[] {
 
 export interface GlobalUsings {
   entities: Entity[];
-  /** Those that project files add by `<Using Include="…">`. */
-  namespaces: string[];
+  /** The namespaces, and the types whose static members, that project files add by `<Using Include="…">`. */
+  included: string[];
 }
 
 function usingsIn(text: string): string[] {
-  return [...text.matchAll(/<Using\s+Include="([\w.]+)"/g)].map((match) => match[1] as string);
+  const written = [...text.matchAll(/<Using\s[^>]*?Include="([\w.]+)"/g)].map((match) => match[1] as string);
+  return /<ImplicitUsings>(?:enable|true)/.test(text) ? [...written, ...IMPLICIT_USINGS] : written;
 }
 
 /** Those of a file's own project, and those of all others, which count if the file is linked into one. */
@@ -160,12 +162,12 @@ export function globalUsingsOf(from: SourceFile, project: Project): { own: Globa
   const folder = projectOf(from, project);
   return project.once(`global usings ${folder}`, () => {
     const files = filesWith("global", project, ({ hasGlobalUsings }) => hasGlobalUsings);
-    const manifests = project.candidates("Using").filter(({ path }) => /\.(?:csproj|props|targets)$/.test(path));
+    const manifests = project.sources.files.filter(({ path }) => /\.(?:csproj|props|targets)$/.test(path));
     const gathered = (isOwn: boolean): GlobalUsings => ({
       entities: files
         .filter((file) => (projectOf(file, project) === folder) === isOwn)
         .flatMap((file) => file.inScope(0).filter((each) => each.static && !each.range)),
-      namespaces: manifests
+      included: manifests
         .filter(({ path }) => foldersUp(folder).includes(folderOf(path)) === isOwn)
         .flatMap(({ path }) => project.manifest(path, usingsIn) ?? []),
     });

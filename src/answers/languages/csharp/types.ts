@@ -63,7 +63,7 @@ export function typeOf(node: Node | undefined, walk: Walk, role: Role = "type"):
       return ["builtin", NULLABLE, inner()];
     case "array_type":
       walk.visit(node.get("rank"));
-      return ["builtin", "array", inner()];
+      return ["builtin", node.get("rank")?.has(",") ? "Array" : "array", inner()];
     case "tuple_type":
       walk.facts.skip(...node.children.map((each) => each.get("name")));
       return ["builtin", "tuple", ...node.children.map((each) => typeOf(each.get("type"), walk))];

@@ -80,9 +80,9 @@ export const library: Library = {
     itself: "also apply takeIf takeUnless orEmpty onEach ifEmpty",
     item: `first firstOrNull last lastOrNull single singleOrNull find findLast elementAt maxByOrNull minByOrNull next peek
       poll pop removeAt removeFirst removeLast removeFirstOrNull removeLastOrNull`,
-    items: `asIterable asList asReversed asSequence distinct distinctBy drop dropLast dropLastWhile dropWhile entries filter
-      filterNot filterNotNull iterator reversed sorted sortedBy sortedByDescending sortedWith subList take takeLast takeWhile
-      toMutableSet toSet`,
+    items: `asIterable asList asReversed asSequence distinct distinctBy entries filterNotNull iterator sorted sortedBy
+      sortedByDescending sortedWith subList toMutableSet toSet`,
+    some: `drop dropLast dropLastWhile dropWhile filter filterKeys filterNot filterValues reversed take takeLast takeWhile`,
     content: "get getOrDefault getOrElse getOrNull getOrPut getOrThrow getValue second value computeIfAbsent",
     contents: "values",
     key: "key",

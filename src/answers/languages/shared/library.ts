@@ -30,6 +30,8 @@ export type Gives =
   /** One of what iterating over the receiver gives. Of a map, that is an entry. */
   | "item"
   | "items"
+  /** Some of the items. Of a string or a map, that is a string or a map again. */
+  | "some"
   | "list"
   | "array"
   /** What the lambda returns, a collection of that, or the items of that. */
@@ -84,9 +86,11 @@ function given(gives: Gives, call: LibraryCall, binder: Binder): Value[] | undef
       return keys && items(keys);
     case "item":
       return itemOf(on, binder);
+    case "some":
+      return container && (container.name === "String" || isMap(container))
+        ? [container]
+        : given("items", call, binder);
     case "items":
-      // Of a string or a map, a part may be one of those or a sequence.
-      if (container && (container.name === "String" || isMap(container))) return undefined;
       return container?.args?.length ? items(itemOf(on, binder)) : undefined;
     case "list":
     case "array":

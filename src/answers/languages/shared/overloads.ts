@@ -1,6 +1,6 @@
 // Which of a function's overloads a call may run, as far as the types of its arguments are known.
 import type { Binder } from "../../binding/binder.ts";
-import type { Entity } from "../../binding/entity.ts";
+import { type Entity, keyOf } from "../../binding/entity.ts";
 import { substitute } from "../../binding/generics.ts";
 import { fitsArity } from "../../binding/ruling.ts";
 import type { Declared, Value } from "../../binding/values.ts";
@@ -20,6 +20,18 @@ export interface Attempt {
 
 const restOf = ({ formals, arity, parameters = [] }: Entity) =>
   formals?.findIndex((formal) => formal.startsWith("*")) ?? (arity?.[1] === -1 ? parameters.length - 1 : -1);
+
+/** An override has the defaults of the method that it overrides. */
+function withDefaults(method: Entity, { hierarchy, project }: Binder): Entity {
+  const { name, formals, overrides } = method;
+  const owner = overrides && formals?.length && hierarchy.ownerOf(method);
+  if (!owner) return method;
+  return project.once(`defaults ${keyOf(method)}`, () => {
+    const inherited = hierarchy.ancestorTypes(owner).flatMap(({ file, members }) => file.named(members ?? -1, name));
+    const same = inherited.filter((each) => each.formals?.join().replaceAll("=", "") === formals.join());
+    return same.find((each) => !each.overrides) ?? method;
+  });
+}
 
 /** The parameter that each argument goes to, or what is wrong. The one at `rest` takes any number. */
 export function slotsOf(callee: Entity, keywords: (string | undefined)[], rest = restOf(callee)): number[] | string {
@@ -63,7 +75,7 @@ export function overloading(conversions: Conversions) {
     const keywords = given.map(({ keyword }) => keyword);
     const rest = restOf(candidate.entity);
     return (rest < 0 ? [-1] : [-1, rest]).flatMap((expanded) => {
-      const slots = isPartial ? [...args.keys()] : slotsOf(candidate.entity, keywords, expanded);
+      const slots = isPartial ? [...args.keys()] : slotsOf(withDefaults(candidate.entity, binder), keywords, expanded);
       if (typeof slots === "string") return [];
       const list = types[expanded];
       const item = list?.is === "external" ? list.args?.[0]?.[0] : undefined;
