@@ -1,4 +1,5 @@
 import { expect, test } from "@jest/globals";
+import { afterEdit } from "./edits.ts";
 import { testCallers, useProjects } from "./examples.ts";
 
 testCallers({
@@ -280,4 +281,68 @@ test("a first question parses only the files that it needs", async () => {
   });
   expect(await callers("Sweep")).toEqual(["Day.cs:1 sure"]);
   expect(parsed()).toBe(2);
+});
+
+const BAKERY = `
+  --- Bakery/Oven.cs
+  namespace Bakery;
+  public class Oven {
+    public Oven(int racks) {}
+    public int Heat { get; set; } = Dial.Start();
+    public void Bake(string loaf, int minutes = 20) {}
+    public virtual void Cool() {}
+    public static Oven operator +(Oven a, Oven b) => new(7);
+  }
+  public static class Dial { public static int Start() => 180; }
+  public static class Text { public static string Slice(this string loaf) => loaf; }
+  --- Bakery/Day.cs
+  namespace Bakery;
+  public class Day {
+    public static void Run() { new Oven(1).Bake("rye", minutes: 5); }
+    public static string Cut() => "rye".Slice();
+  }
+  class Clay() : Oven(2) { public override void Cool() {} }
+  --- Bakery.Specs/Mornings.cs
+  using Bakery;
+  public class Mornings { public Mornings() { Day.Run(); } [Fact] public void Starts() {} }
+  --- Bakery.Specs/Slicing.cs
+  namespace Bakery.Specs;
+  public abstract class Cutting { [TestCase(1)] public void Cuts(int n) { Day.Cut(); } }
+  --- Bakery.Specs/SlicingTests.cs
+  namespace Bakery.Specs;
+  public class SlicingTests : Cutting {}
+  --- Bakery.Specs/Heating.cs
+  [TestClass] public class Heating { [TestMethod] public void Heats() { Bakery.Dial.Start(); } }`;
+const [MORNINGS, SLICING, HEATING] = ["Mornings", "SlicingTests", "Heating"].map((name) => `Bakery.Specs/${name}.cs`);
+
+test.each([
+  ["a keyword is renamed", "int minutes", "int time", ["Bakery/Day.cs:3 sure has no parameter minutes"], [MORNINGS]],
+  ["a default is added", "= 20", "= 20, int rack = 1", [], [MORNINGS]],
+  ["a method is renamed", "Bake(", "Roast(", ["Bakery/Day.cs:3 sure is gone"], [MORNINGS]],
+  ["an extension is renamed", "Slice(", "Chop(", ["Bakery/Day.cs:4 sure is gone"], [SLICING]],
+  [
+    "an extension needs more",
+    "string loaf) =>",
+    "string loaf, int n) =>",
+    ["Bakery/Day.cs:4 possible needs the argument n"],
+    [SLICING],
+  ],
+  ["what an initialiser calls is changed", "180", "200", [], [HEATING, MORNINGS]],
+  ["an operator is changed", "new(7)", "new(8)", [], [MORNINGS]],
+  [
+    "a virtual method is renamed",
+    "Cool",
+    "Chill",
+    ["Bakery/Day.cs:6 sure is gone, so Clay.Cool overrides nothing"],
+    [],
+  ],
+  [
+    "a constructor needs more",
+    "int racks",
+    "int racks, int trays",
+    ["Bakery/Day.cs:3", "Bakery/Day.cs:6", "Bakery/Oven.cs:7"].map((place) => `${place} sure needs the argument trays`),
+    [MORNINGS],
+  ],
+])("changes, when %s", async (_, from, to, broken, tests) => {
+  expect(await afterEdit(project(BAKERY), ["Bakery/Oven.cs", from, to])).toEqual({ broken, tests });
 });

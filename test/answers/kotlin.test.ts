@@ -1,4 +1,5 @@
 import { expect, test } from "@jest/globals";
+import { afterEdit } from "./edits.ts";
 import { testCallers, useProjects } from "./examples.ts";
 
 testCallers({
@@ -282,4 +283,63 @@ test("a first question parses only the files that it needs", async () => {
   });
   expect(await callers("sweep")).toEqual(["Day.kt:2 sure"]);
   expect(parsed()).toBe(2);
+});
+
+const BAKERY = `
+  --- main/Oven.kt
+  package bakery
+  open class Oven(val racks: Int) {
+    val heat = start()
+    fun bake(loaf: String, minutes: Int = 20) {}
+    open fun cool() {}
+  }
+  fun start() = 180
+  fun String.slice() = this
+  operator fun Oven.plus(other: Oven) = 7
+  --- main/Day.kt
+  package bakery
+  fun morning() = Oven(1).bake("rye", minutes = 5)
+  fun cut() = "rye".slice()
+  class Clay : Oven(2) { override fun cool() {} }
+  --- main/Report.java
+  package bakery;
+  class Report { int of(Oven oven) { return oven.getRacks(); } }
+  --- checks/Mornings.kt
+  import kotlin.test.*
+  class Mornings {
+    @BeforeTest fun setUp() = bakery.morning()
+    @Test fun \`it's early\`() {}
+  }
+  --- checks/Slicing.kt
+  import bakery.cut
+  import io.kotest.core.spec.style.StringSpec
+  class Slicing : StringSpec({ "cuts" { cut() } })
+  --- checks/Heating.kt
+  class Heating { @org.junit.jupiter.api.Test fun heats() { bakery.start() } }`;
+const [MORNINGS, SLICING, HEATING] = ["Mornings", "Slicing", "Heating"].map((name) => `checks/${name}.kt`);
+
+test.each([
+  ["a keyword is renamed", "minutes:", "time:", ["main/Day.kt:2 sure has no parameter minutes"], [MORNINGS]],
+  ["a default is added", "= 20", "= 20, rack: Int = 1", [], [MORNINGS]],
+  [
+    "a function is renamed",
+    "start() =",
+    "begin() =",
+    ["checks/Heating.kt:1 sure is gone", "main/Oven.kt:3 sure is gone"],
+    [HEATING, MORNINGS],
+  ],
+  ["an extension is renamed", "slice", "chop", ["main/Day.kt:3 sure is gone"], [SLICING]],
+  ["what an initialiser calls is changed", "180", "200", [], [HEATING, MORNINGS]],
+  ["an operator is changed", "= 7", "= 8", [], [HEATING, MORNINGS, SLICING]],
+  ["an open method is renamed", "cool", "chill", ["main/Day.kt:4 sure is gone, so Clay.cool overrides nothing"], []],
+  ["a property that Java reads is renamed", "racks", "shelves", ["main/Report.java:2 sure is gone"], [MORNINGS]],
+  [
+    "a constructor needs more",
+    "Int)",
+    "Int, trays: Int)",
+    [2, 4].map((line) => `main/Day.kt:${line} sure needs the argument trays`),
+    [MORNINGS],
+  ],
+])("changes, when %s", async (_, from, to, broken, tests) => {
+  expect(await afterEdit(project(BAKERY), ["main/Oven.kt", from, to])).toEqual({ broken, tests });
 });

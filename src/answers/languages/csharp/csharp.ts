@@ -2,8 +2,9 @@
 import { byInheritance } from "../../binding/dispatch.ts";
 import { isType } from "../../binding/entity.ts";
 import type { Construction, Dispatch, Language, Members } from "../../binding/language.ts";
-import { external, moduleValue, UNKNOWN_VALUE, type Value } from "../../binding/values.ts";
+import { external, isDeclared, moduleValue, UNKNOWN_VALUE, type Value } from "../../binding/values.ts";
 import { heldByLibrary, partOf } from "../shared/library.ts";
+import { misfitOf } from "../shared/overloads.ts";
 import { type Rules, resolving } from "../shared/resolution.ts";
 import { CONSTRUCTOR, FOREIGN, FUNCTION, INT_LITERAL, only, typeNamed } from "../shared/static-types.ts";
 import { escaped } from "../shared/words.ts";
@@ -51,6 +52,9 @@ const builtins: Rules["builtins"] = {
 
 const construction: Construction = {
   constructorName: CONSTRUCTOR,
+  misfit: misfitOf(
+    ({ receiver, file }, binder) => receiver !== undefined && !binder.evaluate(receiver, file).some(isDeclared),
+  ),
   instanceOfExternal({ name }, args) {
     if (name === "Expression" && args.length === 1) return args[0];
     if (name === "Func") return [typeNamed(FUNCTION, ...args.slice(-1), ...args.slice(0, -1))];

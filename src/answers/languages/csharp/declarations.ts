@@ -1,9 +1,10 @@
 // The facts of C#'s types and their members.
 import { described } from "../../facts/builder.ts";
 import type { Declaration, FinerKind, Kind } from "../../facts/facts.ts";
-import { type Term, UNKNOWN } from "../../facts/terms.ts";
+import type { Term } from "../../facts/terms.ts";
 import type { Node } from "../../syntax/tree.ts";
 import { CONSTRUCTOR, RECEIVER } from "../shared/static-types.ts";
+import { markTestClass } from "../shared/test-classes.ts";
 import { argumentsOf } from "./calls.ts";
 import { attributeFlags } from "./testing.ts";
 import { lastOf, pathOf, typeOf } from "./types.ts";
@@ -217,7 +218,7 @@ function basesOf(node: Node, index: number, walk: Walk): Term[] {
   return node.type === "enum_declaration" ? [["builtin", "Enum"]] : bases;
 }
 
-export function typeDeclaration(node: Node, walk: Walk): Term {
+export function typeDeclaration(node: Node, walk: Walk): void {
   const { facts, holder, isPartial } = walk;
   const kind = node.type === "interface_declaration" ? "interface" : "class";
   const details = { ...detailsOf(node, node.get("body"), walk), finerKind: FINER_KINDS[node.type] };
@@ -235,6 +236,6 @@ export function typeDeclaration(node: Node, walk: Walk): Term {
       for (const child of node.get("body")?.children ?? []) walk.visit(child);
     });
   });
+  markTestClass(facts, index);
   Object.assign(walk, { holder, isPartial });
-  return UNKNOWN;
 }

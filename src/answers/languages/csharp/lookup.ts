@@ -139,14 +139,14 @@ function undeclared(site: Site, around: Entity[], binder: Binder): Value[] {
       ? [notImported(name)]
       : mayBeHidden(name, binder.project);
   if (unseen.length > 0) return unseen;
-  const type = libraryType(name);
+  const type = { ...libraryType(name), isAssumed: true };
   const mayInherit = (each: Entity) =>
     isPartial(each) ||
     binder.hierarchy
       .ancestors(each)
       .some((base) => base.is !== "instance" && !(base.is === "external" && /^I\p{Lu}/u.test(base.name)));
   if (space === "type" || type.standard || !around.some(mayInherit)) return [type];
-  return [{ ...type, receiver: { ...FOREIGN, standard: false, exact: true } }];
+  return [{ ...type, isAssumed: false, receiver: { ...FOREIGN, standard: false, exact: true } }];
 }
 
 function* bareLevels(site: Site, binder: Binder): Iterable<Level> {
@@ -221,11 +221,11 @@ function* levelsOn(receiver: Value, site: Site, binder: Binder): Iterable<Level>
 }
 
 /** Whether the name is that of an attribute, which is written without its suffix. */
-export const isAttribute = ({ role, space, at = 0, file }: Site) =>
+const isAttribute = ({ role, space, at = 0, file: { text } }: Site) =>
   role === "call" &&
   space === "type" &&
-  /[[,:]\s*[\w.:]*$/.test(file.text.slice(Math.max(0, at - 200), at)) &&
-  !file.text.startsWith("new", at);
+  !/\bnew\s+[\w.:@]*$/.test(text.slice(Math.max(0, at - 200), at)) &&
+  !/^new\b/.test(text.slice(at, at + 4));
 
 function searchesFor(site: Site, binder: Binder): Iterable<Level>[] {
   if (site.receiver === undefined) return [bareLevels(site, binder)];

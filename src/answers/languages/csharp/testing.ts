@@ -1,6 +1,7 @@
 // What xUnit, NUnit and MSTest run, and what C# calls without naming it.
 import type { Testing } from "../../binding/language.ts";
 import type { Declaration } from "../../facts/facts.ts";
+import { hasTestClass } from "../shared/test-classes.ts";
 import { wordSet } from "../shared/words.ts";
 
 const TEST = /(?:Fact|Theory|TestMethod)$|^Test(?:Case|CaseSource)?$/;
@@ -23,5 +24,8 @@ export function attributeFlags(written: string[]): Partial<Declaration> {
 }
 
 export const testing: Testing = {
-  isImplicit: ({ name }) => BY_PATTERN.has(name) || /[ ~[]/.test(name),
+  isTestFile: hasTestClass,
+  // An operator, an indexer and a static constructor have no plain name. An initialiser runs as its class is made.
+  isImplicit: ({ name, kind, file, range = [0, 0] }) =>
+    BY_PATTERN.has(name) || /[ ~[]/.test(name) || (kind === "property" && /\}\s*=[^>]/.test(file.text.slice(...range))),
 };

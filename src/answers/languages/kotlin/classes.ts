@@ -5,6 +5,7 @@ import { NOTHING, type Term, UNKNOWN } from "../../facts/terms.ts";
 import type { Node } from "../../syntax/tree.ts";
 import { INSTANCE } from "../shared/jvm-packages.ts";
 import { CONSTRUCTOR } from "../shared/static-types.ts";
+import { markTestClass } from "../shared/test-classes.ts";
 import { argumentsOf, baseCall, namedCall } from "./calls.ts";
 import {
   declareAccessors,
@@ -15,6 +16,7 @@ import {
   signatureOf,
   typeParameters,
 } from "./members.ts";
+import { isSpec } from "./testing.ts";
 import { isTypeNode, namesIn, typeArgumentsIn, typeOf } from "./types.ts";
 import { nameOf, type Walk } from "./walk.ts";
 
@@ -137,6 +139,8 @@ export function classDeclaration(node: Node, walk: Walk): void {
     facts.at(index).generics = typeParameters(node, walk);
     classBody(node, index, walk);
   });
+  markTestClass(facts, index);
+  if (isSpec(node)) facts.at(index).test = true;
   if (node.has("object")) facts.declare(instance, "field", { scope: facts.at(index).members, value: typeAt(index) });
 }
 

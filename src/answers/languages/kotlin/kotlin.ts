@@ -7,6 +7,7 @@ import { moduleValue, UNKNOWN_VALUE } from "../../binding/values.ts";
 import { classAt, isKotlin, JVM, kotlinDeclaration } from "../shared/jvm-packages.ts";
 import { PRIMITIVES } from "../shared/jvm-types.ts";
 import { heldByLibrary, partOf } from "../shared/library.ts";
+import { misfitOf } from "../shared/overloads.ts";
 import { type Rules, resolving } from "../shared/resolution.ts";
 import { CONSTRUCTOR, FOREIGN, INT_LITERAL, isExtension, only, typeNamed } from "../shared/static-types.ts";
 import { escaped } from "../shared/words.ts";
@@ -71,6 +72,7 @@ const members: Members = { heldByExternal: heldByLibrary(library), partOf: partO
 const construction: Construction = {
   constructorName: CONSTRUCTOR,
   space: "call",
+  misfit: misfitOf(({ file }) => isKotlin(file)),
   instanceOfExternal({ name }) {
     const item = primitiveOfArray(name);
     return item ? [typeNamed("array", [typeNamed(item)])] : undefined;

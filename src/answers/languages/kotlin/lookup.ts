@@ -120,7 +120,10 @@ function undeclared(site: Site, self: Value | undefined, { project }: Binder): L
       args &&
       !isCapitalised(name) &&
       !/Of|^empty|^build|^(?:with|lazy|synchronized|require|check|assert|error)/.test(name);
-    return { otherwise: [outsider(name)], on: isOfReceiver ? self : undefined };
+    return {
+      otherwise: [{ ...outsider(name), isAssumed: !outsider(name).standard }],
+      on: isOfReceiver ? self : undefined,
+    };
   }
   const isPackage = !args && (space === "type" || /^(?:javax?|kotlinx?)$/.test(name) || startsPackage(name, project));
   // Else it is a function of a library, or an extension that one has for a receiver around it.
@@ -131,6 +134,7 @@ function undeclared(site: Site, self: Value | undefined, { project }: Binder): L
         : {
             ...outsider(name),
             standard: false,
+            isAssumed: true,
             ...(!args && { receiver: { ...FOREIGN, standard: false, exact: true } }),
           },
     ],

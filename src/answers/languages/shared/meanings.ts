@@ -130,11 +130,11 @@ function lastResort(passedOver: Meaning[], otherwise: Meaning[], { site, args }:
         !(on && isExtension(value.entity)) &&
         typeof slotsOf(value.entity, keywords) !== "string"));
   const likely = passedOver.filter(takesThem);
-  const rest = otherwise.length > 0 ? otherwise : [{ value: ofUnknownReceiver(site.name) }];
-  const isOpen = otherwise.some(({ value }) => value.is !== "unknown");
-  if (likely.length > 0 && (!isOpen || likely.every(({ value }) => isDeclared(value) && isType(value.entity))))
-    return likely;
-  return [...passedOver, ...rest];
+  // That nothing declares the name is no reason to prefer a library to what the project has.
+  const others = otherwise.filter(({ value }) => value.is !== "external" || !value.isAssumed);
+  const areClasses = likely.every(({ value }) => isDeclared(value) && isType(value.entity));
+  if (likely.length > 0 && (areClasses || others.every(({ value }) => value.is === "unknown"))) return likely;
+  return [...passedOver, ...(others.length > 0 ? others : [{ value: ofUnknownReceiver(site.name) }])];
 }
 
 export function meaningsAmong(levels: Iterable<Level>, search: Search): Meaning[] {

@@ -2,10 +2,19 @@
 import type { Binder } from "../../binding/binder.ts";
 import { type Entity, keyOf } from "../../binding/entity.ts";
 import { substitute } from "../../binding/generics.ts";
-import { fitsArity } from "../../binding/ruling.ts";
+import type { Construction } from "../../binding/language.ts";
+import { type BoundUse, fitsArity, wrongCount } from "../../binding/ruling.ts";
 import type { Declared, Value } from "../../binding/values.ts";
 import { type Conversions, Fit, fitting, isSameType } from "./fit.ts";
-import { isTypeParameter, LAST_PARAMETER, only, parametersOf, withoutKeyword } from "./static-types.ts";
+import {
+  isExtension,
+  isTypeParameter,
+  keywordIn,
+  LAST_PARAMETER,
+  only,
+  parametersOf,
+  withoutKeyword,
+} from "./static-types.ts";
 
 /** One way in which a candidate may take a call's arguments. */
 export interface Attempt {
@@ -17,6 +26,8 @@ export interface Attempt {
   isExpanded: boolean;
   usesDefaults: boolean;
 }
+
+const TOO_MANY = "gets too many arguments";
 
 const restOf = ({ formals, arity, parameters = [] }: Entity) =>
   formals?.findIndex((formal) => formal.startsWith("*")) ?? (arity?.[1] === -1 ? parameters.length - 1 : -1);
@@ -41,15 +52,28 @@ export function slotsOf(callee: Entity, keywords: (string | undefined)[], rest =
   for (const keyword of keywords) {
     const named = formals.findIndex((formal) => formal.replace(/^\*|=$/g, "") === keyword);
     const slot = keyword === undefined ? next : keyword === LAST_PARAMETER ? parameters.length - 1 : named;
-    if (slot < 0 && keyword !== LAST_PARAMETER) return `no parameter is named ${keyword}`;
+    if (slot < 0 && keyword !== LAST_PARAMETER) return `has no parameter ${keyword}`;
     const isAfterList = keyword === LAST_PARAMETER && slot === restOf(callee);
     if (slot < 0 || slot >= parameters.length || isAfterList || (slot !== rest && slots.includes(slot)))
-      return "too many arguments";
+      return TOO_MANY;
     if (slot === next && slot !== rest) next++;
     slots.push(slot);
   }
   const missing = parameters.findIndex((_, at) => at !== rest && !slots.includes(at) && !formals[at]?.endsWith("="));
-  return missing < 0 ? slots : `no argument for ${formals[missing] ?? `parameter ${missing + 1}`}`;
+  return missing < 0 ? slots : `needs the argument ${formals[missing] ?? missing + 1}`;
+}
+
+/** `isOnValue` tells whether a call of an extension passes its receiver before the dot, and not as an argument. */
+export function misfitOf(isOnValue: (use: BoundUse, binder: Binder) => boolean): Construction["misfit"] {
+  return (use, callee, binder) => {
+    if (!Array.isArray(use.args) || !callee.parameters || callee.kind === "property") return undefined;
+    const keywords = use.args.map(keywordIn);
+    const receiver = isExtension(callee) && isOnValue(use, binder) ? [undefined] : [];
+    const slots = slotsOf(withDefaults(callee, binder), [...receiver, ...keywords]);
+    if (typeof slots !== "string") return undefined;
+    const isOfCount = slots === TOO_MANY && callee.arity && !isExtension(callee) && !fitsArity(callee, keywords.length);
+    return { problem: isOfCount && callee.arity ? wrongCount(keywords.length, callee.arity) : slots, isSure: true };
+  };
 }
 
 export const isCertain = ({ fits }: Attempt) => !fits.includes(Fit.maybe);

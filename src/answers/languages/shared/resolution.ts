@@ -231,7 +231,13 @@ export function resolving({ overloading, library, isOfLibrary, memberPattern, se
   const valuesIn = (meanings: Meaning[]) => distinct(meanings.map(({ value }) => value));
 
   return {
-    ofUse: (use, file, space, binder) => valuesIn(meaningsOf({ ...use, file, space }, binder)),
+    // A member that the library is not known to have is there only if the code compiles: it may have been an extension.
+    ofUse: (use, file, space, binder) =>
+      valuesIn(meaningsOf({ ...use, file, space }, binder)).map((value) =>
+        value.is === "external" && value.receiver?.standard && !isOfLibrary(use.name)
+          ? { ...value, isAssumed: true }
+          : value,
+      ),
 
     ofTerm(term, file, space, binder) {
       if (term[0] === "resolved") {

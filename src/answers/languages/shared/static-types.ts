@@ -34,6 +34,9 @@ export const only = (values: Value[] | undefined) => (values?.length === 1 ? val
 /** An argument that is passed by keyword. */
 export const keyworded = (keyword: string, value: Term): Term => ["builtin", `=${keyword}`, value];
 
+export const keywordIn = (arg: Term) =>
+  arg && arg[0] === "builtin" && arg[1][0] === "=" ? arg[1].slice(1) : undefined;
+
 export function withoutKeyword(arg: Value[]): { keyword?: string; values: Value[] } {
   const value = only(arg);
   if (value?.is !== "external" || !value.name.startsWith("=")) return { values: arg };
