@@ -7,7 +7,7 @@ import type { SourceFile } from "../binding/source-file.ts";
 import type { Place } from "./hits.ts";
 
 const TEST_PATH =
-  /(?:^|\/)(?:tests?|__tests__|__mocks__|specs?|e2e|testdata)\/|(?:^|\/)(?:test_[^/]*|tests?|conftest)\.(?:py|rs|[cm]?js)$|[._-](?:test|spec)s?(?:-d)?\.\w+$|[a-z0-9](?:Tests?|IT|Spec)\.(?:java|kt|scala|cs|swift|php)$/;
+  /(?:^|\/)(?:tests?|__tests__|__mocks__|specs?|e2e|testdata|[^/]+\.\w*Tests|src\/\w+Test)\/|(?:^|\/)(?:test_[^/]*|tests?|conftest)\.(?:py|rs|[cm]?js)$|[._-](?:test|spec)s?(?:-d)?\.\w+$|[a-z0-9](?:Tests?|IT|Spec)\.(?:java|kt|scala|cs|swift|php)$/;
 /** `src/main/java/…/test/` is a library for tests. */
 const TEST_LIBRARY = /(?:^|\/)src\/main\//;
 

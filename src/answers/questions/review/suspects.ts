@@ -55,7 +55,9 @@ export function suspectsOf(changed: Changed[], { before, after, edits }: Compari
   }
   const everywhere = (name: string) => suspect(name, after.project.filesWith(wordOf(name)));
   const underEveryName = (entity: Entity, binder: Binder) => [
-    ...namesOf([entity], binder).map(({ name, files }) => suspect(name, files)),
+    ...namesOf([entity, ...entity.file.entities.filter(({ standsFor }) => standsFor === entity.index)], binder).map(
+      ({ name, files }) => suspect(name, files),
+    ),
     ...(entity.name === "default" || entity.kind === "constructor" ? [] : [everywhere(entity.name)]),
   ];
 

@@ -74,7 +74,7 @@ export function linkDefinitions(files: SourceFile[], runs: Runs, pending: Pendin
     for (const ancestor of hierarchy.ancestorTypes(canonical)) {
       graph.link(runs.of(type), runs.of(ancestor), Cost.sure);
       // A runner takes the tests and the set-up that a class inherits. A library calls what a mixin brings.
-      const isRunAll = isTestPath(ancestor.file.path) && isTestPath(type.file.path);
+      const isRunAll = ancestor.test || (isTestPath(ancestor.file.path) && isTestPath(type.file.path));
       const isMixedIn = hierarchy.hasOutsideBase(canonical) && !hierarchy.hasOutsideBase(ancestor);
       for (const member of isRunAll || isMixedIn ? hierarchy.declaredMembers(ancestor) : [])
         if (isCallable(member)) graph.link(runs.of(type), runs.of(member), Cost.implicit);
