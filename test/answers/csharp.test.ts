@@ -125,6 +125,20 @@ testCallers({
       }
     }`,
 
+  "overloads are chosen by `out`, and by the type arguments that are written": `
+    --- Bins.cs
+    class Bins {
+      static void Fill<T>(IEnumerable<T> all, int count) {} // <- target Fill
+      static void Fill<T>(T one, int count) {}
+      static void Fill<T>(IEnumerable<T> all, out int count) { count = 0; }
+      void Go(List<string> list, IEnumerable<string> all) {
+        Fill<string>(list, 1); // <- sure
+        Fill(all, 1); // <- sure
+        Fill(list, 1);
+        Fill(all, out var count);
+      }
+    }`,
+
   "types follow generics, lambdas, queries, awaits and patterns": `
     --- Hive.cs
     using System.Linq;

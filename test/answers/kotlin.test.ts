@@ -178,6 +178,26 @@ testCallers({
       }
     }`,
 
+  "the arguments of a base see the class's companion": `
+    --- Stages.kt
+    class Play(first: Int) : Show(first, FINALE) { // <- sure
+      companion object { const val FINALE = 3 } // <- target FINALE
+    }`,
+
+  "a parameter that holds a function hides another only if it takes the arguments": `
+    --- Sieve.kt
+    fun sift(fine: Boolean, coarse: Boolean) {} // <- target sift
+    fun go(sift: (Boolean) -> Unit) {
+      sift(true)
+      sift(true, false) // <- sure
+    }`,
+
+  "a function may be named default": `
+    --- A.kt
+    fun default() = 1 // <- target default
+    --- B.kt
+    val first = default() // <- sure`,
+
   "a constant in an annotation": `
     --- Paths.kt
     object Paths { const val HOME = "/" } // <- target HOME
@@ -258,6 +278,14 @@ testCallers({
       mule.load
       elsewhere().load // <- possible
     }`,
+
+  "an expected class has the members of its actual one": `
+    --- common/Disk.kt
+    expect class Disk
+    fun spin(disk: Disk) = disk
+    --- jvm/Disk.kt
+    actual class Disk { fun mount() {} } // <- target mount
+    fun go(disk: Disk) = spin(disk).mount() // <- sure`,
 
   "an expected function and its actual one are one thing": `
     --- common/Clock.kt

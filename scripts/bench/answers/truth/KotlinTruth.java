@@ -90,6 +90,12 @@ public class KotlinTruth {
     for (KtFile file : files) {
       for (KtNamedDeclaration each : PsiTreeUtil.findChildrenOfType(file, KtNamedDeclaration.class))
         if (isTarget(each)) targets.add("{" + fields(each.getName(), each) + "}");
+      // `this(…)` and `super(…)` use a class without naming it.
+      for (var each : PsiTreeUtil.findChildrenOfType(file, KtConstructorDelegationReferenceExpression.class)) {
+        DeclarationDescriptor meant = bound.get(BindingContext.REFERENCE_TARGET, each);
+        if (meant != null && each.getTextLength() > 0)
+          sites.add("{%s,\"isCall\":false,\"means\":%s}".formatted(fields(each.getText(), each), keysOf(meant)));
+      }
       for (KtSimpleNameExpression each : PsiTreeUtil.findChildrenOfType(file, KtSimpleNameExpression.class)) {
         // An operator, such as `+`, names nothing.
         boolean isWord = each.getReferencedName().equals(each.getText().replace("`", "")) && each.getIdentifier() != null;

@@ -3,7 +3,7 @@ import type { UseDetails } from "../../facts/builder.ts";
 import type { Role } from "../../facts/facts.ts";
 import { bounded, type Term, UNKNOWN } from "../../facts/terms.ts";
 import { Node } from "../../syntax/tree.ts";
-import { CONSTRUCTOR, keyworded } from "../shared/static-types.ts";
+import { BY_REFERENCE, CONSTRUCTOR, keyworded } from "../shared/static-types.ts";
 import { again, isName, lastOf, pathOf, qualifierOf, typeArgumentsOf, typeOf } from "./types.ts";
 import { declareLocal, type Expected, nameOf, type Walk } from "./walk.ts";
 
@@ -42,7 +42,8 @@ export function argumentsOf(list: Node | undefined, name: string, at: number, wa
           LARGEST_ARGUMENT,
         );
     // What takes its type from the parameter cannot help to choose one.
-    const value = JSON.stringify(term).includes(JSON.stringify(["resolved", name, at, index])) ? UNKNOWN : term;
+    const own = JSON.stringify(term).includes(JSON.stringify(["resolved", name, at, index])) ? UNKNOWN : term;
+    const value: Term = argument.has("out") || argument.has("ref") ? ["builtin", BY_REFERENCE, own] : own;
     if (!label) return value;
     keywords.push(nameOf(label).text);
     walk.facts.use(nameOf(label), "write", ["keywords", ["resolved", name, at]]);

@@ -3,7 +3,7 @@ import { described } from "../../facts/builder.ts";
 import type { Declaration, FinerKind, Kind } from "../../facts/facts.ts";
 import type { Term } from "../../facts/terms.ts";
 import type { Node } from "../../syntax/tree.ts";
-import { CONSTRUCTOR, RECEIVER } from "../shared/static-types.ts";
+import { BY_REFERENCE, CONSTRUCTOR, RECEIVER } from "../shared/static-types.ts";
 import { markTestClass } from "../shared/test-classes.ts";
 import { argumentsOf } from "./calls.ts";
 import { attributeFlags } from "./testing.ts";
@@ -72,7 +72,7 @@ interface Parameter {
 }
 
 /** The grammar gives a `params` parameter no node of its own. */
-export function parametersIn(list: Node | undefined, walk: Walk): Parameter[] {
+function parametersIn(list: Node | undefined, walk: Walk): Parameter[] {
   const read = (node: Node, formal: (name: string) => string): Parameter => {
     const [name, type] = [node.get("name"), node.get("type")];
     visitAttributes(node, walk);
@@ -86,11 +86,16 @@ export function parametersIn(list: Node | undefined, walk: Walk): Parameter[] {
   return list?.get("name") ? [...plain, read(list, (name) => `*${name}`)] : plain;
 }
 
-function signatureOf(given: Pick<Parameter, "value" | "formal">[]): Partial<Declaration> {
+const typeTaken = ({ node, value, formal }: Parameter): Term =>
+  formal !== RECEIVER && /^(?:scoped,)?(?:ref|out)$/.test(modifiersOf(node).join())
+    ? ["builtin", BY_REFERENCE, value]
+    : value;
+
+function signatureOf(given: Parameter[]): Partial<Declaration> {
   const formals = given.map(({ formal }) => formal);
   const fewest = formals.filter((formal) => formal !== RECEIVER && !/^\*|=$/.test(formal)).length;
   const most = formals.at(-1)?.startsWith("*") ? -1 : formals.length;
-  return { parameters: given.map(({ value }) => value), formals, arity: [fewest, most] };
+  return { parameters: given.map(typeTaken), formals, arity: [fewest, most] };
 }
 
 function titleOf(node: Node): { text: string; kind: Kind } {
@@ -121,7 +126,7 @@ export function member(node: Node, walk: Walk, receiver?: Parameter): void {
   if (kind === "function") facts.at(index).visibility = undefined;
   if (modifiersOf(node).includes("partial") && !bodies[0]) facts.at(index).overload = true;
   const outer = walk.returns;
-  walk.returns = returns;
+  walk.returns = returns && modifiersOf(node).includes("async") ? lastOf(returns).typeArguments?.[0] : returns;
   facts.within(facts.open(index), () => {
     visitAttributes(node, walk);
     if (name && !isNamed) pathOf(name, walk, "repeat");
@@ -143,7 +148,7 @@ export function member(node: Node, walk: Walk, receiver?: Parameter): void {
         argumentsOf(initializer.children[0], CONSTRUCTOR, start, walk),
       );
     }
-    for (const body of bodies) walk.visit(body, "reference", returns);
+    for (const body of bodies) walk.visit(body, "reference", walk.returns);
   });
   walk.returns = outer;
 }
@@ -194,6 +199,7 @@ function primary(node: Node, list: Node, index: number, walk: Walk): void {
   facts.declare({ text: CONSTRUCTOR, start: list.start }, "constructor", {
     scope,
     ...described(list),
+    header: [at, list.end],
     ...signatureOf(given),
   });
   const written = node.get("body")?.children.map((each) => each.get("name")?.text) ?? [];

@@ -5,7 +5,6 @@ import { type Entity, holderOf, isType, ownersOf } from "../../binding/entity.ts
 import { mayAccess } from "../../binding/ruling.ts";
 import {
   declared,
-  external,
   instanceOf,
   isDeclared,
   moduleValue,
@@ -15,7 +14,7 @@ import {
 } from "../../binding/values.ts";
 import { typeParametersOf } from "../shared/inference.ts";
 import type { Level, Site } from "../shared/meanings.ts";
-import { CONSTRUCTOR, FOREIGN } from "../shared/static-types.ts";
+import { CONSTRUCTOR, FOREIGN, isA } from "../shared/static-types.ts";
 import { isOfLibrary, libraryType, OF_EVERY_TYPE, ownTypeOf, PROPERTIES } from "./library.ts";
 import {
   extensionsNamed,
@@ -86,9 +85,7 @@ function ringsAround({ file, scope }: Site, { project }: Binder): Ring[] {
 
 /** A using inside a namespace may be written relative to that. */
 function importedBy({ namespace, included, entities }: Ring): string[] {
-  const written = entities.flatMap(({ name, value }) =>
-    name === "*" && value && value[0] === "import" ? value[1] : [],
-  );
+  const written = entities.flatMap(({ name, value }) => (name === "*" && isA(value, "import") ? value[1] : []));
   return [
     ...new Set([
       ...included,
@@ -99,7 +96,7 @@ function importedBy({ namespace, included, entities }: Ring): string[] {
 
 /** The types of `using static`. */
 function staticTypesOf({ entities, included }: Ring, { file }: Site, binder: Binder): Value[] {
-  const written = entities.filter(({ name, value }) => name === "*" && value && value[0] === "path");
+  const written = entities.filter(({ name, value }) => name === "*" && isA(value, "path"));
   const named = included.filter((each) => !each.startsWith("System")).map((each) => each.split(/\.(?=[^.]*$)/));
   return [
     ...written.flatMap((each) => binder.held(each)),
@@ -251,8 +248,8 @@ export function searches(site: Site, binder: Binder): Iterable<Level>[] {
   const found = searchesFor(site, binder);
   // In `Color Color { get; }`, the name before a dot may be the property or its type.
   const isAlsoType = (entity: Entity) => {
-    const term = entity.value && entity.value[0] === "builtin" ? entity.value[2] : entity.value;
-    return !!term && term[0] === "typed" && !!term[1] && term[1][0] === "name" && term[1][1] === site.name;
+    const term = isA(entity.value, "builtin") ? entity.value[2] : entity.value;
+    return isA(term, "typed") && isA(term[1], "name") && term[1][1] === site.name;
   };
   if (site.role !== "qualifier" || site.receiver !== undefined || !site.file.entitiesNamed(site.name).some(isAlsoType))
     return found;

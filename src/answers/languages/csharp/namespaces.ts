@@ -7,7 +7,7 @@ import type { Project } from "../../binding/project.ts";
 import type { SourceFile } from "../../binding/source-file.ts";
 import { declared, notImported, type Value } from "../../binding/values.ts";
 import { isInBrokenCode, nearest } from "../shared/classes.ts";
-import { isExtension } from "../shared/static-types.ts";
+import { isA, isExtension } from "../shared/static-types.ts";
 
 export const CSHARP = "csharp";
 
@@ -61,7 +61,7 @@ const filesWith = (word: string, project: Project, isWanted: (summary: Summary) 
 
 /** The full name of the namespace that a declaration opens, if it opens one. */
 export const namespaceIn = ({ kind, value }: Entity) =>
-  kind === "module" && value && value[0] === "import" ? value[1] : undefined;
+  kind === "module" && isA(value, "import") ? value[1] : undefined;
 
 export const namespaceOf = ({ file, scope }: Entity) =>
   ownersOf(file, scope)

@@ -1,6 +1,5 @@
 // The facts of Kotlin's calls and lambdas.
 import type { UseDetails } from "../../facts/builder.ts";
-import type { Role } from "../../facts/facts.ts";
 import { bounded, type Term, UNKNOWN } from "../../facts/terms.ts";
 import type { Node } from "../../syntax/tree.ts";
 import { keyworded, LAMBDA_RECEIVER, LAST_PARAMETER } from "../shared/static-types.ts";

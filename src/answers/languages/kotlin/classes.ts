@@ -1,6 +1,5 @@
 // The facts of Kotlin's classes, objects and type aliases.
 import { described } from "../../facts/builder.ts";
-import type { Declaration } from "../../facts/facts.ts";
 import { NOTHING, type Term, UNKNOWN } from "../../facts/terms.ts";
 import type { Node } from "../../syntax/tree.ts";
 import { INSTANCE } from "../shared/jvm-packages.ts";
@@ -18,7 +17,7 @@ import {
 } from "./members.ts";
 import { isSpec } from "./testing.ts";
 import { isTypeNode, namesIn, typeArgumentsIn, typeOf } from "./types.ts";
-import { nameOf, type Walk } from "./walk.ts";
+import { declareReceiver, nameOf, type Walk } from "./walk.ts";
 
 const typeAt = (index: number): Term => ["typed", ["declared", index]];
 
@@ -60,6 +59,7 @@ function primaryConstructor(node: Node, primary: Node, index: number, walk: Walk
   facts.declare({ text: CONSTRUCTOR, start: list.start }, "constructor", {
     scope,
     ...detailsOf(primary),
+    header: [at, primary.end],
     ...signatureOf(given),
   });
   const isProperty = ({ node: parameter }: (typeof given)[number]) => parameter.has("val") || parameter.has("var");
@@ -102,20 +102,21 @@ function classBody(node: Node, index: number, walk: Walk): void {
   Object.assign(walk, { holder: index, initialisers: facts.open(index, members) });
   const primary = node.first("primary_constructor");
   if (primary) facts.within(walk.initialisers, () => primaryConstructor(node, primary, index, walk));
-  // The bases are named outside the class, and their arguments see its constructor's parameters.
-  const bases = facts.within(facts.open(index), () => {
-    for (const { name, at, value } of facts.outline.declarations.slice(index).filter(isSeenByBases))
-      facts.declare({ text: name, start: at }, "parameter", { value });
-    return basesOf(node, walk);
-  });
-  function isSeenByBases({ scope, kind }: Declaration): boolean {
-    return scope === walk.initialisers || (scope === members && kind === "property");
-  }
+  // The bases are named outside the class. Their arguments see its constructor's parameters and its companion.
+  const forBases = facts.open(index);
+  for (const { name, at, value, scope, kind } of facts.outline.declarations.slice(index))
+    if (scope === walk.initialisers || (scope === members && kind === "property"))
+      facts.declare({ text: name, start: at }, "parameter", { value, scope: forBases });
+  const bases = facts.within(forBases, () => basesOf(node, walk));
   if (hasModifier(node, "enum")) declareEnumMembers(index, walk);
   if (hasModifier(node, "enum")) bases.push(["builtin", "Enum", typeAt(index)]);
   if (bases.length > 0) facts.at(index).bases = [...(facts.at(index).bases ?? []), ...bases];
   for (const child of node.first("class_body", "enum_class_body")?.children ?? [])
     facts.within(child.type === "anonymous_initializer" ? walk.initialisers : members, () => walk.visit(child));
+  const companion = facts.outline.declarations
+    .slice(index)
+    .find(({ name, scope }) => name === INSTANCE && scope === members);
+  if (companion?.value) facts.within(forBases, () => declareReceiver(walk, companion.value as Term, node.start));
   Object.assign(walk, { holder, initialisers });
 }
 

@@ -1,15 +1,16 @@
 // Kotlin: functions and properties may stand outside classes and extend any type, and Java's classes are its own.
+import type { Binder } from "../../binding/binder.ts";
 import { byExternalBase, byInheritance } from "../../binding/dispatch.ts";
 import { type Entity, isCallable, isType, qualifiedName } from "../../binding/entity.ts";
 import type { Construction, Dispatch, Language, Lookup, Members, Modules } from "../../binding/language.ts";
 import { fitsArity } from "../../binding/ruling.ts";
-import { moduleValue, UNKNOWN_VALUE } from "../../binding/values.ts";
-import { classAt, isKotlin, JVM, kotlinDeclaration } from "../shared/jvm-packages.ts";
+import { entitiesIn, moduleValue, UNKNOWN_VALUE } from "../../binding/values.ts";
+import { classAt, classIn, isKotlin, JVM, kotlinDeclaration } from "../shared/jvm-packages.ts";
 import { PRIMITIVES } from "../shared/jvm-types.ts";
 import { heldByLibrary, partOf } from "../shared/library.ts";
 import { misfitOf } from "../shared/overloads.ts";
 import { type Rules, resolving } from "../shared/resolution.ts";
-import { CONSTRUCTOR, FOREIGN, INT_LITERAL, isExtension, only, typeNamed } from "../shared/static-types.ts";
+import { CONSTRUCTOR, FOREIGN, INT_LITERAL, isA, isExtension, only, typeNamed } from "../shared/static-types.ts";
 import { escaped } from "../shared/words.ts";
 import { isOfLibrary, library, OF_EVERY_TYPE, outsider, overloads, primitiveOfArray } from "./library.ts";
 import { searches } from "./lookup.ts";
@@ -41,10 +42,8 @@ const lookup: Lookup = {
   mayReach: ({ role }, _, { kind, value }) =>
     role !== "call" ||
     kind !== "property" ||
-    !value ||
-    value[0] !== "typed" ||
-    !value[1] ||
-    value[1][0] !== "name" ||
+    !isA(value, "typed") ||
+    !isA(value[1], "name") ||
     !outsider(value[1][1]).standard,
 };
 
@@ -67,7 +66,20 @@ const modules: Modules = {
     `${a.formals}`.replaceAll("=", "") === `${b.formals}`.replaceAll("=", ""),
 };
 
-const members: Members = { heldByExternal: heldByLibrary(library), partOf: partOf("get") };
+/** An `expect` class and its `actual` ones are the parts of one type. */
+function partsOf(type: Entity, binder: Binder): Entity[] {
+  if (type.scope !== 0 || type.kind === "alias" || !isOfPlatforms(type)) return [type];
+  const namesakes = entitiesIn(classIn(type.name, type.file.outline.package ?? "", "", binder));
+  const parts = namesakes.filter((each) => each.kind !== "alias" && isOfPlatforms(each));
+  return parts.includes(type) ? parts : [type];
+}
+
+const members: Members = {
+  firstPartOf: (type, binder) => partsOf(type, binder)[0] ?? type,
+  extensionsOf: (type, binder) => partsOf(type, binder).filter(({ file }) => file !== type.file),
+  heldByExternal: heldByLibrary(library),
+  partOf: partOf("get"),
+};
 
 const construction: Construction = {
   constructorName: CONSTRUCTOR,

@@ -15,7 +15,7 @@ import {
 } from "../../binding/values.ts";
 import { classIn, instancesOf, isJava, JVM, packageOf, topLevelIn } from "../shared/jvm-packages.ts";
 import type { Level, Site } from "../shared/meanings.ts";
-import { FOREIGN, FUNCTION_ON, isExtension, typeNamed } from "../shared/static-types.ts";
+import { FOREIGN, FUNCTION_ON, isA, isExtension, typeNamed } from "../shared/static-types.ts";
 import { isCapitalised } from "../shared/words.ts";
 import { IT } from "./calls.ts";
 import { isOfLibrary, OF_EVERY_TYPE, outsider } from "./library.ts";
@@ -165,7 +165,7 @@ function* bareLevels(site: Site, binder: Binder): Iterable<Level> {
 }
 
 function inModule(id: string, site: Site, binder: Binder): Level {
-  const isImport = !!site.receiver && site.receiver[0] === "import";
+  const isImport = isA(site.receiver, "import");
   const isDeeper = !isImport && !site.args && !isCapitalised(site.name);
   const values = isImport
     ? inPackage(id, { ...site, space: "value" }, binder)
@@ -177,7 +177,7 @@ function inModule(id: string, site: Site, binder: Binder): Level {
 function* levelsOn(receivers: Value[], site: Site, binder: Binder): Iterable<Level> {
   const [first = { is: "unknown" }] = receivers;
   if (first.is === "module") return yield inModule(first.id, site, binder);
-  if (site.receiver && site.receiver[0] === "import")
+  if (isA(site.receiver, "import"))
     return yield {
       values: importable(first, { ...site, space: "value" }, binder),
       otherwise: [ofUnknownReceiver(site.name)],
@@ -221,7 +221,7 @@ export function searches(site: Site, binder: Binder): Iterable<Level>[] {
       name === THIS || name.startsWith(`${THIS}@`) ? [{ values: thisOf(site, binder) }] : bareLevels(site, binder),
     ];
   const [term = receiver, ...casts] =
-    receiver && receiver[0] === "builtin" && receiver[1] === CAST ? (receiver.slice(2) as (typeof receiver)[]) : [];
+    isA(receiver, "builtin") && receiver[1] === CAST ? (receiver.slice(2) as (typeof receiver)[]) : [];
   const isNull = (value: Value) => value.is === "external" && /^(?:null|Nothing)$/.test(value.name);
   const values = binder.evaluate(term, file, space === "type" ? "type" : "value").filter((value) => !isNull(value));
   const others = casts.flatMap((cast) => binder.evaluate(cast, file).flatMap((each) => asValue(each, binder)));

@@ -4,7 +4,7 @@ import type { Reader } from "../../facts/extract.ts";
 import type { Role } from "../../facts/facts.ts";
 import { bounded, either, NOTHING, type Term, UNKNOWN } from "../../facts/terms.ts";
 import type { Node, Tree } from "../../syntax/tree.ts";
-import { INT_LITERAL, ITEMS, LAMBDA_RECEIVER } from "../shared/static-types.ts";
+import { INT_LITERAL, ITEMS, isA } from "../shared/static-types.ts";
 import { isCapitalised, wordSet } from "../shared/words.ts";
 import { annotation } from "./annotations.ts";
 import { call, lambda, namedCall } from "./calls.ts";
@@ -156,9 +156,7 @@ function expression(node: Node, role: Role, expected: Term | undefined, walk: Wa
     case "infix_expression":
       return second && third ? namedCall(second, visit(first, "qualifier"), [third], walk) : undefined;
     case "lambda_literal":
-      return lambda(node, walk, (at) =>
-        expected === undefined && at === LAMBDA_RECEIVER ? NOTHING : ["part", expected ?? UNKNOWN, at],
-      );
+      return lambda(node, walk, (at) => bounded(["part", expected ?? UNKNOWN, at]));
     case "object_literal":
       return objectLiteral(node, walk);
     case "index_expression": {
@@ -218,7 +216,7 @@ function expression(node: Node, role: Role, expected: Term | undefined, walk: Wa
   }
 }
 
-const namedPath = (type: Term): Term => (type && type[0] === "typed" ? type[1] : UNKNOWN);
+const namedPath = (type: Term): Term => (isA(type, "typed") ? type[1] : UNKNOWN);
 
 /** Whether a statement that should be a declaration has been read as a chain of infix calls. */
 const isMisread = (node: Node): boolean =>

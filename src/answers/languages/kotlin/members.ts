@@ -4,7 +4,7 @@ import type { Declaration } from "../../facts/facts.ts";
 import { type Term, UNKNOWN } from "../../facts/terms.ts";
 import type { Node } from "../../syntax/tree.ts";
 import { accessorOf } from "../shared/jvm-packages.ts";
-import { CONSTRUCTOR, RECEIVER } from "../shared/static-types.ts";
+import { CONSTRUCTOR, FUNCTION, RECEIVER } from "../shared/static-types.ts";
 import { type Annotation, annotationsOf } from "./annotations.ts";
 import { argumentsOf, variables } from "./calls.ts";
 import { annotationFlags } from "./testing.ts";
@@ -173,7 +173,9 @@ function initialValue(node: Node, declared: Term | undefined, walk: Walk): Term 
   const given = node.has("=")
     ? node.children.findLast(({ type }) => type !== "getter" && type !== "setter")
     : undefined;
-  const value = walk.visit(delegate ?? given, "reference", delegate ? undefined : declared);
+  // A lambda that no type is written for has no receiver.
+  const expected: Term = declared ?? ["builtin", FUNCTION, UNKNOWN];
+  const value = walk.visit(delegate ?? given, "reference", delegate ? undefined : expected);
   return delegate && !/^lazy\b/.test(delegate.text) ? UNKNOWN : value;
 }
 

@@ -69,9 +69,18 @@ export function asValue(value: Value, binder: Binder): Value[] {
   return instances.length > 0 ? instances : [value];
 }
 
-/** What Kotlin's own code can name. The methods that Java knows a property by are not among that. */
-export const isVisible = ({ entity }: Declared, { file }: Site) =>
-  mayAccess(file, entity) && !(entity.standsFor !== undefined && isKotlin(entity.file));
+/** It is kept only for code that was compiled earlier. */
+const isHidden = ({ file, range: [start] = [0, 0], header: [end] = [0, 0] }: Entity) =>
+  end > start && file.text.slice(start, end).includes("DeprecationLevel.HIDDEN");
+
+/** Whether this code can name it. Kotlin sees neither another script, nor the methods that Java knows a property by. */
+export function isVisible({ entity }: Declared, { file }: Site): boolean {
+  if (!mayAccess(file, entity)) return false;
+  if (!isKotlin(entity.file)) return true;
+  return (
+    entity.standsFor === undefined && !isHidden(entity) && (entity.file === file || !entity.file.path.endsWith(".kts"))
+  );
+}
 
 /** The names of the Java methods that a use of a property may run. */
 export function accessorsFor({ name, role, args, space }: Site): string[] {

@@ -35,7 +35,7 @@ export function unambiguous(text: string): string {
 }
 
 const SOFT_KEYWORD = String.raw`(?<![@\w])(?:where|set|get|open|inline|data|value|inner|sealed|infix|operator|external|final|expect|actual|annotation|init|by|catch|finally|suspend|const|lateinit|override|enum|dynamic)`;
-const NO_ACCESSOR = String.raw`\b[gs]et(?= *\{|\((?!\s*(?:\w+(?::[^)]*)?)?\)\s*[:={]))|\bsuspend(?=\(\w+\))`;
+const NO_ACCESSOR = String.raw`\b[gs]et(?= *\{|\((?!\s*(?:\w+(?::[^)]*)?)?\)\s*[:={]))|\bget(?=\(\w)|\bsuspend(?=\(\w+\))`;
 const AS_NAME = String.raw`${SOFT_KEYWORD}(?=[ \t]*(?:[?!]*\.|[-+]?=|[[:),]))|${NO_ACCESSOR}`;
 const CLOSED_ON_ITS_LINE = String.raw`(?<=[^\s{;,>]) (?=\})`;
 const FAILING = new RegExp(String.raw`${QUOTED}|${COMMENT}|(${AS_NAME})|(${CLOSED_ON_ITS_LINE})|((?<== )\[\])`, "g");

@@ -5,6 +5,7 @@ import {
   ancestorsOf,
   FOREIGN,
   INT_LITERAL,
+  isByReference,
   isTypeParameter,
   only,
   signatureOf,
@@ -112,6 +113,7 @@ export function fitting(conversions: Conversions): Fitting {
   }
 
   const fitOf: Fitting = (arg, parameter, binder) => {
+    if (isByReference(arg) !== isByReference(parameter)) return Fit.no;
     if (!parameter || parameter.is === "unknown") return Fit.maybe;
     if (parameter.is === "instance" && isTypeParameter(parameter)) return ofTypeParameter(arg, parameter, binder);
     if (!isErased && parameter.is === "external" && parameter.name === OBJECT.name) return Fit.yes;

@@ -32,7 +32,7 @@ const SUPERTYPES = new Map(
   }).flatMap(([names, above]) => names.split(" ").map((name) => [name, above.split(" ")] as const)),
 );
 
-export const isFinal = (name: string) => name === "String" || name === "Class" || name === "array" || BOXES.has(name);
+const isFinal = (name: string) => name === "String" || name === "Class" || name === "array" || BOXES.has(name);
 
 /** Between two classes, neither of which is a primitive type. */
 export function fitOfClass(from: string, to: string): number {

@@ -6,8 +6,9 @@ import { isType } from "../../binding/entity.ts";
 import type { SourceFile } from "../../binding/source-file.ts";
 import { type Declared, isDeclared, ofUnknownReceiver, type Value } from "../../binding/values.ts";
 import type { Occurrence, Space } from "../../facts/facts.ts";
+import { Fit } from "./fit.ts";
 import { type Attempt, covers, isCertain, type Overloading, slotsOf } from "./overloads.ts";
-import { FUNCTION, FUNCTION_ON, isExtension, only, signatureOf, withoutKeyword } from "./static-types.ts";
+import { isExtension, LAST_PARAMETER, only, signatureOf, withoutKeyword } from "./static-types.ts";
 
 /** A use of a name, or a name in a term. */
 export interface Site extends Partial<Occurrence> {
@@ -64,28 +65,37 @@ function operatorsOf(variable: Declared, { site, binder }: Search): Declared[] {
   return held?.is === "instance" ? binder.hierarchy.member(held, "invoke", "call", false).filter(isDeclared) : [];
 }
 
-/** Whether what a variable holds can be called. Undefined if that is not known. */
-function isInvocable(variable: Declared, { site, binder }: Search): boolean | undefined {
+/** Whether what a variable holds can be called with these arguments. Undefined if that is not known. */
+function isInvocable(variable: Declared, args: Value[][], { site, overloading, binder }: Search): boolean | undefined {
   const [held] = binder.contents(variable, site.file);
-  if (held?.is === "external") {
-    if (held.name === FUNCTION || held.name === FUNCTION_ON || held.name === "lambda") return true;
-    return held.standard && held.name ? false : undefined;
+  if (held?.is === "instance" && held.type.kind !== "interface" && signatureOf(held, binder)) return true;
+  if (held?.is === "instance") {
+    const mayBeFunction = (base: Value) =>
+      base.is === "unknown" || (base.is === "external" && /^function/i.test(base.name));
+    return binder.hierarchy.ancestors(held.type).some(mayBeFunction) ? undefined : false;
   }
-  if (held?.is !== "instance") return undefined;
-  if (held.type.kind !== "interface" && signatureOf(held, binder)) return true;
-  const mayBeFunction = (base: Value) =>
-    base.is === "unknown" || (base.is === "external" && /^function/i.test(base.name));
-  return binder.hierarchy.ancestors(held.type).some(mayBeFunction) ? undefined : false;
+  if (held?.is !== "external") return undefined;
+  const signature = signatureOf(held, binder);
+  if (!signature) return held.name === "lambda" || (held.standard && held.name ? false : undefined);
+  const spare = signature.parameters.length - args.length;
+  const fits = args.map(withoutKeyword).every(({ keyword = LAST_PARAMETER, values }, at) => {
+    const fit = overloading.fitOf(only(values), only(signature.parameters[at + spare]), binder);
+    return keyword === LAST_PARAMETER && fit !== Fit.no;
+  });
+  return fits && (spare === 0 || (spare === 1 && signature.hasReceiver));
 }
 
 function inCall(candidates: Declared[], on: Value | undefined, args: () => Value[][], search: Search): Found {
-  const { overloading, binder } = search;
+  const { site, overloading, binder } = search;
   /** What would run, and what the call names to run it. */
   const runs = new Map<Declared, Declared>();
   const others: Found = { meanings: [], isFinal: false };
   for (const value of candidates) {
     const type = classOf(value, binder);
     const isFunction = value.entity.kind !== "property" && value.entity.parameters;
+    // Type arguments must be as many as a function's parameters for them, which only its own language records.
+    const isMiscounted = site.typeArguments && site.typeArguments.length !== value.entity.generics?.length;
+    if (isFunction && isMiscounted && value.entity.file.language === site.file.language) continue;
     const indirect = type
       ? constructorsOf(type, binder).filter(isDeclared)
       : isFunction
@@ -94,13 +104,14 @@ function inCall(candidates: Declared[], on: Value | undefined, args: () => Value
     for (const each of isFunction ? [value] : indirect) runs.set(each, value);
     if (runs.has(value) || indirect.length > 0) continue;
     const isPlain = type?.kind === "class" && args().length === 0;
-    const applies = isType(value.entity) ? isPlain || undefined : isInvocable(value, search);
+    const applies = isType(value.entity) ? isPlain || undefined : isInvocable(value, args(), search);
     if (applies !== false) others.meanings.push({ value, on });
     others.isFinal ||= applies === true;
   }
+  const typeArguments = site.typeArguments?.map((term) => binder.evaluate(term, site.file));
   const isOn = ({ entity }: Declared) => on !== undefined && isExtension(entity);
   const attempts = [...Map.groupBy(runs.keys(), isOn)].flatMap(([takesReceiver, some]) =>
-    overloading.best(some, takesReceiver ? [[on as Value], ...args()] : args(), binder),
+    overloading.best(some, takesReceiver ? [[on as Value], ...args()] : args(), binder, { typeArguments }),
   );
   const meanings = attempts.map((attempt) => ({ value: runs.get(attempt.candidate) as Declared, on, attempt }));
   if (meanings.length === 0) return others;
@@ -113,7 +124,7 @@ function outsideCall(candidates: Declared[], on: Value | undefined, { overloadin
   const extensions = on ? candidates.filter(({ entity }) => isExtension(entity)) : [];
   const plain = candidates.filter((value) => !extensions.includes(value));
   if (plain.length > 0) return { meanings: plain.map((value) => ({ value, on })), isFinal: true };
-  const attempts = overloading.best(extensions, [[on as Value]], binder, true);
+  const attempts = overloading.best(extensions, [[on as Value]], binder, { isPartial: true });
   return {
     meanings: attempts.map((attempt) => ({ value: attempt.candidate, on, attempt })),
     isFinal: attempts.some(isCertain),

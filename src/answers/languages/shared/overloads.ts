@@ -27,6 +27,12 @@ export interface Attempt {
   usesDefaults: boolean;
 }
 
+interface CallDetails {
+  /** The arguments are only the first of those that will be passed. */
+  isPartial?: boolean;
+  typeArguments?: Value[][];
+}
+
 const TOO_MANY = "gets too many arguments";
 
 const restOf = ({ formals, arity, parameters = [] }: Entity) =>
@@ -87,14 +93,17 @@ export function overloading(conversions: Conversions) {
   const { isErased } = conversions;
   const fitOf = fitting(conversions);
 
-  function declaredTypes({ entity, holder }: Declared, binder: Binder): (Value | undefined)[] {
-    const types = parametersOf(entity, binder);
-    if (isErased || !holder?.args.length) return types;
-    return types.map((type) => type && (only(substitute([type], holder.type, holder.args)) ?? type));
+  function declaredTypes({ entity, holder }: Declared, written: Value[][], binder: Binder): (Value | undefined)[] {
+    const filled = (types: (Value | undefined)[], generic: Entity | undefined, args: Value[][] = []) =>
+      isErased || !generic || args.length === 0
+        ? types
+        : types.map((type) => type && (only(substitute([type], generic, args)) ?? type));
+    return filled(filled(parametersOf(entity, binder), holder?.type, holder?.args), entity, written);
   }
 
-  function attempts(candidate: Declared, args: Value[][], isPartial: boolean, binder: Binder): Attempt[] {
-    const types = declaredTypes(candidate, binder);
+  function attempts(candidate: Declared, args: Value[][], call: CallDetails, binder: Binder): Attempt[] {
+    const { isPartial, typeArguments = [] } = call;
+    const types = declaredTypes(candidate, typeArguments, binder);
     const given = args.map(withoutKeyword);
     const keywords = given.map(({ keyword }) => keyword);
     const rest = restOf(candidate.entity);
@@ -126,7 +135,8 @@ export function overloading(conversions: Conversions) {
         const other = theirs.parameters[at];
         if (isSameType(own, other) || isSameType(args[at], own)) return true;
         const isInferred = conversions.infersExactly && [own, other].some(isTypeParameter);
-        if (isInferred) return isTypeParameter(own);
+        const [plain, isOpen] = isTypeParameter(own) ? [other, true] : [own, false];
+        if (isInferred) return isTypeParameter(plain) || isSameType(args[at], plain, true) !== isOpen;
         return !isSameType(args[at], other) && fitOf(own, other, binder) === Fit.yes;
       });
     if (!isAsNarrow(a, b)) return false;
@@ -136,11 +146,11 @@ export function overloading(conversions: Conversions) {
     return costOf(a) < costOf(b);
   }
 
-  /** Empty if none fits. With `isPartial`, the arguments are only the first of those that will be passed. */
-  function best(candidates: Declared[], args: Value[][], binder: Binder, isPartial = false): Attempt[] {
-    const all = candidates.flatMap((candidate) => attempts(candidate, args, isPartial, binder));
+  /** Empty if none fits. */
+  function best(candidates: Declared[], args: Value[][], binder: Binder, call: CallDetails = {}): Attempt[] {
+    const all = candidates.flatMap((candidate) => attempts(candidate, args, call, binder));
     const types = args.map((arg) => only(withoutKeyword(arg).values));
-    return isPartial && all.some(({ candidate }) => candidate.entity.kind !== "property")
+    return call.isPartial && all.some(({ candidate }) => candidate.entity.kind !== "property")
       ? all
       : all.filter((attempt) => !all.some((other) => beats(other, attempt, types, binder)));
   }

@@ -28,9 +28,13 @@ import {
   CONSTRUCTOR,
   contentOf,
   FOREIGN,
+  isA,
+  isByReference,
   isExtension,
   isForeign,
+  isTypeParameter,
   LAMBDA_RECEIVER,
+  only,
   signatureOf,
   typeNamed,
   withoutKeyword,
@@ -54,13 +58,19 @@ const termsOf = ({ args }: Site) => (Array.isArray(args) ? args : []);
 
 /** A lambda's term has its result, and then one unknown for each parameter that it declares. */
 function lambdaResultIn(term: Term | undefined): Term | undefined {
-  if (!term || term[0] !== "builtin") return undefined;
+  if (!isA(term, "builtin")) return undefined;
   return term[1] === "lambda" ? term[2] : term[1].startsWith("=") ? lambdaResultIn(term[2]) : undefined;
 }
 
 /** The function that runs, or the class that is constructed. */
 const calleeOf = ({ value, attempt }: Meaning) =>
   attempt && attempt.candidate.entity.kind !== "constructor" ? attempt.candidate : value;
+
+/** Whether one of the parameters of a class's constructor is a property of this name. */
+function declaresInConstructor({ file, members = -1 }: Entity, name: string): boolean {
+  const ranges = file.named(members, CONSTRUCTOR).map(({ range }) => range ?? [0, 0]);
+  return file.named(members, name).some(({ at }) => ranges.some(([start = 0, end = 0]) => start <= at && at < end));
+}
 
 function siteAt(name: string, at: number, file: SourceFile, { project }: Binder): Site | undefined {
   const uses = project.once(`uses ${file.id} ${name}`, () => Map.groupBy(file.occurrences(name), (use) => use.at));
@@ -74,7 +84,7 @@ export function resolving({ overloading, library, isOfLibrary, memberPattern, se
 
   /** A keyword argument is a use of a property only where the call constructs or copies the class that declares it. */
   function ofKeyword({ name, file }: Site, callee: Term, binder: Binder): Value[] {
-    const call = callee && callee[0] === "resolved" ? siteAt(callee[1], callee[2], file, binder) : undefined;
+    const call = isA(callee, "resolved") ? siteAt(callee[1], callee[2], file, binder) : undefined;
     const parameter = external("name", name, false);
     if (!call) return [ofUnknownReceiver(name)];
     return meaningsOf(call, binder).flatMap(({ value }): Value[] => {
@@ -82,13 +92,12 @@ export function resolving({ overloading, library, isOfLibrary, memberPattern, se
         return [ofUnknownReceiver(name)];
       if (value.is !== "declared") return [parameter];
       const { entity } = value;
-      const type = isType(entity) ? entity : (!entity.range || entity.kind === "constructor") && holderOf(entity);
-      const ofConstructor = ({ at }: Entity) =>
-        type &&
-        type.file
-          .named(type.members ?? -1, CONSTRUCTOR)
-          .some(({ range: [start, end] = [0, 0] }) => start <= at && at < end);
-      return type && type.file.named(type.members ?? -1, name).some(ofConstructor)
+      const type = isType(entity)
+        ? entity
+        : !entity.range || entity.kind === "constructor"
+          ? holderOf(entity)
+          : undefined;
+      return type && declaresInConstructor(type, name)
         ? binder.member(instanceOf(type), name, "value", file)
         : [parameter];
     });
@@ -107,7 +116,7 @@ export function resolving({ overloading, library, isOfLibrary, memberPattern, se
 
   function search(site: Site, binder: Binder): Meaning[] {
     const { receiver, file, name } = site;
-    if (receiver && receiver[0] === "keywords") return ofKeyword(site, receiver[1], binder).map((value) => ({ value }));
+    if (isA(receiver, "keywords")) return ofKeyword(site, receiver[1], binder).map((value) => ({ value }));
     let given: Value[][] | undefined;
     const args = () => (given ??= valuesOf(termsOf(site), file, binder));
     const wanted: Search = {
@@ -217,15 +226,23 @@ export function resolving({ overloading, library, isOfLibrary, memberPattern, se
     const declared =
       value.entity.kind === "interface" ? instanceOf(value.entity) : attempt?.parameters[argument + offset];
     const filled = (values: Value[]) => filledIn(values, typeArgumentsOf(meaning, site, binder, false));
-    if (parameter === undefined) return declared ? filled([declared]) : UNKNOWN_VALUE;
-    const signature = signatureOf(declared, binder);
-    if (!signature) return parameter === LAMBDA_RECEIVER && declared && declared.is !== "unknown" ? [] : UNKNOWN_VALUE;
-    return filled(signature.parameters[parameter + Number(signature.hasReceiver)] ?? []);
+    if (parameter === undefined)
+      return filled(isByReference(declared) ? (declared.args?.[0] ?? []) : declared ? [declared] : UNKNOWN_VALUE);
+    const isOpen = declared !== undefined && isTypeParameter(declared);
+    const type = isOpen ? only(filled([declared])) : declared;
+    const signature = signatureOf(type, binder);
+    if (!signature) {
+      // A type of a library may be an alias of a function that has a receiver.
+      const hasNone = type?.is === "instance" || (type?.is === "external" && type.standard);
+      return parameter === LAMBDA_RECEIVER && hasNone ? [] : UNKNOWN_VALUE;
+    }
+    const passed = signature.parameters[parameter + Number(signature.hasReceiver)] ?? [];
+    return isOpen ? passed : filled(passed);
   }
 
   function siteOf(term: Term, file: SourceFile, space: Space): Site | undefined {
-    if (term && term[0] === "name") return { name: term[1], scope: term[2], file, space };
-    return term && term[0] === "member" ? { name: term[2], receiver: term[1], scope: 0, file, space } : undefined;
+    if (isA(term, "name")) return { name: term[1], scope: term[2], file, space };
+    return isA(term, "member") ? { name: term[2], receiver: term[1], scope: 0, file, space } : undefined;
   }
 
   const valuesIn = (meanings: Meaning[]) => distinct(meanings.map(({ value }) => value));

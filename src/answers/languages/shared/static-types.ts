@@ -25,17 +25,26 @@ export const LAST_PARAMETER = "<last>";
 /** In a `resolved` term, the parameter that is a lambda's `this`. */
 export const LAMBDA_RECEIVER = -1;
 
+/** A variable that is passed by reference, or a parameter that takes one. Its one type argument is its type. */
+export const BY_REFERENCE = "ref";
+
+export const isByReference = (value: Value | undefined): value is External & { name: typeof BY_REFERENCE } =>
+  value?.is === "external" && value.name === BY_REFERENCE;
 export const isExtension = ({ formals }: Entity) => formals?.[0] === RECEIVER;
 export const isTypeParameter = (value: Value | undefined) =>
   value?.is === "instance" && value.type.kind === "type parameter";
 export const typeNamed = (name: string, ...args: Value[][]): External => ({ ...builtin(name, ...args), exact: false });
 export const only = (values: Value[] | undefined) => (values?.length === 1 ? values[0] : undefined);
 
+export const isA = <Form extends string>(
+  term: Term | undefined,
+  form: Form,
+): term is Extract<Term, [Form, ...unknown[]]> => Array.isArray(term) && term[0] === form;
+
 /** An argument that is passed by keyword. */
 export const keyworded = (keyword: string, value: Term): Term => ["builtin", `=${keyword}`, value];
 
-export const keywordIn = (arg: Term) =>
-  arg && arg[0] === "builtin" && arg[1][0] === "=" ? arg[1].slice(1) : undefined;
+export const keywordIn = (arg: Term) => (isA(arg, "builtin") && arg[1][0] === "=" ? arg[1].slice(1) : undefined);
 
 export function withoutKeyword(arg: Value[]): { keyword?: string; values: Value[] } {
   const value = only(arg);
