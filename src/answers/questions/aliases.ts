@@ -82,7 +82,8 @@ export function namesOf(targets: Entity[], binder: Binder): SearchedName[] {
 
   for (const target of targets) {
     // An anonymous default export is named `default`, a word that says nothing about it.
-    if (target.name === "default" && !hierarchy.ownerOf(target)) add(target.name, [target.file]);
+    const isAnonymous = target.name === "default" && target.file.language.modules.importersOf !== undefined;
+    if (isAnonymous && !hierarchy.ownerOf(target)) add(target.name, [target.file]);
     else addEverywhere(target, true);
     add(target.name, [target.file]);
   }
