@@ -144,17 +144,18 @@ export const PROPERTIES =
   wordSet(`Name FullName Message Value Values Key Keys Length Current Result PropertyType FieldType
   ParameterType DeclaringType BaseType ReturnType`);
 
-const TAKE_ITEM = `All Any Count Where Select SelectMany First FirstOrDefault Last LastOrDefault Single SingleOrDefault
-  OrderBy OrderByDescending ThenBy ThenByDescending GroupBy ToDictionary ToLookup Sum Min Max MinBy MaxBy Average SkipWhile
-  TakeWhile DistinctBy ForEach Find FindAll FindIndex FindLast Exists RemoveAll TrueForAll ConvertAll Include AnyAsync
-  FirstAsync FirstOrDefaultAsync SingleAsync SingleOrDefaultAsync CountAsync`;
+const TAKE_ITEM = `All Any Count Where Select SelectMany First FirstOrDefault Last LastOrDefault Single
+  SingleOrDefault OrderBy OrderByDescending ThenBy ThenByDescending GroupBy ToDictionary ToLookup Sum Min Max MinBy
+  MaxBy Average SkipWhile TakeWhile DistinctBy ForEach Find FindAll FindIndex FindLast Exists RemoveAll TrueForAll
+  ConvertAll Include AnyAsync FirstAsync FirstOrDefaultAsync SingleAsync SingleOrDefaultAsync CountAsync`;
 
 export const library: Library = {
   gives: wordTable<Gives>({
     itself: `ConfigureAwait GetAwaiter AsNoTracking ${OF_OWN_TYPE}`,
-    item: "First FirstOrDefault Last LastOrDefault Single SingleOrDefault ElementAt ElementAtOrDefault Find FindLast MinBy MaxBy Current",
-    items: `Where OrderBy OrderByDescending ThenBy ThenByDescending Skip SkipWhile Take TakeWhile Distinct DistinctBy Reverse
-      Except Intersect AsEnumerable AsQueryable AsReadOnly FindAll GetRange GetEnumerator ToHashSet Include`,
+    item: `First FirstOrDefault Last LastOrDefault Single SingleOrDefault ElementAt ElementAtOrDefault Find FindLast
+      MinBy MaxBy Current`,
+    items: `Where OrderBy OrderByDescending ThenBy ThenByDescending Skip SkipWhile Take TakeWhile Distinct DistinctBy
+      Reverse Except Intersect AsEnumerable AsQueryable AsReadOnly FindAll GetRange GetEnumerator ToHashSet Include`,
     content: "Value Result GetResult GetValueOrDefault GetOrAdd Peek Pop Dequeue",
     contents: "Values",
     key: "Key",
@@ -172,10 +173,12 @@ export const library: Library = {
     String: `ToString Substring Trim TrimStart TrimEnd ToLower ToUpper ToLowerInvariant ToUpperInvariant Format PadLeft
       PadRight ReadLine ReadToEnd GetString Name FullName Message NewLine ToBase64String`,
     int: "GetHashCode Count IndexOf LastIndexOf CompareTo Compare ToInt32",
-    bool: "Equals ReferenceEquals Any All Contains ContainsKey StartsWith EndsWith HasValue IsNullOrEmpty TryGetValue ToBoolean",
+    bool: `Equals ReferenceEquals Any All Contains ContainsKey StartsWith EndsWith HasValue IsNullOrEmpty TryGetValue
+      ToBoolean`,
     long: "ToInt64 Ticks",
     double: "ToDouble",
-    Type: "GetType PropertyType FieldType ParameterType DeclaringType BaseType ReturnType GetElementType GetGenericTypeDefinition MakeGenericType",
+    Type: `GetType PropertyType FieldType ParameterType DeclaringType BaseType ReturnType GetElementType
+      GetGenericTypeDefinition MakeGenericType`,
     CultureInfo: "InvariantCulture CurrentCulture",
   }),
   ofEveryType: OF_EVERY_TYPE,

@@ -28,11 +28,11 @@ const JAVA_NAMES = wordTable({
   Map: "MutableMap",
   Set: "MutableSet",
 });
-const STANDARD =
-  wordSet(`String CharSequence StringBuilder Appendable Number Unit Nothing Comparable Comparator Enum Lazy
-  Collection Entry Iterable Iterator List Map Set Sequence ArrayList ArrayDeque HashMap HashSet LinkedHashMap LinkedHashSet
-  Pair Triple Result Regex IntRange Throwable Exception Class Thread System Math Runnable IllegalArgumentException
-  IllegalStateException RuntimeException BooleanArray ByteArray CharArray DoubleArray FloatArray IntArray LongArray ShortArray`);
+const STANDARD = wordSet(`String CharSequence StringBuilder Appendable Number Unit Nothing Comparable Comparator Enum
+  Lazy Collection Entry Iterable Iterator List Map Set Sequence ArrayList ArrayDeque HashMap HashSet LinkedHashMap
+  LinkedHashSet Pair Triple Result Regex IntRange Throwable Exception Class Thread System Math Runnable
+  IllegalArgumentException IllegalStateException RuntimeException BooleanArray ByteArray CharArray DoubleArray
+  FloatArray IntArray LongArray ShortArray`);
 
 /** The type of the items of `IntArray` and its like. */
 export const primitiveOfArray = (name: string) => JAVA_NAMES.get(/^(\w+)Array$/.exec(name)?.[1] ?? "");
@@ -69,20 +69,21 @@ const special = (arg: Value, parameter: Value) =>
 
 export const overloads = overloading({ ofExternal, special, impliesParameter: true });
 
-const TAKE_ITEM = `all any associate associateBy associateWith count distinctBy dropLastWhile dropWhile filter filterNot
-  filterTo find findLast first firstNotNullOfOrNull firstOrNull flatMap flatMapTo forEach groupBy indexOfFirst indexOfLast
-  joinTo joinToString last lastOrNull map mapKeys mapNotNull mapNotNullTo mapTo mapValues maxBy maxByOrNull maxOf maxOfOrNull
-  minBy minByOrNull minOf minOfOrNull none onEach partition removeAll removeIf retainAll single singleOrNull sortBy
-  sortedBy sortedByDescending sumBy sumOf takeLastWhile takeWhile`;
+const TAKE_ITEM = `all any associate associateBy associateWith count distinctBy dropLastWhile dropWhile filter
+  filterNot filterTo find findLast first firstNotNullOfOrNull firstOrNull flatMap flatMapTo forEach groupBy
+  indexOfFirst indexOfLast joinTo joinToString last lastOrNull map mapKeys mapNotNull mapNotNullTo mapTo mapValues
+  maxBy maxByOrNull maxOf maxOfOrNull minBy minByOrNull minOf minOfOrNull none onEach partition removeAll removeIf
+  retainAll single singleOrNull sortBy sortedBy sortedByDescending sumBy sumOf takeLastWhile takeWhile`;
 
 export const library: Library = {
   gives: wordTable<Gives>({
     itself: "also apply takeIf takeUnless orEmpty onEach ifEmpty",
-    item: `first firstOrNull last lastOrNull single singleOrNull find findLast elementAt maxByOrNull minByOrNull next peek
-      poll pop removeAt removeFirst removeLast removeFirstOrNull removeLastOrNull`,
+    item: `first firstOrNull last lastOrNull single singleOrNull find findLast elementAt maxByOrNull minByOrNull next
+      peek poll pop removeAt removeFirst removeLast removeFirstOrNull removeLastOrNull`,
     items: `asIterable asList asReversed asSequence distinct distinctBy entries filterNotNull iterator sorted sortedBy
       sortedByDescending sortedWith subList toMutableSet toSet`,
-    some: `drop dropLast dropLastWhile dropWhile filter filterKeys filterNot filterValues reversed take takeLast takeWhile`,
+    some: `drop dropLast dropLastWhile dropWhile filter filterKeys filterNot filterValues reversed take takeLast
+      takeWhile`,
     content: "get getOrDefault getOrElse getOrNull getOrPut getOrThrow getValue second value computeIfAbsent",
     contents: "values",
     key: "key",
@@ -106,13 +107,13 @@ export const library: Library = {
     receiver: "also let takeIf takeUnless use",
     "receiver as this": "apply run runCatching",
     "argument as this": "with",
-    nothing: `lazy synchronized withLock require requireNotNull check checkNotNull getOrPut getOrElse ifEmpty ifBlank thread
-      assert assertFails assertFailsWith assertThrows Runnable`,
+    nothing: `lazy synchronized withLock require requireNotNull check checkNotNull getOrPut getOrElse ifEmpty ifBlank
+      thread assert assertFails assertFailsWith assertThrows Runnable`,
   }),
   returns: wordTable({
-    String: `toString joinToString buildString substring substringAfter substringAfterLast substringBefore substringBeforeLast
-      trim trimStart trimEnd trimIndent trimMargin lowercase uppercase replace removePrefix removeSuffix format padStart
-      padEnd message simpleName`,
+    String: `toString joinToString buildString substring substringAfter substringAfterLast substringBefore
+      substringBeforeLast trim trimStart trimEnd trimIndent trimMargin lowercase uppercase replace removePrefix
+      removeSuffix format padStart padEnd message simpleName`,
     int: "hashCode size length count indexOf lastIndexOf indexOfFirst lastIndex toInt compareTo ordinal code",
     long: "toLong currentTimeMillis nanoTime",
     boolean:
@@ -126,8 +127,9 @@ export const library: Library = {
   ofEveryType: OF_EVERY_TYPE,
 };
 
-const OTHERS = wordSet(`add addAll append appendLine buildList buildMap buildSet clear close copyOf flatten flush insert
-  invoke minus plus print println put putAll read reduce remove repeat set sort split sum toMap toMutableMap until write zip`);
+const OTHERS = wordSet(`add addAll append appendLine buildList buildMap buildSet clear close copyOf flatten flush
+  insert invoke minus plus print println put putAll read reduce remove repeat set sort split sum toMap toMutableMap
+  until write zip`);
 
 /** Whether the library has a member or a function of this name, which may be meant in the place of the project's. */
 export const isOfLibrary = (name: string) =>

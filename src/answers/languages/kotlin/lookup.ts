@@ -1,4 +1,4 @@
-// Where Kotlin looks for a name, nearest first: among locals, in each receiver around it, and then in the file's imports
+// Where Kotlin looks for a name, nearest first: among locals, in each receiver around it, then in the file's imports
 // and package. After a dot it looks among the receiver's members, and then for an extension in those same places.
 import type { Binder } from "../../binding/binder.ts";
 import { isType } from "../../binding/entity.ts";
@@ -113,32 +113,19 @@ const startsPackage = (name: string, project: Project) =>
       .some((file) => file.language.family === JVM && `${packageOf(file, project)}.`.startsWith(`${name}.`)),
   );
 
+/** The library's functions that take no receiver. Its others, called by a bare name, take the innermost one. */
+const FREE_FUNCTION = /Of|^empty|^build|^(?:with|lazy|synchronized|require|check|assert|error)/;
+
 function undeclared(site: Site, self: Value | undefined, { project }: Binder): Level {
   const { name, args, space } = site;
-  if (isCapitalised(name) || (args && isOfLibrary(name))) {
-    const isOfReceiver =
-      args &&
-      !isCapitalised(name) &&
-      !/Of|^empty|^build|^(?:with|lazy|synchronized|require|check|assert|error)/.test(name);
-    return {
-      otherwise: [{ ...outsider(name), isAssumed: !outsider(name).standard }],
-      on: isOfReceiver ? self : undefined,
-    };
-  }
-  const isPackage = !args && (space === "type" || /^(?:javax?|kotlinx?)$/.test(name) || startsPackage(name, project));
-  // Else it is a function of a library, or an extension that one has for a receiver around it.
-  return {
-    otherwise: [
-      isPackage
-        ? moduleValue(name)
-        : {
-            ...outsider(name),
-            standard: false,
-            isAssumed: true,
-            ...(!args && { receiver: { ...FOREIGN, standard: false, exact: true } }),
-          },
-    ],
-  };
+  const outside = { ...outsider(name), isAssumed: !outsider(name).standard };
+  if (isCapitalised(name)) return { otherwise: [outside] };
+  if (args) return { otherwise: [outside], on: isOfLibrary(name) && !FREE_FUNCTION.test(name) ? self : undefined };
+  if (space === "type" || /^(?:javax?|kotlinx?)$/.test(name) || startsPackage(name, project))
+    return { otherwise: [moduleValue(name)] };
+  // A library supplies it for a receiver around it, and so it may hold anything.
+  const receiver = { ...FOREIGN, standard: false, exact: true };
+  return { otherwise: [{ ...outside, standard: false, isAssumed: true, receiver }] };
 }
 
 function* bareLevels(site: Site, binder: Binder): Iterable<Level> {
@@ -170,7 +157,10 @@ function inModule(id: string, site: Site, binder: Binder): Level {
   const values = isImport
     ? inPackage(id, { ...site, space: "value" }, binder)
     : fitting(inPackage(id, site, binder), site).filter(isPlain);
-  return { values, otherwise: [isDeeper ? moduleValue(`${id}.${site.name}`) : outsider(site.name, id)] };
+  // What looked like the start of a package's name may be a property that a library supplies.
+  const isOfValue = site.args !== undefined && !id.includes(".") && !isCapitalised(site.name);
+  const missing = isDeeper ? moduleValue(`${id}.${site.name}`) : outsider(site.name, id);
+  return { values, otherwise: [isOfValue ? ofUnknownReceiver(site.name) : missing] };
 }
 
 /** `receivers` are what one expression may have been cast to. */

@@ -31,7 +31,7 @@ function companionsOf(type: Entity, binder: Binder): Value[] {
   );
 }
 
-/** Innermost first. No type is named through the receiver of a lambda or an extension, so `ofTypes` leaves those out. */
+/** Innermost first. `ofTypes` leaves out those of lambdas and extensions, through which no type is named. */
 export function* receiversAround(file: SourceFile, from: number, binder: Binder, ofTypes = false): Iterable<Receiver> {
   let isNested = false;
   for (let scope = from; scope > 0; scope = file.parentOf(scope)) {

@@ -2,6 +2,7 @@
 // The lowering takes every name from the real text.
 
 import { blank } from "../../facts/regions.ts";
+import { wordSet } from "../shared/words.ts";
 import { annotationRanges, COMMENT, QUOTED } from "./annotations.ts";
 
 const GAP = String.raw`(?:\s|/\*(?:[^*]|\*(?!/))*\*/|//.*\n|public|internal|private|protected|actual)`;
@@ -20,8 +21,8 @@ function isOfProperty(code: string, at: number): boolean {
 }
 
 /**
- * Takes the annotations out, and joins a primary constructor to the line of its class. In `Base by delegate { … }` the
- * grammar takes the class's body for a lambda, so the delegate is made to look like one more base.
+ * Takes the annotations out, and joins a primary constructor to the line of its class. In `Base by delegate { … }`
+ * the grammar takes the class's body for a lambda, so the delegate is made to look like one more base.
  */
 export function unambiguous(text: string): string {
   let [code, from] = ["", 0];
@@ -34,13 +35,17 @@ export function unambiguous(text: string): string {
   return code.replace(DELEGATED_BASE, (by, at) => (isOfProperty(code, at) ? by : ", "));
 }
 
-const SOFT_KEYWORD = String.raw`(?<![@\w])(?:where|set|get|open|inline|data|value|inner|sealed|infix|operator|external|final|expect|actual|annotation|init|by|catch|finally|suspend|const|lateinit|override|enum|dynamic)`;
-const NO_ACCESSOR = String.raw`\b[gs]et(?= *\{|\((?!\s*(?:\w+(?::[^)]*)?)?\)\s*[:={]))|\bget(?=\(\w)|\bsuspend(?=\(\w+\))`;
-const AS_NAME = String.raw`${SOFT_KEYWORD}(?=[ \t]*(?:[?!]*\.|[-+]?=|[[:),]))|${NO_ACCESSOR}`;
+const SOFT_KEYWORDS = wordSet(`actual annotation by catch const data dynamic enum expect external final finally get
+  infix init inline inner lateinit open operator override sealed set suspend value where`);
+const AS_NAME = [
+  String.raw`(?<![@\w])(?:${[...SOFT_KEYWORDS].join("|")})(?=[ \t]*(?:[?!]*\.|[-+]?=|[[:),]))`,
+  // These calls are taken for the accessor of a variable above them, or for the start of a type.
+  String.raw`\b[gs]et(?= *\{|\((?!\s*(?:\w+(?::[^)]*)?)?\)\s*[:={]))|\bget(?=\(\w)|\bsuspend(?=\(\w+\))`,
+].join("|");
 const CLOSED_ON_ITS_LINE = String.raw`(?<=[^\s{;,>]) (?=\})`;
 const FAILING = new RegExp(String.raw`${QUOTED}|${COMMENT}|(${AS_NAME})|(${CLOSED_ON_ITS_LINE})|((?<== )\[\])`, "g");
 
-/** Soft keywords as names, a body that ends on its own line, and an empty array, on each of which the grammar may fail. */
+/** Mends what the grammar may fail on: a soft keyword as a name, a body that closes on the same line, and `= []`. */
 export const simplified = (code: string) =>
   code.replace(FAILING, (piece, keyword, space, array) =>
     keyword ? piece.toUpperCase() : space ? ";" : array ? '""' : piece,

@@ -78,7 +78,7 @@ export function inBlock<Result>(walk: Walk, inside: () => Result, tests: TypeTes
 
 const MOST_CASTS = 4;
 
-/** A smart cast. Earlier tests count too, after the declared type, since not every way in which one holds is followed. */
+/** A smart cast. Earlier tests count too, after the declared type, since they may hold in ways not followed here. */
 export function withCasts(node: Node, term: Term, { tests, holding }: Walk): Term {
   const isOfIt = ({ text }: TypeTest) => text.length === node.end - node.start && text === node.text;
   const sure = holding.findLast(isOfIt);

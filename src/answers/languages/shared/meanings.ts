@@ -31,7 +31,7 @@ export interface Level {
 export interface Meaning {
   value: Value;
   on?: Value;
-  /** How it takes the arguments. For a class, that is one of its constructors, and for a variable an `invoke` operator. */
+  /** How it takes the arguments. For a class that is a constructor, and for a variable an `invoke` operator. */
   attempt?: Attempt;
 }
 
@@ -176,8 +176,7 @@ export function meaningsAmong(levels: Iterable<Level>, search: Search): Meaning[
   const mayBeHidden = ({ on }: Meaning) => on?.is !== "unknown" || search.isOfLibrary || search.hasOtherMember(kept);
   if (kept.length > 0) return [...kept, ...hiding.filter(mayBeHidden)];
   const rest = [...hiding, ...otherwise];
-  const isExplained = search.isOfLibrary;
   const isClass = ({ value }: Meaning) => isDeclared(value) && isType(value.entity);
-  const suspects = isExplained && rest.length > 0 ? passedOver.filter(isClass) : passedOver;
+  const suspects = search.isOfLibrary && rest.length > 0 ? passedOver.filter(isClass) : passedOver;
   return suspects.length === 0 && rest.length > 0 ? rest : lastResort(suspects, rest, search);
 }
