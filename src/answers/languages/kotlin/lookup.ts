@@ -105,13 +105,12 @@ function memberLevel(on: Value, site: Site, binder: Binder): Level {
   return { values, otherwise: missing.length > 0 ? missing : unseen, on };
 }
 
-/** Whether some package of the project starts with this word. */
-const startsPackage = (name: string, project: Project) =>
-  project.once(`starts package ${name}`, () =>
-    project
-      .candidates(name)
-      .some((file) => file.language.family === JVM && `${packageOf(file, project)}.`.startsWith(`${name}.`)),
-  );
+/** The packages of the project that start with this word. */
+const packagesFrom = (word: string, project: Project) =>
+  project.once(`packages from ${word}`, () => {
+    const files = project.candidates(word).filter(({ language }) => language.family === JVM);
+    return new Set(files.map((file) => packageOf(file, project)).filter((name) => `${name}.`.startsWith(`${word}.`)));
+  });
 
 /** The library's functions that take no receiver. Its others, called by a bare name, take the innermost one. */
 const FREE_FUNCTION = /Of|^empty|^build|^(?:with|lazy|synchronized|require|check|assert|error)/;
@@ -121,7 +120,7 @@ function undeclared(site: Site, self: Value | undefined, { project }: Binder): L
   const outside = { ...outsider(name), isAssumed: !outsider(name).standard };
   if (isCapitalised(name)) return { otherwise: [outside] };
   if (args) return { otherwise: [outside], on: isOfLibrary(name) && !FREE_FUNCTION.test(name) ? self : undefined };
-  if (space === "type" || /^(?:javax?|kotlinx?)$/.test(name) || startsPackage(name, project))
+  if (space === "type" || /^(?:javax?|kotlinx?)$/.test(name) || packagesFrom(name, project).size > 0)
     return { otherwise: [moduleValue(name)] };
   // A library supplies it for a receiver around it, and so it may hold anything.
   const receiver = { ...FOREIGN, standard: false, exact: true };
@@ -157,8 +156,8 @@ function inModule(id: string, site: Site, binder: Binder): Level {
   const values = isImport
     ? inPackage(id, { ...site, space: "value" }, binder)
     : fitting(inPackage(id, site, binder), site).filter(isPlain);
-  // What looked like the start of a package's name may be a property that a library supplies.
-  const isOfValue = site.args !== undefined && !id.includes(".") && !isCapitalised(site.name);
+  // A word that only starts the names of packages is a property that a library supplies.
+  const isOfValue = site.args !== undefined && !id.includes(".") && !packagesFrom(id, binder.project).has(id);
   const missing = isDeeper ? moduleValue(`${id}.${site.name}`) : outsider(site.name, id);
   return { values, otherwise: [isOfValue ? ofUnknownReceiver(site.name) : missing] };
 }
