@@ -109,7 +109,9 @@ const EXAMPLES = {
   "Python: a new call that does not fit": `
     --- a.py
     def net(n): pass
-    [pass|net(1, 2)]  # <- sure`,
+    [pass|net(1, 2)]  # <- sure
+    with pytest.raises(TypeError):
+        [pass|net()]  # <- possible`,
   "Python: a method that is gone, inherited, or supplied by a subclass": `
     --- a.py
     class Base:

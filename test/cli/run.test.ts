@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { PassThrough } from "node:stream";
-import { describe, expect, jest, test } from "@jest/globals";
+import { describe, expect, test } from "@jest/globals";
 import { runCli } from "../../src/cli/run.ts";
 import { useScratch } from "../config/scratch.ts";
 import { FINDINGS } from "../hud/statuses.ts";

@@ -61,8 +61,12 @@ export function call(walk: Walk, node: Node, place: Place): Term {
     const name = FUNCTIONS.has(arg.type) ? arg.get("name") : undefined;
     if (name)
       return ["declared", defineFunction(walk, arg, { name, details: { scope: facts.open() } }, parameterOf(at))];
-    if (!FUNCTIONS.has(arg.type))
-      return walk.visit(arg, isFrozen ? place : { expected: target && bounded(["argument", target, at], 20) });
+    // Wrappers nest, as in `connect(select)(memo(Card))`.
+    const inner = {
+      expected: target && bounded(["argument", target, at], 20),
+      kept: !!kept && arg.type === "call_expression",
+    };
+    if (!FUNCTIONS.has(arg.type)) return walk.visit(arg, isFrozen ? place : inner);
     functionBody(walk, arg, undefined, { self: UNKNOWN }, parameterOf(at));
     return kept ? lazilyLoaded(arg) : UNKNOWN;
   });

@@ -13,9 +13,16 @@ import { brokenOverrides } from "./overrides.ts";
 import { type Breakage, type Finding, type Review, reviewOf } from "./review.ts";
 import { type Suspect, suspectsOf } from "./suspects.ts";
 
+/** A test may make a wrong call on purpose. */
+const EXPECTS_FAILURE =
+  /(?:raises|assertRaises\w*)\((?:TypeError|AttributeError|ImportError|NameError)|@ts-(?:expect-error|ignore)/;
+
 function placed(use: BoundUse, finding: Finding | undefined): Breakage[] {
   const { file, at, scope, name: word, doubt } = use;
-  return finding ? [{ file, at, scope, word, ...finding, isSure: finding.isSure && !doubt && !file.unparsed }] : [];
+  if (!finding) return [];
+  const line = file.lineAt(at);
+  const isMeant = [line, line - 1, line - 2].some((each) => each > 0 && EXPECTS_FAILURE.test(file.lineText(each)));
+  return [{ file, at, scope, word, ...finding, isSure: finding.isSure && !doubt && !file.unparsed && !isMeant }];
 }
 
 function findingFor(use: BoundUse, { gone, reshaped }: Suspect, review: Review): Finding | undefined {
