@@ -1,7 +1,8 @@
 // A committed project that is then edited, for the questions about a change.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { commitAll, type useProjects } from "./examples.ts";
+import { commitAll } from "../support/edits.ts";
+import type { useProjects } from "./examples.ts";
 
 /** Replaces a piece of one file, and returns what `changes` then calls broken and which tests it lists. */
 export async function afterEdit(
