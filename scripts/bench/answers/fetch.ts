@@ -42,6 +42,8 @@ const FETCH: Record<Language, (each: Package, scratch: string, to: string) => vo
       output("mvn", ["-q", "dependency:unpack", `-Dartifact=${spec}:jar:${classifier}`, into], scratch);
     }
   },
+  kotlin: (each, scratch, to) => FETCH.java(each, scratch, to),
+  csharp: ({ spec }, scratch, to) => fetchDebianSource(spec, scratch, to),
   // Cargo downloads a crate only as a dependency.
   rust({ spec }, scratch, to) {
     const [name, version] = spec.split("@");

@@ -5,6 +5,8 @@ import { output } from "../programs.ts";
 import { fetched } from "./fetch.ts";
 import type { Language, Package } from "./packages.ts";
 import { clangTruth } from "./truth/clang.ts";
+import { csharpTruth } from "./truth/csharp.ts";
+import { kotlinTruth } from "./truth/kotlin.ts";
 import { pythonTruth } from "./truth/python.ts";
 import { rustTruth } from "./truth/rust.ts";
 import { typescriptTruth } from "./truth/typescript.ts";
@@ -45,6 +47,8 @@ const COMPILERS: Record<Language, (root: string, each: Package) => Truth | Promi
   typescript: typescriptTruth,
   go: (root) => JSON.parse(output("go", ["run", program("truth.go")], root)),
   java: (root) => JSON.parse(output("java", [program("Truth.java")], root)),
+  kotlin: kotlinTruth,
+  csharp: csharpTruth,
   rust: rustTruth,
 };
 

@@ -82,11 +82,14 @@ export function namesOf(targets: Entity[], binder: Binder): SearchedName[] {
 
   for (const target of targets) {
     // An anonymous default export is named `default`, a word that says nothing about it.
-    if (target.name === "default" && !hierarchy.ownerOf(target)) add(target.name, [target.file]);
+    const isAnonymous = target.name === "default" && target.file.language.modules.importersOf !== undefined;
+    if (isAnonymous && !hierarchy.ownerOf(target)) add(target.name, [target.file]);
     else addEverywhere(target, true);
     add(target.name, [target.file]);
   }
   for (const type of classes) addEverywhere(type);
+  for (const entity of [...targets, ...classes])
+    for (const { name, files } of entity.file.language.lookup.otherNames?.(entity, binder) ?? []) add(name, files);
   // A subclass may run a constructor without writing its name, as `super()` does.
   for (const name of new Set(targets.flatMap((target) => (target.kind === "constructor" ? target.name : []))))
     for (const type of classes) add(name, names.get(type.name)?.files ?? []);
