@@ -123,7 +123,7 @@ export interface Occurrence {
   /** Where to look the name up, if that does not follow from the role: `new Oven()` calls, but names a type. */
   space?: Space;
   /** Why it may be no use of what it names, as in a string that looks like a name. */
-  doubt?: "string" | "template" | "wrapper" | "implied";
+  doubt?: "string" | "template" | "wrapper" | "implied" | "macro";
 }
 
 /** What a piece of text is, where its words are no occurrences. */

@@ -22,6 +22,7 @@ const REASONS: Record<Doubt, string> = {
   stored: "through a variable",
   wrapper: "through a wrapper",
   implied: "implied by a declaration",
+  macro: "in a macro",
   name: "by name",
   string: "in a string",
   template: "in a template",
