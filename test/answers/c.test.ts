@@ -158,7 +158,7 @@ testCallers({
     --- hive.c
     #include "hive.h"
     HIVE_API int __cold WINAPI swarm(struct bee *b, int n) { return n; } // <- target swarm
-    EXPORT_SYMBOL(swarm); // <- sure
+    DEFINE_EVENT(hive, swarm); // <- possible
     static DEFINE_LOCK(hive_lock);
     static int __init start(void)
     {

@@ -107,7 +107,12 @@ export class HiddenWords {
       const isType = TAG_WORDS.has(before);
       const isCall = after === "(" || (after !== "::" && this.#constructs(tokens, at));
       const role = isType ? "type" : isCall ? "call" : after === "::" ? "qualifier" : "reference";
-      facts.use(token, role, this.#receiverOf(tokens, at, parameters), after === "::" ? { space: "type" } : undefined);
+      // A macro may only make another name, or a string, out of a word that is one of its arguments.
+      const isArgument = tokens === this.#scanned.code && /^[(,]$/.test(before) && /^[,)]$/.test(after ?? "");
+      facts.use(token, role, this.#receiverOf(tokens, at, parameters), {
+        space: after === "::" ? "type" : undefined,
+        doubt: isArgument ? "macro" : undefined,
+      });
     }
   }
 
