@@ -21,7 +21,7 @@ import { parseTar } from "nanotar";
 
 const FOLDER = "dist/grammars";
 /** The source that decides what is cached of a file. */
-const EXTRACTOR = ["syntax", "facts", "store", "languages"].map((name) => join("src/answers", name));
+const EXTRACTOR = "src/answers";
 
 /** @typedef {{ package: string, file: string, sha256: string }} Pin */
 /** @type {Record<string, Pin>} */
@@ -59,9 +59,9 @@ function fetchGrammars(spec, grammars) {
   }
 }
 
-/** Part of every key in the cache of facts, so that no facts outlive the code and the grammars that made them. */
+/** Part of every key in the cache of the questions, so that nothing there outlives the code and the grammars that made it. */
 function extractorDigest() {
-  const sources = EXTRACTOR.flatMap((folder) => readdirSync(folder, { recursive: true, withFileTypes: true }))
+  const sources = readdirSync(EXTRACTOR, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map((entry) => join(entry.parentPath, entry.name));
   const inputs = [...sources.sort(), join(FOLDER, "runtime.wasm")];

@@ -180,6 +180,30 @@ const EXAMPLES = {
     pay(1); // <- possible
     const till = new Till(); // <- possible
     till.ring(); // <- possible`,
+  "TypeScript: a new use of what is gone, a function's own call, and a parameter that may be void": `
+    --- a.ts
+    [export function net() {}|]
+    export class Old { [call() {}|] }
+    export class Bell<T> { ring([value?: T|value: T]) {} }
+    export interface Maker { (): void }
+    export declare const make: Maker;
+    --- b.ts
+    import * as a from "./a";
+    [|a.net();] // <- sure
+    [|a.make.call(null);]
+    new a.Bell<void>().ring(); // <- possible`,
+  "Java: the library's class in place of one's own, and the label of a case": `
+    --- -shop/Consumer.java
+    package shop;
+    public interface Consumer {}
+    --- app/A.java
+    package app;
+    [|import java.util.function.Consumer;]
+    enum Kind { Start }
+    class A { [|class Start {}] void go(Kind kind) { switch (kind) { case Start: } } }
+    --- app/B.java
+    package app;
+    class B { [class Start {}|] }`,
   "Java: a call that falls to another overload": `
     --- Till.java
     class Till {

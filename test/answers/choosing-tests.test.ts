@@ -1,9 +1,12 @@
 // `tests`: which test files must run.
-import { expect, test } from "@jest/globals";
+
+import { expect, jest, test } from "@jest/globals";
+import { RunBuilder } from "../../src/answers/questions/runs/builder.ts";
+import { commitAll } from "../support/edits.ts";
 import { writeFiles } from "../support/sandbox.ts";
 import { filesOf, useProjects } from "./examples.ts";
 
-const { project, repository } = useProjects();
+const { open, project, repository } = useProjects();
 const pathsOf = ({ tests }) => tests.map(({ file }) => file);
 
 /** In each example the tests of `target` are asked for. The files with `yes` in their name must be listed, and no other. */
@@ -341,6 +344,18 @@ test("a new test file is listed, and a deleted one is not", async () => {
   shop.edit("price.py", ["return 1", "return 2"]);
   writeFiles(shop.root, { [NEAR]: null, "tests/test_new.py": "def test_it(): pass\n" });
   expect(pathsOf(await shop.ask({ question: "tests" }))).toEqual(["tests/test_new.py", FAR]);
+});
+
+test("a new process takes the calls of the last commit from the cache, until there is another", async () => {
+  const shop = repository(SHOP);
+  const afresh = async () => pathsOf(await open(shop.root).ask({ question: "tests" }));
+  const built = jest.spyOn(RunBuilder.prototype, "finish");
+  shop.edit("stock.py", ["pass", "import price; price.net()"]);
+  expect([await afresh(), await afresh(), built.mock.calls.length]).toEqual([[STOCK], [STOCK], 1]);
+  commitAll(shop.root);
+  shop.edit("price.py", ["return 1", "return 2"]);
+  expect([(await afresh()).sort(), built.mock.calls.length]).toEqual([[FAR, NEAR, STOCK], 2]);
+  built.mockRestore();
 });
 
 test("a project over the budget gets every test file", async () => {

@@ -36,6 +36,7 @@ export class Hierarchy {
   readonly #ancestors = new Map<Entity, Value[]>();
   readonly #families = new Map<Entity, Entity[]>();
   readonly #extended = new Map<Entity, Entity | undefined>();
+  #subtypes: Map<Entity, { subtype: Entity }[]> | undefined;
 
   constructor(binder: Binder) {
     this.#binder = binder;
@@ -131,7 +132,7 @@ export class Hierarchy {
   }
 
   /** The types that a file gives bases, by each base. */
-  #subtypesIn(file: SourceFile): Map<Entity, { subtype: Entity }[]> {
+  #subtypesIn(file: SourceFile): Map<Entity, { base: Entity; subtype: Entity }[]> {
     return this.#binder.project.once(`subtypes ${file.id}`, () => {
       const pairs = file.entities.flatMap((entity) => {
         const subtype = entity.bases && entity.kind !== "type parameter" && this.typeOf(entity);
@@ -162,6 +163,22 @@ export class Hierarchy {
     return [...new Set([...naming.filter((each) => extendsName(each, name)), ...renamed])];
   }
 
+  /** For a question that parses every file anyway: it saves a search by name for each type's subtypes. */
+  learnSubtypes(all: SourceFile[]): void {
+    this.#subtypes ??= Map.groupBy(
+      all.flatMap((file) => [...this.#subtypesIn(file).values()].flat()),
+      ({ base }) => base,
+    );
+  }
+
+  #directSubtypes(type: Entity): { subtype: Entity }[] {
+    if (this.#subtypes) return this.#subtypes.get(type) ?? [];
+    const files = this.#binder.project.once(`extending ${type.file.language.family} ${type.name}`, () =>
+      this.#filesThatExtend(type),
+    );
+    return files.flatMap((file) => this.#subtypesIn(file).get(type) ?? []);
+  }
+
   /** About how many files would have to be parsed to find a type's direct subtypes. */
   breadthOf({ name }: Entity): number {
     return name ? this.#binder.project.candidates(name).length : 0;
@@ -169,7 +186,8 @@ export class Hierarchy {
 
   /** The types that descend from both. Only the smaller family is searched: a framework's base has thousands. */
   commonHeirs(a: Entity, b: Entity): Entity[] {
-    const [narrow, wide] = this.breadthOf(a) <= this.breadthOf(b) ? [a, b] : [b, a];
+    const sizeOf = (type: Entity) => (this.#subtypes ? this.family(type).length : this.breadthOf(type));
+    const [narrow, wide] = sizeOf(a) <= sizeOf(b) ? [a, b] : [b, a];
     return this.family(narrow).filter((type) => this.descendsFrom(type, wide));
   }
 
@@ -179,10 +197,7 @@ export class Hierarchy {
       const found = new Set([type]);
       for (const each of found) {
         if (!each.name || each.kind === "type parameter") continue;
-        const files = this.#binder.project.once(`extending ${each.file.language.family} ${each.name}`, () =>
-          this.#filesThatExtend(each),
-        );
-        for (const file of files) for (const { subtype } of this.#subtypesIn(file).get(each) ?? []) found.add(subtype);
+        for (const { subtype } of this.#directSubtypes(each)) found.add(subtype);
       }
       return [...found];
     });

@@ -1,11 +1,16 @@
 // Makes an earlier state of the project, by putting the old versions of the changed files among the present ones.
+
+import { statOf } from "../../workspace/fingerprint.ts";
 import { Binder } from "../binding/binder.ts";
 import { Project, type Sources } from "../binding/project.ts";
 import type { SourceFile } from "../binding/source-file.ts";
 import { TEXT, typeOf } from "../languages/table.ts";
 import type { Comparison } from "../questions/review/comparison.ts";
+import { buildRuns } from "../questions/runs/build.ts";
+import type { RunGraph } from "../questions/runs/graph.ts";
 import { blobsOf, commitOf, type Repository, type Tree, treeOf } from "../store/commits.ts";
 import type { Snapshot } from "../store/file-index.ts";
+import { contentHash, type Store } from "../store/store.ts";
 import { decode, searchable } from "../store/text.ts";
 import { WorkingTree } from "../store/working-tree.ts";
 import { some } from "../wording.ts";
@@ -33,7 +38,7 @@ export function comparisonWith(old: OldVersions, after: Binder, since: string): 
   const { sources, budgets, files } = after.project;
   const before = old.size > 0 ? new Binder(new Project(sourcesWith(sources, old), budgets)) : after;
   const edits = [...old].map(([path, earlier]) => ({ path, before: earlier, after: files.get(path) }));
-  return { since, before, after, edits, notes: [], onceForBefore: (compute) => compute() };
+  return { since, before, after, edits, notes: [], runsBefore: () => buildRuns(before) };
 }
 
 /** What is kept of the commit that was last asked about. */
@@ -41,16 +46,18 @@ interface Base {
   commit: string | undefined;
   tree: Tree;
   versions: OldVersions;
-  kept?: { result: unknown };
+  runs?: { key: string; graph: RunGraph };
 }
 
 export class GitHistory {
   readonly #repository: Repository;
   readonly #reader: SourceReader;
+  readonly #store: Store;
   readonly #workingTree: WorkingTree;
   #base: Base | undefined;
 
-  constructor(repository: Repository, reader: SourceReader) {
+  constructor(repository: Repository, reader: SourceReader, store: Store) {
+    this.#store = store;
     this.#repository = repository;
     this.#reader = reader;
     this.#workingTree = new WorkingTree(repository);
@@ -83,6 +90,21 @@ export class GitHistory {
     return wanted.filter((path) => !versions.has(path));
   }
 
+  #runsOf(base: Base, { before, runsBefore }: Comparison): RunGraph | undefined {
+    // Ignore files and settings decide which of the commit's files are parsed.
+    const paths = before.project.sources.files.flatMap(({ content, path }) => (content.isParsed ? path : []));
+    const key = `${base.commit} ${contentHash(paths.join("\0"))}`;
+    const kept = base.runs?.key === key ? base.runs.graph : this.#store.runs<RunGraph>(key);
+    const startedAt = Date.now();
+    const graph = kept ?? runsBefore();
+    // A file that was edited meanwhile may have been taken for the commit's.
+    const isEdited = (path: string) => (statOf(`${this.#repository.root}/${path}`)?.ctimeMs ?? 0) > startedAt;
+    if (!graph || (!kept && paths.some(isEdited))) return graph;
+    if (!kept) this.#store.keepRuns(key, graph);
+    base.runs = { key, graph };
+    return graph;
+  }
+
   compare(since: string | undefined, after: Binder, snapshot: Snapshot): Comparison {
     const base = this.#baseAt(since ?? "HEAD");
     const paths = this.#workingTree.changedSince(base.tree, snapshot);
@@ -94,10 +116,7 @@ export class GitHistory {
         ? [`This partial clone lacks the old content of ${some(missing)}, which counts as new.`]
         : []),
     ];
-    function onceForBefore<Result>(compute: () => Result): Result {
-      base.kept ??= { result: compute() };
-      return base.kept.result as Result;
-    }
-    return { ...comparisonWith(old, after, since ?? "HEAD"), notes, onceForBefore };
+    const comparison = comparisonWith(old, after, since ?? "HEAD");
+    return { ...comparison, notes, runsBefore: () => this.#runsOf(base, comparison) };
   }
 }

@@ -39,7 +39,7 @@ export class OpenProject {
     this.reader = new SourceReader(options, this.#store, () =>
       this.#onProgress({ phase: "parsing", done: ++this.#parsed, total: 0 }),
     );
-    this.commits = new GitHistory(options, this.reader);
+    this.commits = new GitHistory(options, this.reader, this.#store);
   }
 
   #refresh(onProgress: (progress: TaskProgress) => void): Snapshot {

@@ -14,6 +14,7 @@ import { isTestPath } from "./test-files.ts";
 
 /** About how much text an outline and a map may be, unless a `limit` is given. */
 const [OUTLINE_BYTES, MAP_BYTES] = [12_000, 5_000];
+const MANY_NAMES = 500;
 
 /** What is local to a function is left out. A field that a method assigns is not. */
 function isOutlined({ file, scope }: Entity): boolean {
@@ -29,23 +30,21 @@ export const membersOf = (type: Entity, { hierarchy }: Binder): Entity[] => {
   );
 };
 
-/** In how many other files of the project's own source a definition is used. A test counts for a tenth. */
-function reachOf(entity: Entity, binder: Binder): number {
-  const isUsedIn = (file: SourceFile) =>
-    file
-      .occurrences(entity.name)
-      .slice(0, 3)
-      .some((use) => entitiesIn(binder.bindUse(use, file)).includes(entity));
-  return binder.project
-    .candidates(entity.name)
-    .filter(
-      (file) =>
-        file !== entity.file &&
-        file.content.isParsed &&
-        file.language.family === entity.file.language.family &&
-        isUsedIn(file),
-    )
-    .reduce((sum, { path }) => sum + (isTestPath(path) ? 0.1 : 1), 0);
+/** In how many other files each definition is used. A test counts for a tenth. */
+function reachOf(entities: Entity[], binder: Binder): Map<Entity, number> {
+  const { project } = binder;
+  const names = new Set(entities.map(({ name }) => name));
+  // Asking the index about each of very many names takes longer than looking at every file.
+  const files =
+    names.size > MANY_NAMES ? project.sources.files : new Set([...names].flatMap((name) => project.candidates(name)));
+  const reach = new Map<Entity, number>();
+  for (const file of files) {
+    const wanted = file.content.isParsed ? file.allOccurrences().filter(({ name }) => names.has(name)) : [];
+    const tried = [...Map.groupBy(wanted, ({ name }) => name).values()].flatMap((uses) => uses.slice(0, 2));
+    for (const entity of new Set(tried.flatMap((use) => entitiesIn(binder.bindUse(use, file)))))
+      if (entity.file !== file) reach.set(entity, (reach.get(entity) ?? 0) + (isTestPath(file.path) ? 0.1 : 1));
+  }
+  return reach;
 }
 
 function mapOf(files: SourceFile[], binder: Binder): Entity[] {
@@ -54,16 +53,12 @@ function mapOf(files: SourceFile[], binder: Binder): Entity[] {
   // In a project that is too large to bind, a long name's hits stand in for its uses.
   const byHits = ({ name, confinedTo }: Entity) =>
     confinedTo || name.length < 8 ? 0 : binder.project.candidates(name).length;
-  return (own.length > 0 ? own : files)
+  const entities = (own.length > 0 ? own : files)
     .flatMap(listedIn)
-    .filter((entity) => isTopLevel(entity) || !entity.file.ownerOf(entity.scope))
-    .map((entity) => ({
-      entity,
-      reach: isWholeParsed ? reachOf(entity, binder) : byHits(entity),
-      size: (entity.range?.[1] ?? 0) - entity.at,
-    }))
-    .sort((a, b) => b.reach - a.reach || b.size - a.size)
-    .map(({ entity }) => entity);
+    .filter((entity) => isTopLevel(entity) || !entity.file.ownerOf(entity.scope));
+  const reach = isWholeParsed ? reachOf(entities, binder) : new Map(entities.map((entity) => [entity, byHits(entity)]));
+  const sizeOf = ({ range, at }: Entity) => (range?.[1] ?? 0) - at;
+  return entities.sort((a, b) => (reach.get(b) ?? 0) - (reach.get(a) ?? 0) || sizeOf(b) - sizeOf(a));
 }
 
 const bytesOf = (files: SourceFile[]) =>

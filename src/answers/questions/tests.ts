@@ -1,4 +1,5 @@
 // `tests`: the test files that must run for a definition, a file, or the uncommitted change.
+import { troubleOf } from "../../../machines/engine-report.ts";
 import type { Binder } from "../binding/binder.ts";
 import type { Entity } from "../binding/entity.ts";
 import type { SourceFile } from "../binding/source-file.ts";
@@ -11,19 +12,30 @@ import { testsFor } from "./review/wanted.ts";
 import { definitionOf, page } from "./rows.ts";
 import { buildRuns } from "./runs/build.ts";
 import { type Choice, chooseTests } from "./runs/choose.ts";
+import type { RunGraph } from "./runs/graph.ts";
 import { wantDefinitions, wantFile } from "./runs/wanted.ts";
 
 const NOTHING = { nodes: [], paths: [], unbounded: [] };
 
-const runsOf = (binder: Binder) => binder.project.once("runs", () => buildRuns(binder));
+/** With nothing changed, the graph of the last commit will do, and that may be cached. */
+function runsOf(binder: Binder, history: History): RunGraph | undefined {
+  return binder.project.once("runs", () => {
+    try {
+      const comparison = history(undefined);
+      if (comparison.edits.length === 0) return comparison.runsBefore();
+    } catch (error) {
+      // A name can be asked about without git.
+      if (troubleOf(error).reason !== "bad-question") throw error;
+    }
+    return buildRuns(binder);
+  });
+}
 
-export function testsOf(entities: Entity[], binder: Binder): Choice {
-  const runs = runsOf(binder);
+function testsOf(entities: Entity[], runs: RunGraph | undefined, binder: Binder): Choice {
   return chooseTests(runs ? wantDefinitions(entities, runs, binder) : NOTHING, runs, binder);
 }
 
-function testsOfFiles(files: SourceFile[], binder: Binder): Choice {
-  const runs = runsOf(binder);
+function testsOfFiles(files: SourceFile[], runs: RunGraph | undefined, binder: Binder): Choice {
   const each = runs ? files.map((file) => wantFile(file.path, file, runs)) : [];
   const all = <Key extends "nodes" | "paths" | "unbounded">(key: Key) => each.flatMap((wanted) => wanted[key] as never);
   return chooseTests({ nodes: all("nodes"), paths: all("paths"), unbounded: all("unbounded") }, runs, binder);
@@ -58,8 +70,9 @@ export function tests(question: About<"tests">, binder: Binder, history: History
   const files = filesAt(given, binder.project);
   const found =
     symbol && !(files.length > 0 && /[./]/.test(symbol)) ? findDefinitions({ ...question, symbol }, binder) : undefined;
-  if (found?.entities.length) return answer(testsOf(found.entities, binder), unreached(symbol), found.entities);
-  if (files.length > 0) return answer(testsOfFiles(files, binder), unreached(given));
+  if (found?.entities.length)
+    return answer(testsOf(found.entities, runsOf(binder, history), binder), unreached(symbol), found.entities);
+  if (files.length > 0) return answer(testsOfFiles(files, runsOf(binder, history), binder), unreached(given));
   return {
     ...answer({ tests: [], notes: [] }, found?.notes.join(" ") ?? `There is no ${given} in this project.`),
     known: false,

@@ -169,6 +169,31 @@ export class Database {
     return packed && checksumOf(packed) !== row[0] ? this.#damaged("some facts") : packed;
   }
 
+  /** The one run graph that is kept for a project, if it has this key. */
+  runs(root: string, key: string): Uint8Array | undefined {
+    const sql = "SELECT checksum, graph FROM roots JOIN runs ON root = id WHERE path = ? AND key = ?";
+    const [row] = this.#guarded(() => this.#rows<[number, Uint8Array]>(sql, root, key));
+    return row && crc32(row[1]) !== row[0] ? this.#damaged("the calls of a commit") : row?.[1];
+  }
+
+  saveRuns(root: string, key: string, graph: Uint8Array): void {
+    const sql = "INSERT OR REPLACE INTO runs SELECT id, ?, ?, ? FROM roots WHERE path = ?";
+    this.#unlessBusy(() => this.#write(() => this.#run(sql, key, crc32(graph), graph, root)));
+  }
+
+  /** False if another process kept the database busy. */
+  #unlessBusy(work: () => void): boolean {
+    return this.#guarded(() => {
+      try {
+        work();
+        return true;
+      } catch (error) {
+        if (isBusy(error)) return false;
+        throw error;
+      }
+    });
+  }
+
   #dropRoots(condition: string, ...values: SQLInputValue[]): void {
     this.#run(`DELETE FROM files WHERE root IN (SELECT id FROM roots WHERE ${condition})`, ...values);
     this.#run(`DELETE FROM roots WHERE ${condition}`, ...values);
@@ -203,16 +228,7 @@ export class Database {
       }
       this.#dropGoneRoots();
     };
-    return this.#guarded(() => {
-      try {
-        if (erases) this.#write(work);
-        else this.#transaction(work);
-        return true;
-      } catch (error) {
-        if (isBusy(error)) return false;
-        throw error;
-      }
-    });
+    return this.#unlessBusy(() => (erases ? this.#write(work) : this.#transaction(work)));
   }
 
   roots(): KnownRoot[] {
@@ -228,6 +244,7 @@ export class Database {
       if (deleted.length === 0) return;
       this.#write(() => {
         for (const [row] of deleted) this.#run("DELETE FROM files WHERE rowid = ?", row);
+        this.#run("DELETE FROM runs WHERE root IN (SELECT id FROM roots WHERE path = ?)", root);
       });
     });
   }

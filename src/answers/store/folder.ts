@@ -15,6 +15,8 @@ export const SCHEMA = `
     PRIMARY KEY (root, path));
   CREATE INDEX files_by_facts ON files (facts) WHERE facts IS NOT NULL;
   CREATE TABLE facts (key TEXT PRIMARY KEY, checksum INTEGER, head TEXT, body TEXT);
+  CREATE TABLE runs (root INTEGER PRIMARY KEY, key TEXT, checksum INTEGER, graph BLOB);
+  CREATE TRIGGER root_deleted AFTER DELETE ON roots BEGIN DELETE FROM runs WHERE root = old.id; END;
   CREATE TRIGGER file_changed AFTER UPDATE OF facts ON files WHEN old.facts IS NOT NULL ${ERASE_FACTS};
   CREATE TRIGGER file_deleted AFTER DELETE ON files WHEN old.facts IS NOT NULL ${ERASE_FACTS};`;
 

@@ -1,5 +1,7 @@
 // What is kept of one project between questions, and between processes if there is a cache: words and facts.
+
 import { hash } from "node:crypto";
+import { deserialize, serialize } from "node:v8";
 import { extract, type Reader } from "../facts/extract.ts";
 import { type Packed, pack } from "../facts/packed.ts";
 import { extractorDigest } from "../syntax/grammars.ts";
@@ -67,6 +69,22 @@ export class Store {
     this.#unsaved.files.set(file.path, file);
     if (this.#unsaved.facts.size % BATCH.facts === BATCH.facts - 1) this.save();
     return packed;
+  }
+
+  /** What V8 serialises is for the same V8 to read. */
+  #runsKey(key: string): string {
+    return `${key} ${this.#extractor} ${process.versions.v8}`;
+  }
+
+  /** The run graph of a commit, if it is the one that was kept last. */
+  runs<Graph>(key: string): Graph | undefined {
+    const kept = this.#database?.runs(this.#options.root, this.#runsKey(key));
+    return kept && deserialize(kept);
+  }
+
+  keepRuns(key: string, graph: object): void {
+    this.save();
+    this.#database?.saveRuns(this.#options.root, this.#runsKey(key), serialize(graph));
   }
 
   /** Makes the cache again if somebody has deleted it. */

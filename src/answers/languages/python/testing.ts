@@ -30,7 +30,8 @@ const isTestFile: NonNullable<Testing["isTestFile"]> = (file) => {
   if (/^test.*\.py$|_tests?\.py$/.test(name)) return hasTests || /^test_|_test\.py$/.test(name);
   // `python_files` can make any file a test. One with only mixins is left to those that inherit them.
   const isCase = (name: string) => /^Test|Test(?:s|Case)?$/.test(name);
-  const isInTests = /(?:^|\/)test(?:s|ing)?\//.test(file.path) && !/^(?:__init__|base|utils?|helpers?)\.py$/.test(name);
+  const isInTests =
+    /(?:^|\/)tests\/|^test(?:ing)?\//.test(file.path) && !/^(?:__init__|base|utils?|helpers?)\.py$/.test(name);
   return isInTests && file.entities.some((each) => /^test_/.test(each.name) && isCase(holderOf(each)?.name ?? "Test"));
 };
 

@@ -4,7 +4,15 @@ import { type Entity, holderOf, isTopLevel, isType } from "../../binding/entity.
 import type { Construction, Language, Modules } from "../../binding/language.ts";
 import { argumentCount, fitsArity, wrongCount } from "../../binding/ruling.ts";
 import type { SourceFile } from "../../binding/source-file.ts";
-import { builtin, external, instanceOf, notDeclared, notImported, type Value } from "../../binding/values.ts";
+import {
+  builtin,
+  entitiesIn,
+  external,
+  instanceOf,
+  notDeclared,
+  notImported,
+  type Value,
+} from "../../binding/values.ts";
 import type { Space } from "../../facts/facts.ts";
 import { dynamicDispatch, dynamicMembers, escapes, isStubOf } from "../shared/dynamic.ts";
 import { escaped, isCapitalised, wordSet } from "../shared/words.ts";
@@ -159,10 +167,14 @@ export const typescript: Language = {
     externalResult,
     // A function takes more arguments than it declares, and in JavaScript fewer too.
     mayTake: ({ arity, file }, count) => !arity || count >= arity[0] || !isTyped(file),
-    misfit(use, { arity, file }) {
+    misfit(use, { arity, file, expects }, binder) {
       const count = argumentCount(use);
       if (count === undefined || !arity || fitsArity({ arity }, count)) return undefined;
-      return { problem: wrongCount(count, arity), isSure: isTyped(file) && isTyped(use.file) };
+      // A parameter of type `void` may be left out, and an alias or a type parameter may stand for that.
+      const expected = expects?.[count];
+      const named = expected && expected[0] === "typed" ? entitiesIn(binder.bind(expected[1], file, "type")) : [];
+      const mayBeVoid = named.some(({ kind }) => kind === "type parameter" || kind === "alias");
+      return { problem: wrongCount(count, arity), isSure: isTyped(file) && isTyped(use.file) && !mayBeVoid };
     },
   },
 

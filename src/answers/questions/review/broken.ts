@@ -47,7 +47,12 @@ function ofSuspect(suspect: Suspect, review: Review): Breakage[] {
         form !== "prose" && form !== "word" && !isNew(hit) && gone.find((each) => mayMean(form, hit, each));
       if (mentioned && isLost())
         return { file: hit.file, at: hit.at, name: qualifiedName(mentioned), problem: "is gone", isSure: false };
-      return hit.uses.flatMap((use) => (use.role === "repeat" ? [] : placed(use, findingFor(use, suspect, review))));
+      // One word may be looked up in two ways, as the label of a case is. It is sound if either finds it.
+      const isSound = ({ role }: BoundUse) =>
+        hit.uses.length > 1 && hit.uses.some((use) => use.role === role && !faultOf(use, after));
+      return hit.uses.flatMap((use) =>
+        use.role === "repeat" || isSound(use) ? [] : placed(use, findingFor(use, suspect, review)),
+      );
     });
 }
 

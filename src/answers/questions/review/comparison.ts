@@ -1,6 +1,8 @@
 // Two states of one project, which the host supplies: from a commit, or from the session's previous review.
+
 import type { Binder } from "../../binding/binder.ts";
 import type { SourceFile } from "../../binding/source-file.ts";
+import type { RunGraph } from "../runs/graph.ts";
 
 /** A file that differs. A side is missing if the file was added or deleted, and both are if it is no text. */
 export interface Edit {
@@ -16,8 +18,8 @@ export interface Comparison {
   after: Binder;
   edits: Edit[];
   notes: string[];
-  /** Computes a thing once for the earlier state, however often the files are edited. It must hold no entity. */
-  onceForBefore<Result>(compute: () => Result): Result;
+  /** The run graph of the earlier state, which the host keeps from edit to edit. Undefined if it is too large. */
+  runsBefore(): RunGraph | undefined;
 }
 
 /** Compares the working tree with a commit. Throws an `EngineFailure` that says why, if it cannot. */

@@ -45,14 +45,17 @@ export function ofUnbound(use: BoundUse, fault: Fault, gone: Entity[], review: R
   const wasBound = was && faultOf(was, before)?.kind !== "unbound";
   const match = was && !wasBound && gone.length > 0 ? judgeFor(gone, before)(was) : undefined;
   const guessed = match?.doubt === "unlikely" ? [] : (match?.targets ?? []);
-  const meant = wasBound ? entitiesIn(was.values) : was ? guessed : gone;
+  // A use that the change wrote is bound as it would have been before, or else is of what its own file had.
+  const wouldMean = was ? [] : entitiesIn(before.bindUse(use, use.file)).filter((entity) => gone.includes(entity));
+  const inOwnFile = gone.filter(({ file }) => file.path === use.file.path);
+  const meant = wasBound ? entitiesIn(was.values) : was ? guessed : wouldMean.length > 0 ? wouldMean : inOwnFile;
   const [first] = meant;
   // A dependency's name is gone only where its import is.
   const hasLostImport = wasBound && (use.receiver === undefined || fault.isMissing);
   if ((!first && !hasLostImport) || (use.file.unparsed && isNew(use))) return undefined;
 
   const isOptional = use.file.entitiesNamed(use.name).some(({ optional, kind }) => optional && kind === "import");
-  const wasSure = wasBound ? was.values.every(({ is }) => is !== "unknown") : !was && !!fault.isMissing;
+  const wasSure = wasBound ? was.values.every(({ is }) => is !== "unknown") : wouldMean.length > 0;
   const mayRemain =
     meant.some(mayBeDerived) ||
     mayBeSupplied(use.name, meant, review) ||

@@ -6,11 +6,10 @@ import type { SourceFile } from "../../binding/source-file.ts";
 import { entitiesIn, instanceOf } from "../../binding/values.ts";
 import type { Range } from "../../syntax/tree.ts";
 import { userOf } from "../hits.ts";
-import { buildRuns } from "../runs/build.ts";
 import { type Choice, chooseTests, type Wanted } from "../runs/choose.ts";
+import { nodeAt, type RunGraph, testsReaching } from "../runs/graph.ts";
 import { isImplicit } from "../runs/implicit.ts";
-import type { Runs } from "../runs/nodes.ts";
-import { wantFile } from "../runs/wanted.ts";
+import { nodesOf, wantFile } from "../runs/wanted.ts";
 import { isTestFile } from "../test-files.ts";
 import { type Changed, codeIn, definitionsIn } from "./changed.ts";
 import { type Comparison, codeEdits, type Edit } from "./comparison.ts";
@@ -34,11 +33,11 @@ function topLevelOf(file: SourceFile): string {
     .trim();
 }
 
-function nodesFor({ before: was, after: is }: Changed, runs: Runs, { before, after }: Comparison): number[] {
-  if (was) return runs.find(was);
+function nodesFor({ before: was, after: is }: Changed, runs: RunGraph, { before, after }: Comparison): number[] {
+  if (was) return nodesOf(runs, was);
   if (!is) return [];
   const earlier = before.project.files.get(is.file.path);
-  if (!holderOf(is)) return isImplicit(is, after) && earlier ? runs.findFile(earlier.path) : [];
+  if (!holderOf(is)) return isImplicit(is, after) && earlier ? nodeAt(runs, earlier.path) : [];
   // A new method takes the place of an inherited one, or is called without being named.
   const owner = after.hierarchy.ownerOf(is);
   const types =
@@ -52,10 +51,10 @@ function nodesFor({ before: was, after: is }: Changed, runs: Runs, { before, aft
     entitiesIn(before.hierarchy.member(instanceOf(type), is.name, "value", false)),
   );
   const isOfEveryValue = is.kind === "field" || isImplicit(is, after);
-  return [...inherited, ...(isOfEveryValue ? types : [])].flatMap((entity) => runs.find(entity));
+  return [...inherited, ...(isOfEveryValue ? types : [])].flatMap((entity) => nodesOf(runs, entity));
 }
 
-function wantEdit(edit: Edit, changed: Changed[], runs: Runs, comparison: Comparison): Wanted {
+function wantEdit(edit: Edit, changed: Changed[], runs: RunGraph, comparison: Comparison): Wanted {
   const { path, before, after } = edit;
   if (!before || !after) {
     const own = changed.flatMap((each) => nodesFor(each, runs, comparison));
@@ -74,18 +73,18 @@ function wantEdit(edit: Edit, changed: Changed[], runs: Runs, comparison: Compar
     const within = before.occurrences(name).map((use) => userOf({ ...use, file: before }));
     const isOffered =
       scope === before.outline.exports || (within.length === 0 && /(?:__init__|mod|lib)\.\w+$/.test(path));
-    return isOffered ? runs.findFile(path) : within.flatMap((user) => (user ? runs.find(user) : runs.findFile(path)));
+    return isOffered ? nodeAt(runs, path) : within.flatMap((user) => (user ? nodesOf(runs, user) : nodeAt(runs, path)));
   });
   const nodes = [...changed.flatMap((each) => nodesFor(each, runs, comparison)), ...users];
   const isSame = codeIn(before, [0, before.text.length]) === codeIn(after, [0, after.text.length]);
-  if (nodes.length === 0) return { nodes: isSame ? [] : runs.findFile(path), paths: [path], unbounded: [] };
-  return { nodes, paths: [path], unbounded: nodes.some((node) => runs.graph.isReached(node)) ? [] : whole().unbounded };
+  if (nodes.length === 0) return { nodes: isSame ? [] : nodeAt(runs, path), paths: [path], unbounded: [] };
+  return { nodes, paths: [path], unbounded: testsReaching(runs, nodes).length > 0 ? [] : whole().unbounded };
 }
 
 export function testsFor(changed: Changed[], comparison: Comparison): Choice {
-  const { before, after, edits } = comparison;
+  const { after, edits } = comparison;
   if (edits.length === 0) return { tests: [], notes: [] };
-  const runs = comparison.onceForBefore(() => buildRuns(before));
+  const runs = comparison.runsBefore();
   const code = new Set(codeEdits(edits));
   const isTest = (edit: Edit) => code.has(edit) && !!edit.after && isTestFile(edit.after, after);
   const byPath = Map.groupBy(changed, ({ before: was, after: is }) => (was ?? is)?.file.path);
@@ -98,6 +97,7 @@ export function testsFor(changed: Changed[], comparison: Comparison): Choice {
   const wanted = {
     nodes: each.flatMap(({ nodes }) => nodes),
     paths: each.flatMap(({ paths }) => paths),
+    names: changed.flatMap(({ before: was }) => was?.name ?? []),
     unbounded: each.flatMap(({ unbounded }) => unbounded),
   };
   const edited = edits

@@ -6,10 +6,10 @@ import type { Project } from "../../binding/project.ts";
 import type { SourceFile } from "../../binding/source-file.ts";
 import { TEXT } from "../../languages/table.ts";
 import { isTestFile, isTestPath } from "../test-files.ts";
+import { RunBuilder } from "./builder.ts";
 import { linkDefinitions } from "./definitions.ts";
-import { Cost } from "./graph.ts";
-import { Runs } from "./nodes.ts";
-import { linkStrings } from "./strings.ts";
+import { Cost, type RunGraph } from "./graph.ts";
+import { linkStrings, PROCESS, WIDENING } from "./strings.ts";
 import { linkUses, type Pending } from "./uses.ts";
 
 const codeOf = ({ sources }: Project) => sources.files.filter(({ content }) => content.isParsed);
@@ -19,22 +19,22 @@ const mayHoldNames = (file: SourceFile) =>
   !file.content.isParsed && (file.language !== TEXT || file.allRegions().some(({ kind }) => kind !== "string"));
 
 /** All of a test file runs. Of a source file that holds its own tests, only those do. */
-function linkTest(file: SourceFile, runs: Runs): void {
-  const test = runs.graph.add({ name: "", file: file.path });
-  runs.graph.tests.push(test);
-  runs.graph.link(test, runs.ofFile(file), Cost.free);
+function linkTest(file: SourceFile, runs: RunBuilder): void {
+  const test = runs.addTest(file);
+  runs.link(test, runs.ofFile(file), Cost.free);
   const definitions = file.entities.filter(({ range }) => range);
   const own = definitions.filter((each) => each.test || ownersOf(file, each.scope).some((owner) => owner.test));
   for (const entity of isTestPath(file.path) || own.length === 0 ? definitions : own)
-    runs.graph.link(test, runs.of(entity), Cost.free);
+    runs.link(test, runs.of(entity), Cost.free);
 }
 
 /** Undefined for a project that is too large to be parsed whole. */
-export function buildRuns(binder: Binder): Runs | undefined {
+export function buildRuns(binder: Binder): RunGraph | undefined {
   const files = codeOf(binder.project);
   if (files.reduce((sum, { content }) => sum + content.size, 0) > binder.project.budgets.wholeProjectBytes)
     return undefined;
-  const runs = new Runs();
+  binder.hierarchy.learnSubtypes(files);
+  const runs = new RunBuilder();
   const pending: Pending = {
     virtual: new Map(),
     made: new Set(),
@@ -49,6 +49,5 @@ export function buildRuns(binder: Binder): Runs | undefined {
     for (const named of linkStrings(file, runs, binder)) if (mayHoldNames(named)) read.add(named);
   for (const file of files) if (isTestFile(file, binder)) linkTest(file, runs);
   linkDefinitions(files, runs, pending, binder);
-  runs.graph.close();
-  return runs;
+  return runs.finish(runs.junction(PROCESS, WIDENING[PROCESS]));
 }

@@ -7,8 +7,7 @@ import { counted } from "../../wording.ts";
 import { notesOf } from "../notes.ts";
 import { partsIn } from "../ranking/terms.ts";
 import { isTestFile, isTestPath } from "../test-files.ts";
-import { Cost, type Route } from "./graph.ts";
-import type { Runs } from "./nodes.ts";
+import { Cost, type Edge, pathOf, type Route, type RunGraph, routesTo, testsReaching } from "./graph.ts";
 import { PROCESS, REQUEST, WIDENING } from "./strings.ts";
 
 /** What tests are wanted for. */
@@ -30,28 +29,27 @@ export interface Choice {
 const MOST_NAMES = 10;
 const TOO_LARGE = "the project is too large to follow every call";
 
-function rowOf({ edges, test }: Route, { graph: { labels, tests } }: Runs): TestRow {
-  const file = labels[tests[test] as number]?.file as string;
-  const isOutside = ({ to }: Route["edges"][number]) => labels[to]?.name && labels[to].file !== file;
-  const steps = edges.filter(isOutside);
+const testPaths = (runs: RunGraph) => runs.tests.map((node) => pathOf(runs, node) as string);
+
+function rowOf({ edges, file }: Route, runs: RunGraph): TestRow {
+  const steps = edges.filter(({ to }) => runs.names[to] && pathOf(runs, to) !== file);
   const inside = steps[0] ? edges.slice(0, edges.indexOf(steps[0]) + 1) : edges;
-  const leaving = inside.findLast(({ from }) => labels[from]?.file === file);
-  const [from, first] = [labels[leaving?.from ?? -1], labels[inside.at(-1)?.to ?? -1]];
-  const user = from?.name && from.name !== file ? from.name : null;
-  const isLoad = first?.name === first?.file;
-  const step = first?.file === undefined ? first?.name : `${isLoad ? "loads" : "->"} ${first.name}`;
+  const leaving = inside.findLast(({ from }) => pathOf(runs, from) === file);
+  const first = inside.at(-1)?.to ?? -1;
+  const [user, name, path] = [runs.names[leaving?.from ?? -1], runs.names[first], pathOf(runs, first)];
+  const step = path === undefined ? name : `${name === path ? "loads" : "->"} ${name}`;
   return {
     file,
     line: leaving?.line || 1,
     certainty: edges.every(({ cost }) => cost <= Cost.sure) ? "sure" : "possible",
-    via: [user, step].filter(Boolean).join(" "),
+    via: [user !== file && user, step].filter(Boolean).join(" "),
     depth: steps.length,
   };
 }
 
 /** What speaks for a test besides the length of its route: its name, its words, and how many of its functions lead there. */
-function likelihoodFor({ paths, names = [] }: Wanted, runs: Runs | undefined, { project }: Binder) {
-  const all = new Set(runs?.graph.tests.map((node) => runs.graph.labels[node]?.file));
+function likelihoodFor({ paths, names = [] }: Wanted, runs: RunGraph, { project }: Binder) {
+  const all = new Set(testPaths(runs));
   const stems = paths.map((path) => stemOf(path).replace(/^_+/, "").toLowerCase());
   const words = [
     ...new Set(
@@ -76,44 +74,56 @@ function likelihoodFor({ paths, names = [] }: Wanted, runs: Runs | undefined, { 
 
 const widened = (file: string, via: string): TestRow => ({ file, line: 1, certainty: "possible", via });
 
-/** `runs` may be of an earlier state of the project than `binder`, whose test files are the ones that can be run. */
-export function chooseTests(wanted: Wanted, runs: Runs | undefined, binder: Binder, first: TestRow[] = []): Choice {
-  const { files, sources } = binder.project;
+/** The rows of the tests that reach what is wanted, nearest first, and how many get there by a request. */
+function reaching(wanted: Wanted, runs: RunGraph, binder: Binder): { rows: TestRow[]; requesting: number } {
   const likelihood = likelihoodFor(wanted, runs, binder);
-  const ranked = (runs?.graph.routesTo(wanted.nodes) ?? [])
-    .map((route) => ({ route, row: rowOf(route, runs as Runs) }))
-    .map((each) => ({ ...each, distance: each.route.cost - likelihood(each.row, each.route) }))
-    .sort((a, b) => a.distance - b.distance);
+  const routes = routesTo(runs, wanted.nodes);
+  const isRequest = ({ to }: Edge) => runs.names[to] === WIDENING[REQUEST];
+  const ranked = routes.map((route) => {
+    const row = rowOf(route, runs);
+    return { row, distance: route.cost - likelihood(row, route) };
+  });
+  return {
+    rows: ranked.sort((a, b) => a.distance - b.distance).map(({ row }) => row),
+    requesting: routes.filter(({ edges }) => edges.some(isRequest)).length,
+  };
+}
+
+/** `runs` may be of an earlier state of the project than `binder`, whose test files are the ones that can be run. */
+export function chooseTests(wanted: Wanted, runs: RunGraph | undefined, binder: Binder, first: TestRow[] = []): Choice {
+  const { files, sources } = binder.project;
   const rows = new Map(first.map((row) => [row.file, row]));
   function add(more: TestRow[]): number {
     const before = rows.size;
     for (const row of more) if (!rows.has(row.file) && files.has(row.file)) rows.set(row.file, row);
     return rows.size - before;
   }
-  add(ranked.map(({ row }) => row));
+  function everyTest(paths: string[], why: string): Choice {
+    add(paths.map((path) => widened(path, "may be affected")));
+    return { tests: [...rows.values()], notes: [`Every test file is listed, because ${why}.`] };
+  }
+  if (!runs) {
+    const all = sources.files.filter(
+      (file) => file.content.isParsed && isTestPath(file.path) && isTestFile(file, binder),
+    );
+    return everyTest(
+      all.map(({ path }) => path),
+      TOO_LARGE,
+    );
+  }
 
+  const { rows: found, requesting } = reaching(wanted, runs, binder);
+  const [paths, [why, other]] = [testPaths(runs), wanted.unbounded];
+  add(found);
+  if (why) return everyTest(paths, other ? `${why}, among other reasons` : why);
   const isInSource = wanted.nodes.length > 0 && !wanted.paths.every(isTestPath);
-  const process = runs?.hasJunction(PROCESS) && isInSource ? [runs.junction(PROCESS)] : [];
-  const starting = add(
-    runs?.graph.routesTo(process).map((route) => widened(rowOf(route, runs).file, WIDENING[PROCESS])) ?? [],
-  );
-  const isRequested = ({ to }: { to: number }) => runs?.graph.labels[to]?.name === WIDENING[REQUEST];
-  const requesting = ranked.filter(({ route }) => route.edges.some(isRequested)).length;
-
-  const [why] = runs ? wanted.unbounded : [TOO_LARGE];
-  const pathsOfAll = () =>
-    runs
-      ? runs.graph.tests.map((node) => runs.graph.labels[node]?.file as string)
-      : sources.files
-          .filter((file) => file.content.isParsed && isTestPath(file.path) && isTestFile(file, binder))
-          .map(({ path }) => path);
-  if (why) add(pathsOfAll().map((path) => widened(path, "may be affected")));
+  const starters = testsReaching(runs, isInSource ? [runs.process] : []);
+  const starting = add(starters.map((test) => widened(paths[test] as string, WIDENING[PROCESS])));
   return {
     tests: [...rows.values()],
     notes: notesOf(
-      why && `Every test file is listed, because ${why}${wanted.unbounded.length > 1 ? ", among other reasons" : ""}.`,
-      !why && requesting > 0 && `Listed because any request may lead there: ${counted(requesting, "test file")}.`,
-      !why && starting > 0 && `Listed because a process may run any code: ${counted(starting, "test file")}.`,
+      requesting > 0 && `Listed because any request may lead there: ${counted(requesting, "test file")}.`,
+      starting > 0 && `Listed because a process may run any code: ${counted(starting, "test file")}.`,
     ),
   };
 }

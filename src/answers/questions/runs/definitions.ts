@@ -7,10 +7,11 @@ import { type Entity, holderOf, isCallable, isTopLevel, isType, isVariable } fro
 import type { SourceFile } from "../../binding/source-file.ts";
 import { entitiesIn } from "../../binding/values.ts";
 import { isTestPath } from "../test-files.ts";
-import { ALWAYS, Cost } from "./graph.ts";
+import { ALWAYS, type RunBuilder } from "./builder.ts";
+import { Cost } from "./graph.ts";
 import { hasCallingBase, isImplicit, isServed } from "./implicit.ts";
-import { type Runs, unitsOf } from "./nodes.ts";
 import { prefixesOf, prefixKey, REQUEST, reflectionKey } from "./strings.ts";
+import { unitsOf } from "./units.ts";
 import { globalKey, memberKey, ownClassKey, type Pending, passedKey } from "./uses.ts";
 
 /** The functions and classes that a module offers, its wildcard imports included. */
@@ -24,12 +25,11 @@ function exportsOf(file: SourceFile, binder: Binder, seen = new Set<SourceFile>(
   });
 }
 
-export function linkDefinitions(files: SourceFile[], runs: Runs, pending: Pending, binder: Binder): void {
-  const { graph } = runs;
+export function linkDefinitions(files: SourceFile[], runs: RunBuilder, pending: Pending, binder: Binder): void {
   const { hierarchy } = binder;
   const members: Entity[] = [];
   const fromJunction = (key: string, entity: Entity, condition: number, cost: Cost = Cost.free) => {
-    if (runs.hasJunction(key)) graph.link(runs.junction(key), runs.of(entity), cost, condition);
+    if (runs.hasJunction(key)) runs.link(runs.junction(key), runs.of(entity), cost, condition);
   };
 
   /** A name alone does not lead into a file that is not loaded. Where files are not, it leads into no test's. */
@@ -57,14 +57,14 @@ export function linkDefinitions(files: SourceFile[], runs: Runs, pending: Pendin
     const isNamed = pending.named.has(member.name);
     const isInObject = !owner?.range || !isType(owner) || owner.kind === "object";
     if (isImplicit(member, binder, isNamed) || (isInObject && !isNamed))
-      graph.link(made, runs.of(member), Cost.implicit);
+      runs.link(made, runs.of(member), Cost.implicit);
   }
 
   function linkType(type: Entity): void {
     const canonical = hierarchy.canonical(type);
     const made = runs.made(canonical);
     const isCalledFromOutside = hasCallingBase(canonical, binder);
-    graph.link(made, runs.of(type), Cost.free);
+    runs.link(made, runs.of(type), Cost.free);
     // A library makes the classes that extend its own, and a test runner those of a test, without calling them by name.
     if (
       isCalledFromOutside ||
@@ -73,19 +73,19 @@ export function linkDefinitions(files: SourceFile[], runs: Runs, pending: Pendin
       isTestPath(type.file.path) ||
       isImplicit(type, binder)
     )
-      graph.link(runs.of(type), made, Cost.free);
+      runs.link(runs.of(type), made, Cost.free);
     for (const ancestor of hierarchy.ancestorTypes(canonical)) {
-      graph.link(runs.of(type), runs.of(ancestor), Cost.sure);
-      graph.link(made, runs.made(ancestor), Cost.sure);
+      runs.link(runs.of(type), runs.of(ancestor), Cost.sure);
+      runs.link(made, runs.made(ancestor), Cost.sure);
       // A runner takes the tests and the set-up that a class inherits. A library calls what a mixin brings.
       const isRunAll = ancestor.test || (isTestPath(ancestor.file.path) && isTestPath(type.file.path));
       const isMixedIn = isCalledFromOutside && !hasCallingBase(ancestor, binder);
       for (const member of isRunAll || isMixedIn ? hierarchy.declaredMembers(ancestor) : [])
-        if (isCallable(member)) graph.link(made, runs.of(member), Cost.implicit);
+        if (isCallable(member)) runs.link(made, runs.of(member), Cost.implicit);
       if (pending.madeByClass.has(ancestor))
-        graph.link(runs.junction(ownClassKey(ancestor)), made, Cost.free, runs.of(type));
+        runs.link(runs.junction(ownClassKey(ancestor)), made, Cost.free, runs.of(type));
     }
-    if (canonical !== type) graph.link(runs.of(canonical), runs.of(type), Cost.free);
+    if (canonical !== type) runs.link(runs.of(canonical), runs.of(type), Cost.free);
   }
 
   function linkFile(file: SourceFile): void {
@@ -94,37 +94,37 @@ export function linkDefinitions(files: SourceFile[], runs: Runs, pending: Pendin
     const ownName = file.language.testing?.nameOf?.(file);
     const outerOf = new Map(units.map(({ entity, outer }) => [entity, outer]));
     for (const other of file.language.testing?.loads?.(file, binder) ?? [])
-      graph.link(loaded, runs.ofFile(other), Cost.load);
+      runs.link(loaded, runs.ofFile(other), Cost.load);
     for (const entity of file.entities) {
       if (!entity.range || entity.kind === "extension" || entity.kind === "module") continue;
       const node = runs.of(entity);
       const outer = (outerOf.has(entity) ? outerOf.get(entity) : around(entity.at))?.entity;
       const definedIn = outer ? runs.of(outer) : loaded;
       const canonical = hierarchy.canonical(entity);
-      graph.link(node, loaded, Cost.load);
+      runs.link(node, loaded, Cost.load);
       if (isType(entity)) linkType(entity);
-      else if (canonical !== entity) graph.link(runs.of(canonical), node, Cost.free);
-      if (entity.finerKind === "component") graph.link(node, loaded, Cost.free);
+      else if (canonical !== entity) runs.link(runs.of(canonical), node, Cost.free);
+      if (entity.finerKind === "component") runs.link(node, loaded, Cost.free);
       if (isServed(entity) && !isTestPath(file.path)) fromJunction(REQUEST, entity, ALWAYS, Cost.load);
 
       if (holderOf(entity)) linkMember(entity, definedIn);
       else if (isTopLevel(entity)) {
         fromJunction(globalKey(entity.name), entity, isTestPath(file.path) ? loaded : ALWAYS);
         if (isType(entity) && runs.hasJunction(globalKey(entity.name)))
-          graph.link(runs.junction(globalKey(entity.name)), runs.made(canonical), Cost.possible, node);
+          runs.link(runs.junction(globalKey(entity.name)), runs.made(canonical), Cost.possible, node);
         for (const prefix of prefixesOf(entity.name)) fromJunction(prefixKey(prefix), entity, loaded, Cost.implicit);
         fromJunction(reflectionKey(file), entity, ALWAYS, Cost.load);
-        if (isImplicit(entity, binder, pending.named.has(entity.name))) graph.link(loaded, node, Cost.implicit);
+        if (isImplicit(entity, binder, pending.named.has(entity.name))) runs.link(loaded, node, Cost.implicit);
         if (ownName) fromJunction(memberKey(ownName), entity, ALWAYS);
       }
       // What a function or a variable's value defines is handed on in ways that we do not follow.
       const isInCode = outer && (isCallable(outer) || isVariable(outer) || holderOf(entity) !== outer);
-      if (isInCode || (!outer && !isTopLevel(entity) && !holderOf(entity))) graph.link(definedIn, node, Cost.implicit);
+      if (isInCode || (!outer && !isTopLevel(entity) && !holderOf(entity))) runs.link(definedIn, node, Cost.implicit);
     }
   }
 
   for (const [from, type, line] of pending.typed)
-    if (!pending.made.has(type)) graph.link(from, runs.made(type), Cost.possible, ALWAYS, line);
+    if (!pending.made.has(type)) runs.link(from, runs.made(type), Cost.possible, ALWAYS, line);
   for (const file of files) linkFile(file);
 
   const byName = Map.groupBy(members, ({ name }) => name);
@@ -138,7 +138,7 @@ export function linkDefinitions(files: SourceFile[], runs: Runs, pending: Pendin
     for (const [name, entity] of exportsOf(module, binder)) {
       fromJunction(memberKey(name), entity, passed);
       // Whoever takes a module may call all of it.
-      if (entity.file === module) graph.link(passed, runs.of(entity), Cost.guess);
+      if (entity.file === module) runs.link(passed, runs.of(entity), Cost.guess);
     }
   }
 }

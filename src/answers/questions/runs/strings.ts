@@ -7,8 +7,9 @@ import type { Project } from "../../binding/project.ts";
 import { isDistinctive } from "../../binding/ruling.ts";
 import type { SourceFile } from "../../binding/source-file.ts";
 import { isTestPath } from "../test-files.ts";
+import { linker, type RunBuilder } from "./builder.ts";
 import { Cost } from "./graph.ts";
-import { linker, type Runs, type Unit, unitsOf } from "./nodes.ts";
+import { type Unit, unitsOf } from "./units.ts";
 import { globalKey, memberKey } from "./uses.ts";
 
 /** The keys of the junctions that widen a list, with what each says of a test. */
@@ -63,7 +64,7 @@ function classAround(unit: Unit | undefined): Entity | undefined {
 }
 
 /** Returns the files that it names. */
-export function linkStrings(file: SourceFile, runs: Runs, { project }: Binder): SourceFile[] {
+export function linkStrings(file: SourceFile, runs: RunBuilder, { project }: Binder): SourceFile[] {
   const { text } = file;
   const { around } = unitsOf(file);
   const link = linker(runs);

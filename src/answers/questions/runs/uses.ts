@@ -5,8 +5,9 @@ import { type Entity, isCallable, isTopLevel, isType, isVariable, keyOf } from "
 import type { SourceFile } from "../../binding/source-file.ts";
 import { type Declared, entitiesIn, type Instance, type Module, type Value } from "../../binding/values.ts";
 import type { Occurrence } from "../../facts/facts.ts";
+import { linker, type RunBuilder } from "./builder.ts";
 import { Cost } from "./graph.ts";
-import { linker, type Runs, type Unit, unitsOf } from "./nodes.ts";
+import { type Unit, unitsOf } from "./units.ts";
 
 /** What can be linked only when every file has been read. */
 export interface Pending {
@@ -46,7 +47,7 @@ function runsAtDefinition({ entity }: Unit, { at, scope, role }: Occurrence): bo
 const isOwnScope = (variable: Entity, scope: number) =>
   variable.file.ownerOf(scope) === variable && variable.file.parentOf(scope) === variable.scope;
 
-export function linkUses(file: SourceFile, runs: Runs, pending: Pending, binder: Binder): void {
+export function linkUses(file: SourceFile, runs: RunBuilder, pending: Pending, binder: Binder): void {
   const { hierarchy, project } = binder;
   const { around } = unitsOf(file);
   const link = linker(runs);
