@@ -121,6 +121,14 @@ testCallers({
       void two(Boat boat) { boat.setMoored(true); } // <- sure
     }`,
 
+  "a word that is a keyword only in some places, inside a Rust macro": `
+    --- src/lib.rs
+    struct Tide;
+    impl Tide { fn default() -> Tide { Tide } } // <- target default
+    fn one() { assert!(Tide::default()); } // <- sure
+    fn two() { assert!(Other::default(), union(1)); }
+    struct Other; impl Other { fn default() {} }`,
+
   "a name that a Rust format string captures": `
     --- src/lib.rs
     const DEPTH: u8 = 3; // <- target DEPTH

@@ -56,9 +56,23 @@ function collectCaptures(literal: Node, facts: Builder): void {
     facts.use({ text, start: literal.start + index }, "reference");
 }
 
+/** A tree's named tokens, and the words that the grammar takes for keywords although they can be names. */
+function tokensOf({ children, source, start, end }: Node): Node[] {
+  const wordsIn = (from: number, to: number) =>
+    Array.from(source.slice(from, to).matchAll(/\b(?:default|gen|union)\b/g), ({ 0: text, index }) => {
+      const at = from + index;
+      return { type: "identifier", text, start: at, end: at + text.length } as Node;
+    });
+  return [...children, undefined].flatMap((child, at) => [
+    ...wordsIn(children[at - 1]?.end ?? start, child?.start ?? end),
+    ...(child ? [child] : []),
+  ]);
+}
+
 export function collectTokens(tree: Node | undefined, facts: Builder, segment: Segment): void {
   if (!tree) return;
-  const { children, source } = tree;
+  const { source } = tree;
+  const children = tokensOf(tree);
   const gapBefore = (at: number) =>
     source.slice(children[at - 1]?.end ?? tree.start, children[at]?.start ?? tree.end).trim();
   const opens = (at: number, bracket: string) =>
