@@ -73,8 +73,10 @@ export function byExternalBase({ receiver }: External, target: Entity, { hierarc
 
 /** Whether a receiver of this static type, in which `found` was found, may be an object whose member is the target. */
 export function mayDispatch(receiver: Instance, found: Declared | undefined, target: Entity, binder: Binder): boolean {
-  if (!holderOf(target) || (target.kind === "constructor" && !receiver.super)) return false;
-  return (target.file.language.dispatch?.mayRun ?? byInheritance)(receiver, found, target, binder);
+  const { dispatch } = target.file.language;
+  const mayConstruct = receiver.super || (receiver.self && dispatch?.constructsLate);
+  if (!holderOf(target) || (target.kind === "constructor" && !mayConstruct)) return false;
+  return (dispatch?.mayRun ?? byInheritance)(receiver, found, target, binder);
 }
 
 /** Whether a member of something external may be the target. */

@@ -116,6 +116,8 @@ export interface Dispatch {
   mayRun?(receiver: Instance, found: Declared | undefined, target: Entity, binder: Binder): boolean;
   /** The same for a member of something external. By default, if the target's class names its type as a base. */
   externalMayRun?(member: External, target: Entity, binder: Binder): boolean;
+  /** Whether a constructor that is called on the running object's class may be that of a subclass. */
+  constructsLate?: boolean;
   /** Whether the facts have every value that is assigned to a variable, so that a call of it can be sure. */
   seesAllValues?(variable: Entity): boolean;
   /** Whether a field that is filled out of sight may hold the function that it is named after. */
