@@ -18,7 +18,9 @@ import { lowerJava } from "./java/lowering.ts";
 import { kotlin } from "./kotlin/kotlin.ts";
 import { lua } from "./lua/lua.ts";
 import { perl } from "./perl/perl.ts";
+import { lowerPhp } from "./php/lowering.ts";
 import { php } from "./php/php.ts";
+import { bladeRegions } from "./php/templates.ts";
 import { lowerPython } from "./python/lowering.ts";
 import { python } from "./python/python.ts";
 import { ruby } from "./ruby/ruby.ts";
@@ -56,6 +58,8 @@ const config: FileType = {
 /** Data that programs write, in which only a value that is a name by itself can mean a definition. */
 const data: FileType = { language: TEXT, regions: (text) => whole(text, "string") };
 
+const blade: FileType = { language: TEXT, regions: bladeRegions };
+
 const TYPES: Record<string, FileType> = {
   ".py .pyi .pyw": { language: python, reader: { id: "python", grammar: "python", lower: lowerPython } },
   ".ts .mts .cts": { language: typescript, reader: typescriptReader },
@@ -73,7 +77,7 @@ const TYPES: Record<string, FileType> = {
   ".hs": haskell,
   ".kt .kts": kotlin,
   ".lua": lua,
-  ".php": php,
+  ".php .phtml": { language: php, reader: { id: "php", grammar: "php", lower: lowerPhp } },
   ".pl .pm": perl,
   ".rb .rake": ruby,
   ".scala .sc": scala,
@@ -109,6 +113,7 @@ const BY_EXTENSION = new Map(
 );
 
 export function typeOf(path: string): FileType {
+  if (path.endsWith(".blade.php")) return blade;
   const type = BY_EXTENSION.get(path.slice(path.lastIndexOf("."))) ?? config;
   if (type.language !== TEXT) return type;
   const name = fileNameOf(path);
