@@ -111,7 +111,7 @@ function describe(results: Result[]): string {
   return [
     `${total(results, ({ questions }) => questions)} questions, ${ours.truths} callers`,
     `ours: ${percent(ours.found, ours.truths)} found (${ours.truths - ours.found} missed), ${percent(ours.foundSure, ours.truths - ours.wrapped)} as sure`,
-    ...(ours.wrapped > 0 ? [`${ours.foundWrapped} of ${ours.wrapped} found through wrappers`] : []),
+    ...(ours.wrapped > 0 ? [`${ours.foundWrapped} of ${ours.wrapped} found through wrappers or as overrides`] : []),
     `${ours.sureWrong} of ${ours.sureRows} sure rows wrong (${percent(ours.sureWrong, ours.sureRows)})`,
     `${ours.wrong} wrong, ${percent(ours.wrong, rival("name search").wrong)} of the search's`,
     `text ${percent(bytes("ours"), bytes("grep"))} of git grep's`,

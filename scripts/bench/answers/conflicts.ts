@@ -6,7 +6,7 @@ import { copyTree, trackedFiles } from "../programs.ts";
 import { fetched } from "./fetch.ts";
 import type { Package } from "./packages.ts";
 
-const SOURCE = /\.(py|[cm]?[jt]sx?|go|java|rs)$/;
+const SOURCE = /\.(py|[cm]?[jt]sx?|go|java|rs|php)$/;
 const HUNK_LINES = 3;
 
 const linesOf = (root: string, file: string) => readFileSync(join(root, file), "latin1").split("\n");

@@ -3,6 +3,7 @@ import { cpSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } fro
 import { dirname, join } from "node:path";
 import { keptFolder } from "../kept.ts";
 import { commit, inScratch, output } from "../programs.ts";
+import { fetchDebianSource } from "./debian.ts";
 import type { Language, Package } from "./packages.ts";
 
 function unpack(from: string, to: string): void {
@@ -15,6 +16,7 @@ const FETCH: Record<Language, (each: Package, scratch: string, to: string) => vo
     output("python", ["-m", "pip", "download", "--no-deps", "--no-binary", spec.split("==")[0], spec], scratch);
     unpack(scratch, to);
   },
+  php: ({ spec }, scratch, to) => fetchDebianSource(spec, scratch, to),
   // What was built from the source is left out, since the repository does not have it.
   typescript({ spec, application, built = "dist", paths }, scratch, to) {
     output("npm", ["pack", spec], scratch);

@@ -1,6 +1,6 @@
 // The published packages that answers are scored on.
 
-export type Language = "python" | "typescript" | "go" | "java" | "rust";
+export type Language = "python" | "typescript" | "go" | "java" | "rust" | "php";
 
 export interface Package {
   /** TypeScript stands for JavaScript too. */
@@ -40,6 +40,9 @@ export const PACKAGES: Package[] = [
   { language: "rust", name: "ignore", spec: "ignore@0.4.23" },
   { language: "rust", name: "regex-syntax", spec: "regex-syntax@0.8.5" },
   { language: "rust", name: "minijinja", spec: "minijinja@2.5.0", heldOut: true },
+  { language: "php", name: "commonmark", spec: "php-league-commonmark=2.3.9-1+deb12u1" },
+  { language: "php", name: "php-parser", spec: "php-parser=4.15.4-1" },
+  { language: "php", name: "twig", spec: "php-twig=3.5.1-1+deb12u3", heldOut: true },
   { language: "typescript", name: "volto", spec: "@plone/volto@19.3.0", application: "React", built: "types" },
   { language: "typescript", name: "decap", spec: "decap-cms-core@3.5.0", application: "React", heldOut: true },
   { language: "typescript", name: "pm2", spec: "pm2@5.4.3", application: "CommonJS" },

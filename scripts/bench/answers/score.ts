@@ -10,7 +10,7 @@ export interface Case {
   target: Target;
   /** The files that call it. */
   callers: Set<string>;
-  /** Those of them that only render it through a wrapper. No compiler binds that, so it need not be sure. */
+  /** Those of them that only reach it through a wrapper or as an override. No compiler binds that, so it need not be sure. */
   wrapped: Set<string>;
   /** Whether the compiler sees the name in this file's code. */
   isNamedIn(file: string): boolean;
@@ -40,7 +40,12 @@ export function casesOf({ files, targets, sites }: Truth): Case[] {
   );
   const meaning = new Map<string, Site[]>();
   for (const site of sites) {
-    for (const key of [...(site.means ?? []), ...(site.holds ?? []), ...(site.renders ?? [])]) {
+    for (const key of [
+      ...(site.means ?? []),
+      ...(site.holds ?? []),
+      ...(site.renders ?? []),
+      ...(site.dispatches ?? []),
+    ]) {
       if (!meaning.has(key)) meaning.set(key, []);
       meaning.get(key).push(site);
     }
@@ -55,7 +60,9 @@ export function casesOf({ files, targets, sites }: Truth): Case[] {
       const aliases = new Set([target.name, ...uses.map(({ name }) => name)]);
       const allowed = filesOf([...uses, ...[...aliases].flatMap((name) => unsure.get(name) ?? [])]);
       const direct = filesOf(uses.filter(({ isCall, means }) => isCall && means?.includes(keyOf(target))));
-      const rendering = filesOf(uses.filter(({ renders }) => renders?.includes(keyOf(target))));
+      const rendering = filesOf(
+        uses.filter(({ renders, dispatches }) => (renders ?? dispatches)?.includes(keyOf(target))),
+      );
       return {
         target,
         callers: direct.union(rendering),

@@ -4,6 +4,7 @@ import { kept } from "../kept.ts";
 import { output } from "../programs.ts";
 import { fetched } from "./fetch.ts";
 import type { Language, Package } from "./packages.ts";
+import { phpTruth } from "./truth/php.ts";
 import { pythonTruth } from "./truth/python.ts";
 import { rustTruth } from "./truth/rust.ts";
 import { typescriptTruth } from "./truth/typescript.ts";
@@ -24,6 +25,8 @@ export interface Site extends Target {
   holds?: string[];
   /** The component that a JSX tag renders through wrappers such as `memo`. */
   renders?: string[];
+  /** The overrides that it was seen to run, where the truth is a trace and the receiver's declared type is not known. */
+  dispatches?: string[];
 }
 
 export interface Truth {
@@ -43,6 +46,7 @@ const COMPILERS: Record<Language, (root: string) => Truth | Promise<Truth>> = {
   go: (root) => JSON.parse(output("go", ["run", program("truth.go")], root)),
   java: (root) => JSON.parse(output("java", [program("Truth.java")], root)),
   rust: rustTruth,
+  php: phpTruth,
 };
 
 export const truthOf = (each: Package) =>
