@@ -32,6 +32,8 @@ export interface Lookup {
   choose?(search: ScopeSearch): Value[];
   /** Whether an import gives its name no meaning in this space, although it is found there. */
   hidesImport?(found: Value[], space: Space, asType: () => Value[]): boolean;
+  /** Whether a use means the same in any case of its letters. `spellings` must lead the search to its file. */
+  ignoresCase?(use: Occurrence): boolean;
   /** Whether a name that nothing declares or imports may be the target. By default, if that is at the top level. */
   mayBeGlobal?(target: Entity, binder: Binder): boolean;
   /** Whether a use that could not be bound has the form and the access to reach the target. */

@@ -167,8 +167,14 @@ export class SourceFile {
     return this.entities[this.outline.scopes[scope]?.[1] ?? -1];
   }
 
+  /** One that is written in another case, where that does not matter, is given as if it were written like this. */
   occurrences(name: string): Occurrence[] {
-    return this.#loaded.occurrences(name);
+    const exact = this.#loaded.occurrences(name);
+    const { ignoresCase } = this.language.lookup;
+    if (!ignoresCase || !/^\w+$/.test(name)) return exact;
+    const others = [...new Set(this.text.match(new RegExp(`\\b${name}\\b`, "gi")))].filter((word) => word !== name);
+    const alike = others.flatMap((word) => this.#loaded.occurrences(word).filter(ignoresCase));
+    return [...exact, ...alike.map((use) => ({ ...use, name }))];
   }
 
   /** In the order of the source. */
