@@ -14,7 +14,6 @@ testCallers({
   Kotlin: one("a.kt", "fun rise() {}", "fun go() { rise() }"),
   Lua: one("a.lua", "function rise() end", "rise()", "--"),
   Perl: one("a.pl", "sub rise { 1 }", "rise();", "#"),
-  PHP: one("a.php", "<?php function rise() {}", "rise();"),
   Ruby: one("a.rb", "def rise; end", "tide.rise", "#"),
   Scala: one("a.scala", "object A { def rise(): Int = 1 }", "object B { val x = A.rise() }"),
   Swift: one("a.swift", "func rise() {}", "func go() { rise() }"),

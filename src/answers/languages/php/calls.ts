@@ -12,6 +12,9 @@ import { arrayOf, CONSTRUCTOR, isName, SCALAR, type Walk, wordIn } from "./walk.
 const KEEPS_ITEMS = wordSet("array_filter array_reverse array_slice array_unique array_values iterator_to_array");
 const GIVES_ITEM = wordSet("array_pop array_shift current end next prev reset");
 
+/** These are written like calls, but no function can have their names. */
+const KEYWORDS = wordSet("die empty eval exit isset");
+
 interface Arguments {
   role: Role;
   details: UseDetails;
@@ -60,13 +63,15 @@ const isClassLiteral = (node: Node | undefined) =>
   node?.type === "class_constant_access_expression" && node.children[1]?.text.toLowerCase() === "class";
 
 /** The class in `Oven::class`. */
-const classIn = (literal: Node, walk: Walk) => scopeOf(literal.children[0], walk, "reference").running;
+function classIn({ children: [type, keyword] }: Node, walk: Walk): Term {
+  walk.facts.skip(keyword);
+  return scopeOf(type, walk, "reference").running;
+}
 
 /** A property or a class constant. */
 export function memberAccess(node: Node, role: Role, walk: Walk): Term {
   if (isClassLiteral(node)) {
     classIn(node, walk);
-    walk.facts.skip(node.children[1]);
     return SCALAR;
   }
   const [owner, given] = node.children;
@@ -81,6 +86,12 @@ export function memberAccess(node: Node, role: Role, walk: Walk): Term {
   return (subjectOf(node) && walk.variables.flow.get(node.text)) || term;
 }
 
+/** What an assertion tests holds after it. */
+function asserted(test: Node, walk: Walk): Term {
+  walk.variables.flow.narrow(condition(test, walk).ifTrue);
+  return SCALAR;
+}
+
 export function methodCall(node: Node, walk: Walk): Term {
   const object = node.get("object");
   const given = object && walk.visit(object, "qualifier");
@@ -88,13 +99,13 @@ export function methodCall(node: Node, walk: Walk): Term {
   const name = node.get("name");
   let literal: Term = UNKNOWN;
   const { role, details, nodes, labels } = argumentsOf(node.get("arguments"), walk, (each) => {
+    if (name?.text === "assertTrue") return asserted(each, walk);
     if (name?.text !== "assertInstanceOf" || !isClassLiteral(each)) return walk.visit(each);
     literal = ["typed", classIn(each, walk)];
-    walk.facts.skip(each.children[1]);
     return SCALAR;
   });
-  const asserted = literal && subjectOf(nodes[1]);
-  if (asserted) walk.variables.flow.narrow([[asserted, literal]]);
+  const subject = literal && subjectOf(nodes[1]);
+  if (subject) walk.variables.flow.narrow([[subject, literal]]);
   walk.facts.skip(...labels);
   if (name?.type !== "name") {
     walk.visit(name);
@@ -120,16 +131,12 @@ function defineConstant(call: Node, { text, start }: Node, walk: Walk): void {
 export function functionCall(node: Node, walk: Walk): Term {
   const callee = node.get("function");
   const name = isName(callee) ? callee.text.replace(/^\\/, "").toLowerCase() : "";
-  function asserted(test: Node): Term {
-    walk.variables.flow.narrow(condition(test, walk).ifTrue);
-    return SCALAR;
-  }
   if (!isName(callee)) walk.visit(callee);
-  const visit = name === "assert" ? asserted : undefined;
+  const visit = name === "assert" ? (test: Node) => asserted(test, walk) : undefined;
   const { role, details, nodes, terms, labels } = argumentsOf(node.get("arguments"), walk, visit);
   walk.facts.skip(...labels);
-  if (/^(?:isset|empty|eval|exit|die)$/.test(name)) walk.facts.skip(callee);
-  if (!isName(callee) || /^(?:isset|empty|eval|exit|die)$/.test(name)) return UNKNOWN;
+  if (KEYWORDS.has(name)) walk.facts.skip(callee);
+  if (!isName(callee) || KEYWORDS.has(name)) return UNKNOWN;
 
   const term = walk.names.use(callee, "function", role, details);
   const [first = UNKNOWN, ...others] = terms;
@@ -164,7 +171,9 @@ export function construction(node: Node, walk: Walk): Term {
     if (own) names.useOwnClass({ text: own, start: given.start }, "call", {});
     return constructUnnamed(given, object, list, walk);
   }
-  const { details, labels } = argumentsOf(list, walk);
+  const { details, labels, nodes } = argumentsOf(list, walk);
+  const provider = /\b(?:dataprovider|depends)$/.test(word ?? "") && literalIn(nodes[0]);
+  if (provider && holder) useMemberNamed(provider, ["this", holder.index], walk);
   if (!isName(given)) walk.visit(given);
   const type = isName(given) ? names.use(given, "class", "call", details) : UNKNOWN;
   // A named argument sets a property if its parameter is promoted.
@@ -172,15 +181,25 @@ export function construction(node: Node, walk: Walk): Term {
   return type && ["new", type];
 }
 
-/** An array. `[$this, 'bake']` and `[Oven::class, 'bake']` may name a method or a property of that class. */
+/** A string that may name a method or a property of the receiver. */
+function useMemberNamed(name: Node, receiver: Term, { facts }: Walk): void {
+  for (const space of ["call", "value"] as const) facts.use(name, "reference", receiver, { space, doubt: "string" });
+}
+
+/** An array. `[$oven, 'bake']` and `[Oven::class, 'bake']` may be callables. */
 export function arrayLiteral(node: Node, walk: Walk): Term {
   const [owner, member] = node.children.map(({ children }) => (children.length === 1 ? children[0] : undefined));
   const name = node.children.length === 2 ? literalIn(member) : undefined;
-  if (name && /^\w+$/.test(name.text) && owner && (owner.text === "$this" || isClassLiteral(owner))) {
-    const receiver = owner.text === "$this" ? walk.visit(owner) : classIn(owner, walk);
-    walk.facts.skip(owner.children[1]);
-    for (const space of ["call", "value"] as const)
-      walk.facts.use(name, "reference", receiver, { space, doubt: "string" });
+  if (owner && name && /^[a-z_]\w*$/.test(name.text) && !literalIn(owner)) {
+    const receiver = isClassLiteral(owner) ? classIn(owner, walk) : walk.visit(owner);
+    if (receiver && receiver[0] === "builtin") return arrayOf(receiver);
+    useMemberNamed(name, receiver, walk);
+    // Any other pair may be data, in which the string names a function.
+    if (owner.text !== "$this" && !isClassLiteral(owner))
+      walk.names.use({ text: name.text, start: name.start }, "function", "reference", {
+        space: "call",
+        doubt: "string",
+      });
     return arrayOf(UNKNOWN);
   }
   const items = node.children.map(({ children }) => children.map((child) => walk.visit(child)).at(-1) ?? UNKNOWN);

@@ -76,12 +76,12 @@ function adaptations(node: Node, own: Set<string>, holder: Holder, walk: Walk): 
 
 /** Gives properties what the class's code assigns to them. */
 function applyWrites(holder: Holder, inferred: Declaration[], from: number, { facts }: Walk): void {
-  const { members, bases } = facts.at(holder.index);
+  const { members } = facts.at(holder.index);
   const writes = Map.groupBy(holder.writes, ({ name }) => name.text);
   for (const field of inferred)
     field.value = either(field.value ?? UNKNOWN, ...(writes.get(field.name) ?? []).map(({ value }) => value));
   // Where no base can have declared it, an assignment creates the property.
-  if (holder.isTrait || holder.usesTraits || holder.parent || (bases && !holder.writes.length)) return;
+  if (holder.isTrait || holder.usesTraits || holder.parent) return;
   const fields = facts.outline.declarations
     .slice(from)
     .filter(({ kind, scope }) => kind === "field" && scope === members);

@@ -20,8 +20,22 @@ const PLAIN_INTERFACE = /^(?:Countable|Stringable|JsonSerializable|Serializable|
 const isTrait = (type: Entity | undefined) => type?.finerKind === "trait";
 const isInterface = (value: Value) => value.is === "instance" && value.type.kind === "interface";
 
+/** The index of words knows case, so a name of several words is searched for as people commonly miswrite it. */
+function miswritten({ name, kind }: Entity): string[] {
+  const words = kind === "method" || kind === "function" ? name.split(/(?<=[a-z\d])(?=[A-Z])/) : [];
+  if (words.length < 2) return [];
+  const spellings = words.flatMap((word, at) => {
+    const lower = word.toLowerCase();
+    const forms = [lower, lower.replace(/^./, (first) => first.toUpperCase()), ...(at > 0 ? [word.toUpperCase()] : [])];
+    return forms.map((form) => words.with(at, form).join(""));
+  });
+  return [...new Set([...spellings, name.toLowerCase()])].filter((spelling) => spelling !== name);
+}
+
 const lookup: Lookup = {
   undeclared: (name) => [notDeclared(name)],
+  ignoresCase: ({ role, space }) => role === "call" && space !== "type",
+  spellings: miswritten,
 
   // No member is a type, so that space is free for the methods that `use Timer { start as begin; }` names.
   fits: (entity, space) =>
