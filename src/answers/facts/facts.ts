@@ -28,7 +28,8 @@ export type Kind =
   | "import";
 
 /** What a declaration is to a reader, where that is finer than its kind. */
-export type FinerKind = "struct" | "union" | "record" | "enum" | "enum member" | "trait" | "constant" | "component";
+export type FinerKind =
+  "struct" | "union" | "record" | "enum" | "enum member" | "trait" | "module" | "constant" | "component";
 
 export interface Declaration {
   name: string;
