@@ -1,104 +1,96 @@
 // A language in which nothing is bound. A tags query finds its definitions, and every other name is a possible use.
 //
-// A match of the query has `@name` and one `@definition.KIND`, where KIND is a kind or a finer kind, with `_` for a
-// space. `@body` ends the signature. `@reference.call` marks a name as called, and `@ignore` as no use at all.
+// tag-definitions.ts lists the captures that describe a definition, and tag-uses.ts those that describe other names.
+import type { Binder } from "../../binding/binder.ts";
+import { type Entity, isType } from "../../binding/entity.ts";
 import type { Language } from "../../binding/language.ts";
-import { UNKNOWN_VALUE } from "../../binding/values.ts";
+import { declared, UNKNOWN_VALUE, type Value } from "../../binding/values.ts";
 import type { Builder } from "../../facts/builder.ts";
 import type { Reader } from "../../facts/extract.ts";
-import type { FinerKind, Kind } from "../../facts/facts.ts";
 import type { GrammarName } from "../../syntax/grammars.ts";
-import type { Range, Tag, Tree } from "../../syntax/tree.ts";
+import type { Tree } from "../../syntax/tree.ts";
+import { type Definition, Definitions, definitionsIn } from "./tag-definitions.ts";
+import { recordUses } from "./tag-uses.ts";
+import { escaped, isCapitalised } from "./words.ts";
 
-const KIND_OF: Record<FinerKind, Kind> = {
-  struct: "class",
-  union: "class",
-  record: "class",
-  enum: "class",
-  trait: "interface",
-  "enum member": "field",
-  constant: "variable",
-  component: "function",
-};
-const HAS_MEMBERS: Kind[] = ["class", "interface", "module"];
-const NAME = /^[\p{L}_$][\p{L}\p{N}_$'-]*[?!]?$/u;
-
-interface Found {
-  name: Range;
-  range: Range;
-  body: Range | undefined;
-  label: string;
+/** What a query cannot say of a language. */
+export interface Dialect extends Pick<Reader, "code"> {
+  /** Finds the names in a piece of code. It must have the flag `g`. */
+  names?: RegExp;
+  /** Mends what the query found. They come in the order of the source. */
+  refine?(definitions: Definition[], tree: Tree): Definition[];
+  /** Where a subclass inherits its constructors: their name, and the word that calls one, if that is another. */
+  constructors?: { name: string; calledAs?: string };
 }
 
-/** In the order of the source, with one that holds another before it. The first pattern to name a place wins. */
-function definitionsIn(tags: Tag[]): Found[] {
-  const byName = new Map<number, Found>();
-  for (const tag of tags) {
-    const name = tag.get("name");
-    const [capture = "", range] = [...tag].find(([each]) => each.startsWith("definition.")) ?? [];
-    const label = capture.slice("definition.".length).replaceAll("_", " ");
-    if (name && range && !byName.has(name[0])) byName.set(name[0], { name, range, body: tag.get("body"), label });
-  }
-  return [...byName.values()].sort((a, b) => a.range[0] - b.range[0] || b.range[1] - a.range[1]);
+const NAMES = /[\p{L}_$][\p{L}\p{N}_$]*/gu;
+
+function lowerTags(tree: Tree, facts: Builder, { names = NAMES, refine, constructors }: Dialect): void {
+  const found = definitionsIn(tree, names);
+  const definitions = new Definitions(refine?.(found, tree) ?? found, facts);
+  recordUses(tree, definitions, facts, names, constructors?.name);
 }
 
-export function lowerTags({ root: { source }, tags, leaves }: Tree, facts: Builder): void {
-  const startsOf = (capture: string) => new Set(tags.map((tag) => tag.get(capture)?.[0]));
-  const [called, ignored] = [startsOf("reference.call"), startsOf("ignore")];
-  const definitions = definitionsIn(tags);
-  const open: { end: number; scope: number }[] = [];
-  const enter = (offset: number) => {
-    while ((open.at(-1)?.end ?? Number.POSITIVE_INFINITY) <= offset) open.pop();
-    facts.scope = open.at(-1)?.scope ?? 0;
-  };
-
-  function define({ name: [start, end], range, body, label }: Found): void {
-    enter(range[0]);
-    const finerKind = Object.hasOwn(KIND_OF, label) ? (label as FinerKind) : undefined;
-    const kind = finerKind ? KIND_OF[finerKind] : (label as Kind);
-    const lineEnd = source.indexOf("\n", end);
-    const header: Range = [range[0], body?.[0] ?? Math.min(range[1], lineEnd < 0 ? range[1] : lineEnd)];
-    const whole: Range = [range[0], Math.max(range[1], body?.[1] ?? 0)];
-    const index = facts.declare({ text: source.slice(start, end), start, end }, kind, {
-      finerKind,
-      range: whole,
-      header,
-    });
-    // Its bases are not known, so any method of the same name may override one of its own.
-    if (HAS_MEMBERS.includes(kind)) facts.at(index).bases = [0];
-    // Several fields may share one statement, and none of them holds another.
-    if (kind !== "field" && kind !== "variable")
-      open.push({ end: whole[1], scope: HAS_MEMBERS.includes(kind) ? facts.openMembers(index) : facts.open(index) });
-  }
-
-  let next = 0;
-  for (const { kind, start, end } of [...leaves, { kind: "comment", start: source.length, end: source.length }]) {
-    for (; (definitions[next]?.range[0] ?? Number.POSITIVE_INFINITY) <= start; next++)
-      define(definitions[next] as Found);
-    const text = source.slice(start, Math.min(end, start + 200));
-    if (kind !== "name" || facts.claimed.has(start) || !NAME.test(text)) continue;
-    enter(start);
-    const isCall = called.has(start) || /^\s*\(/.test(source.slice(end, end + 4));
-    // With a receiver, no local of the same name can hide the use.
-    if (ignored.has(start)) facts.skip({ start, end });
-    else facts.use({ text, start, end }, isCall ? "call" : "reference", 0);
-  }
-}
+const byName = (name: string): Value => ({ is: "unknown", name, because: "name" });
 
 export function unboundLanguage(name: string, family = name): Language {
   return {
     name,
     family,
-    lookup: { undeclared: (word) => [{ is: "unknown", name: word, because: "name" }] },
+    lookup: { undeclared: (word) => [byName(word)] },
     modules: { resolve: () => UNKNOWN_VALUE, member: () => [] },
-    members: { of: (_, word) => [{ is: "unknown", name: word, because: "name" }] },
+    members: { of: (_, word) => [byName(word)] },
+  };
+}
+
+/** Follows bases by their names, only so that constructing a subclass is a possible call of what it inherits. */
+function withInheritedConstructors(language: Language, constructors: NonNullable<Dialect["constructors"]>): Language {
+  function typesNamed(name: string, { project }: Binder): Entity[] {
+    const declaration = new RegExp(
+      String.raw`\b(?:class|module|protocol|struct|enum|actor)\s+[\w:]*\b${escaped(name)}\b`,
+    );
+    const files = project.codeWith(name, language.family, declaration);
+    return files.flatMap((file) => file.entitiesNamed(name).filter((entity) => entity.range && isType(entity)));
+  }
+
+  function constructed(receiver: Value, word: string, isCall: boolean, binder: Binder): Entity[] {
+    const { hierarchy } = binder;
+    if (receiver.is !== "instance")
+      return isCall && isCapitalised(word)
+        ? typesNamed(word, binder).flatMap((type) => hierarchy.ancestorTypes(type))
+        : [];
+    const own = receiver.super ? [] : receiver.exact ? [receiver.type] : hierarchy.family(receiver.type);
+    return [...own, ...hierarchy.ancestorTypes(receiver.type)];
+  }
+
+  return {
+    ...language,
+    lookup: {
+      ...language.lookup,
+      spellings: ({ kind }) => (kind === "constructor" && constructors.calledAs ? [constructors.calledAs] : []),
+    },
+    modules: { ...language.modules, resolve: (name, _, binder) => typesNamed(name, binder).map(declared) },
+    members: {
+      of(receiver, word, space, binder) {
+        const names = constructed(receiver, word, space === "call", binder).map(({ name }) => name);
+        // An outside base has the constructor then. The empty name is that of no definition.
+        return [...new Set([receiver.is === "instance" ? "" : word, ...names])].map(byName);
+      },
+    },
+    // A base that was found by its name is a guess, so no override is sure.
+    dispatch: { mayRun: () => false },
   };
 }
 
 export function taggedLanguage(
   grammar: GrammarName,
   tags: string,
-  family?: string,
+  family: string = grammar,
+  dialect: Dialect = {},
 ): { language: Language; reader: Reader } {
-  return { language: unboundLanguage(grammar, family), reader: { id: grammar, grammar, tags, lower: lowerTags } };
+  const plain = unboundLanguage(grammar, family);
+  return {
+    language: dialect.constructors ? withInheritedConstructors(plain, dialect.constructors) : plain,
+    reader: { id: grammar, grammar, tags, code: dialect.code, lower: (tree, facts) => lowerTags(tree, facts, dialect) },
+  };
 }
