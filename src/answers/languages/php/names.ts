@@ -67,7 +67,7 @@ export class Names {
       const path = joined(prefix?.text ?? "", written.text).replace(/^\\/, "");
       const last = written.children.at(-1) ?? written;
       const value = facts.use(last, "import", inNamespace(sort, namespaceOf(path)));
-      if (alias && alias.text !== last.text) facts.declare(alias, "import", { value });
+      facts.declare(alias ?? last, "import", { value });
       this.#imports.set(keyOf(sort, (alias ?? last).text), { path, alias: (alias ?? last).text });
     }
     facts.skip(node);

@@ -7,6 +7,7 @@ import { isSameType } from "../../binding/hierarchy.ts";
 import type { Dispatch, Language, Lookup, Members } from "../../binding/language.ts";
 import { builtin, instanceOf, isDeclared, notDeclared, UNKNOWN_VALUE, type Value } from "../../binding/values.ts";
 import { escaped } from "../shared/words.ts";
+import { misfit } from "./arguments.ts";
 import { PHP, phpModules, sortOf } from "./modules.ts";
 import { phpTesting } from "./testing.ts";
 import { CONSTRUCTOR } from "./walk.ts";
@@ -141,6 +142,7 @@ export const php: Language = {
     constructorName: CONSTRUCTOR,
     // Arguments beyond the last parameter are ignored.
     mayTake: ({ arity }, count) => !arity || count >= arity[0],
+    misfit,
     resultOfMissing({ name, missingFrom }) {
       if (missingFrom?.type.finerKind !== "enum") return undefined;
       return name === "cases"

@@ -1,6 +1,10 @@
 // What PHPUnit and Pest run, and what PHP calls without naming it.
 import type { Testing } from "../../binding/language.ts";
+import { fileNameOf, folderOf, foldersUp, joined } from "../../binding/paths.ts";
+import type { Project } from "../../binding/project.ts";
+import type { SourceFile } from "../../binding/source-file.ts";
 import type { Declaration } from "../../facts/facts.ts";
+import { alwaysLoaded } from "./composer.ts";
 
 const HOOK = /^(?:setUp|tearDown)(?:BeforeClass|AfterClass)?$|^assert(?:Pre|Post)Conditions$/;
 
@@ -12,4 +16,48 @@ export function testRoleOf(method: string, className: string, marks: string[]): 
   return isHook || (HOOK.test(method) && /Test/.test(className)) ? { fixture: "automatic" } : {};
 }
 
-export const phpTesting: Testing = {};
+const PEST_TEST = /^(?:it|test|describe|arch)\s*\(/m;
+/** The last string in an `include`, which ends the path whatever comes before it. */
+const INCLUDED = /\b(?:require|include)(?:_once)?\b[^;]{0,300}?['"]([^'";\n]+)['"]\s*\)?\s*;/g;
+
+function isTestFile({ path, text }: SourceFile): boolean {
+  const name = /(\w*(?:Test|Cest))\.php$/.exec(path)?.[1];
+  if (name) return !new RegExp(String.raw`\b(?:abstract\s+class|trait|interface)\s+${name}\b`).test(text);
+  return /(?:^|\/)tests?\//i.test(path) && PEST_TEST.test(text);
+}
+
+/** A path that is not relative to the including file may be any that ends like it. */
+function includedBy({ path, text }: SourceFile, project: Project): string[] {
+  return [...text.matchAll(INCLUDED)].flatMap(([, given = ""]) => {
+    const near = joined(folderOf(path), given.replace(/^\//, ""));
+    const end = `/${given.replace(/^[./]+/, "")}`;
+    return project.files.has(near)
+      ? near
+      : project.pathsNamed(fileNameOf(given)).filter((each) => `/${each}`.endsWith(end));
+  });
+}
+
+function bootstrapIn(configuration: string): string | undefined {
+  return /\bbootstrap\s*=\s*["']([^"']+)/.exec(configuration)?.[1];
+}
+
+/** What the runner loads before a test. */
+function setUpOf({ path }: SourceFile, project: Project): string[] {
+  const above = foldersUp(folderOf(path)).flatMap((folder) => {
+    const configurations = ["phpunit.xml", "phpunit.xml.dist", "phpunit.dist.xml"].map((name) => joined(folder, name));
+    const bootstraps = configurations.flatMap((each) => project.manifest(each, bootstrapIn) ?? []);
+    return [...bootstraps, "Pest.php", "Helpers.php", "Datasets.php"].map((each) => joined(folder, each));
+  });
+  return [...above, ...alwaysLoaded(project)];
+}
+
+export const phpTesting: Testing = {
+  isTestFile,
+
+  loads: (file, { project }) =>
+    [...includedBy(file, project), ...(isTestFile(file) ? setUpOf(file, project) : [])].flatMap(
+      (path) => project.files.get(path) ?? [],
+    ),
+
+  isImplicit: ({ name, kind }) => kind === "method" && name.startsWith("__"),
+};
