@@ -43,7 +43,7 @@ final class Lister extends NodeVisitorAbstract
         if ($isNamed || $node->class instanceof Stmt\Class_) {
             $this->call('__construct', $node, $node, false);
         } else {
-            $this->site('__construct', $node);
+            $this->site('__construct', $node, ['lines' => [$node->getStartLine(), $node->getEndLine()]]);
         }
     }
 

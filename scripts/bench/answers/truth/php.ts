@@ -83,6 +83,8 @@ export function phpTruth(root: string): Truth {
   for (const [callee = "", file, at] of calls) {
     const [line, name] = [Number(at), /\w*$/.exec(callee)[0].toLowerCase()];
     const around = (byName.get(`${file} ${name}`) ?? []).filter(({ lines }) => lines[0] <= line && line <= lines[1]);
+    // The trace cannot tell `new Oven` from a `new $class` among its arguments.
+    if (around.some(({ isCall }) => !isCall)) continue;
     const exact = around.filter((site) => site.line === line);
     const [run, ...overridden] = functions[callee.replace("->", "::").toLowerCase()] ?? [];
     for (const site of exact.length > 0 ? exact : around) {
