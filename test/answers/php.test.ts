@@ -1,4 +1,8 @@
-import { testCallers } from "./examples.ts";
+import { execFileSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "@jest/globals";
+import { testCallers, useProjects } from "./examples.ts";
 
 const example = String.raw;
 
@@ -412,4 +416,127 @@ testCallers({
       #[DataProvider('winds')] // <- possible
       function testDrifts() {}
     }`,
+});
+
+const HARBOUR = example`
+  --- composer.json
+  { "autoload": { "psr-4": { "Sea\\": "src/" }, "files": ["src/helpers.php"] } }
+  --- phpunit.xml
+  <phpunit bootstrap="tests/start.php"/>
+  --- src/helpers.php
+  <?php
+  function knots($miles) { return $miles; }
+  function tune() {}
+  --- src/Craft.php
+  <?php
+  namespace Sea;
+  interface Craft { function sail(int $miles); }
+  --- src/Boat.php
+  <?php
+  namespace Sea;
+  class Boat implements Craft {
+    function __construct(public int $oars = 2) {}
+    #[\Override]
+    function sail(int $miles) { return knots($miles); }
+    public function moor(string $at, bool $tight = true) {}
+    function __toString() { return 'boat'; }
+  }
+  --- src/Port/Dock.php
+  <?php
+  namespace Sea\Port;
+  use Sea\Boat;
+  class Dock {
+    function take($any) {
+      $boat = new Boat(oars: 4);
+      $boat->moor('quay', tight: false);
+      $any->moor('buoy');
+    }
+    function berths() {}
+  }
+  --- routes/web.php
+  <?php Route::get('/berths', [\Sea\Port\Dock::class, 'berths']);
+  --- tests/start.php
+  <?php tune();
+  --- tests/SailingTestCase.php
+  <?php
+  abstract class SailingTestCase extends \PHPUnit\Framework\TestCase {
+    function setUp(): void { (new \Sea\Boat)->sail(1); }
+  }
+  --- tests/BoatTest.php
+  <?php
+  class BoatTest extends SailingTestCase { function testFloats() {} }
+  --- tests/docking.php
+  <?php
+  it('takes a boat', function () { (new Sea\Port\Dock)->take(null); });
+  --- tests/PageTest.php
+  <?php
+  class PageTest extends \Tests\TestCase { function testLists() { $this->get('/berths'); } }`;
+
+const { project } = useProjects();
+
+function harbour() {
+  const { root, ask } = project(HARBOUR);
+  const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
+  for (const args of [
+    ["init", "-q"],
+    ["add", "-A"],
+    ["commit", "-qm", "Start"],
+  ])
+    execFileSync("git", [...identity, ...args], { cwd: root });
+  const edit = (path: string, from: string, to: string) =>
+    writeFileSync(join(root, path), readFileSync(join(root, path), "utf8").replace(from, to));
+  return { ask, edit };
+}
+
+test("references has imports, types in doc comments, and overrides", async () => {
+  const { ask, edit } = harbour();
+  edit("src/Port/Dock.php", "function berths", "/** @return Boat[] */ function berths");
+  const kindsOf = async (symbol: string) =>
+    (await ask({ question: "references", symbol })).uses.map(({ file, line, kind }) => `${file}:${line} ${kind}`);
+  expect(await kindsOf("Boat")).toEqual([
+    "src/Port/Dock.php:3 import",
+    "src/Port/Dock.php:6 call",
+    "src/Port/Dock.php:10 type",
+    "tests/SailingTestCase.php:3 call",
+  ]);
+  expect(await kindsOf("Craft::sail")).toEqual(["src/Boat.php:6 override"]);
+});
+
+describe("changes", () => {
+  const [BOAT, DOCK] = ["src/Boat.php", "src/Port/Dock.php"];
+  test.each([
+    ["a renamed method", BOAT, "function moor", "function tie", [`${DOCK}:7 sure`, `${DOCK}:8 possible`]],
+    [
+      "a required parameter more",
+      BOAT,
+      "bool $tight = true",
+      "bool $tight, $by",
+      [`${DOCK}:7 sure`, `${DOCK}:8 possible`],
+    ],
+    ["a renamed parameter", BOAT, "$tight", "$fast", [`${DOCK}:7 sure`]],
+    ["an optional parameter more", BOAT, "= true", "= true, $by = 1", []],
+    ["a method made private", BOAT, "public function moor", "private function moor", [`${DOCK}:7 sure`]],
+    ["a constructor that needs more", BOAT, "$oars = 2", "$oars", ["tests/SailingTestCase.php:3 sure"]],
+    ["a lost import", DOCK, "use Sea\\Boat;", "", [`${DOCK}:6 sure`]],
+    ["a removed function", "src/helpers.php", "function knots", "function speed", [`${BOAT}:6 sure`]],
+    ["an override of nothing", "src/Craft.php", "function sail(int $miles);", "", [`${BOAT}:6 sure`]],
+  ])("%s", async (_, path, from, to, expected) => {
+    const { ask, edit } = harbour();
+    edit(path, from, to);
+    const { broken = [] } = await ask({ question: "changes" });
+    expect(broken.map(({ file, line, certainty }) => `${file}:${line} ${certainty}`)).toEqual(expected);
+  });
+});
+
+describe("tests", () => {
+  test.each([
+    ["through an inherited set-up", "knots", ["tests/BoatTest.php"]],
+    ["of Pest", "moor", ["tests/docking.php"]],
+    ["of a magic method", "Boat::__toString", ["tests/BoatTest.php", "tests/docking.php"]],
+    ["through a route", "berths", ["tests/PageTest.php"]],
+    ["through the bootstrap file", "tune", ["tests/BoatTest.php", "tests/PageTest.php", "tests/docking.php"]],
+  ])("%s", async (_, symbol, expected) => {
+    const { tests = [] } = await harbour().ask({ question: "tests", symbol });
+    expect(tests.map(({ file }) => file).sort()).toEqual(expected);
+  });
 });

@@ -92,12 +92,17 @@ function applyWrites(holder: Holder, inferred: Declaration[], from: number, { fa
   }
 }
 
+function nameIn(type: Term): string | undefined {
+  if (type && type[0] === "path") return nameIn(type[1]);
+  return type && type[0] === "name" ? type[1] : type && type[0] === "member" ? type[2] : undefined;
+}
+
 /** Its traits, then the class that it extends, then its interfaces. `@extends Box<Loaf>` adds type arguments. */
 function basesOf(node: Node, uses: Node[], tags: DocTag[], holder: Holder, walk: Walk): Term[] {
   const generic = tags
     .filter(({ name }) => /^(?:template-)?(?:extends|implements)$/.test(name))
     .map((tag) => documentedType(tag, walk).term);
-  const nameIn = (type: Term) => (type && type[0] === "member" ? type[2] : undefined);
+
   const named = (clause: Node | undefined) =>
     (clause?.children ?? []).filter(isName).map((name) => walk.names.use(name, "class", "extend"));
   const extended = named(node.first("base_clause"));

@@ -6,6 +6,7 @@ import type { Project } from "../../binding/project.ts";
 import type { SourceFile } from "../../binding/source-file.ts";
 import { declared, external, moduleValue, notDeclared, notImported, type Value } from "../../binding/values.ts";
 import { escaped } from "../shared/words.ts";
+import { isOwnNamespace } from "./composer.ts";
 import type { Place, Sort } from "./names.ts";
 
 export const PHP = "php";
@@ -61,11 +62,13 @@ function definitionsOf(name: string, sort: Sort, namespace: string, project: Pro
 }
 
 /** What a class is that the project does not declare. */
-function outsideClass(name: string, namespace: string, project: Project): Value {
+function outsideClass(name: string, namespace: string, isAssumed: boolean, project: Project): Value {
   const isStandard = namespace === "" && STANDARD_CLASS.test(name);
   // `class_alias` gives a class another name at run time, and frameworks give such names in the global namespace.
   const mayBeAlias = namespace === "" || project.codeWith("class_alias", PHP).some((file) => file.has(name));
-  return !isStandard && mayBeAlias ? notImported(name) : external("name", name, isStandard);
+  return !isStandard && mayBeAlias
+    ? notImported(name)
+    : { ...external("name", name, isStandard), isAssumed: isAssumed && !isStandard };
 }
 
 export const phpModules: Modules = {
@@ -81,12 +84,15 @@ export const phpModules: Modules = {
       return own.length > 0 ? own : found;
     };
     const orElse = (found: Value[], otherwise: () => Value[]) => (found.length > 0 ? found : otherwise());
-    const outside = () => [external("name", name, namespace === "")];
+    // What is not qualified, or is in one of the project's own namespaces, is outside only if the code runs.
+    const isAssumed = () => !/^(?:class|function|const)$/.test(place) || isOwnNamespace(namespace, project);
+    const outside = () => [{ ...external("name", name, namespace === ""), isAssumed: isAssumed() }];
     const ownVariables = () => (from?.named(0, name) ?? []).filter((each) => sortOf(each) === "variable").map(declared);
 
     switch (place as Place) {
       case "class":
-        return orElse(find("class"), () => [outsideClass(name, namespace, project)]);
+      case "nearby":
+        return orElse(find("class"), () => [outsideClass(name, namespace, isAssumed(), project)]);
       // A doc comment may name a type that only a checker knows, or leave out an import.
       case "documented":
         return orElse(find("class"), () => [notImported(name)]);

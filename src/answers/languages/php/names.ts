@@ -5,10 +5,12 @@ import type { Role } from "../../facts/facts.ts";
 import type { Term } from "../../facts/terms.ts";
 import type { Node } from "../../syntax/tree.ts";
 
-export type Sort = "class" | "function" | "const";
+const SORTS = ["class", "function", "const"] as const;
+export type Sort = (typeof SORTS)[number];
 
 /** Where a name is looked for. modules.ts says what each of the others finds. */
-export type Place = Sort | "function or global" | "const or global" | "documented" | "variable" | "shared variable";
+export type Place =
+  Sort | "function or global" | "const or global" | "nearby" | "documented" | "variable" | "shared variable";
 
 /** The receiver of every name that is no member. */
 export const inNamespace = (place: Place, namespace = ""): Term => ["import", `${place}:${namespace}`];
@@ -78,7 +80,7 @@ export class Names {
     return this.#imports.has(keyOf("class", text.split("\\")[0] ?? ""));
   }
 
-  /** With no receiver, the name is an alias, which its import explains. */
+  /** With no receiver, the name is left to the scopes: to an import, or else to the file's first namespace. */
   #resolve(text: string, sort: Sort, isDocumented: boolean): { name: string; receiver?: Term } {
     const [first = "", ...rest] = text.split("\\");
     const at = (path: string) => ({ name: lastOf(path), receiver: inNamespace(sort, namespaceOf(path)) });
@@ -87,8 +89,13 @@ export class Names {
       return at(joined(first && (this.#imports.get(keyOf("class", first))?.path ?? relative), ...rest));
     }
     const imported = this.#imports.get(keyOf(sort, first));
-    if (imported) return imported.alias === lastOf(imported.path) ? at(imported.path) : { name: imported.alias };
-    const place = sort !== "class" ? (`${sort} or global` as const) : isDocumented ? "documented" : sort;
+    // The scopes do not tell the sorts apart, so they get no name that two sorts have.
+    const isShared = SORTS.some((other) => other !== sort && this.#imports.has(keyOf(other, first)));
+    const isRenamed = imported && imported.alias !== lastOf(imported.path);
+    if (imported) return isShared && !isRenamed ? at(imported.path) : { name: imported.alias };
+    const isInFirst = this.#namespace.replaceAll("\\", ".") === (this.#facts.outline.package ?? "");
+    if (isInFirst && sort !== "const" && !isShared && !isDocumented) return { name: first };
+    const place = sort !== "class" ? (`${sort} or global` as const) : isDocumented ? "documented" : "nearby";
     return { name: first, receiver: inNamespace(place, this.#namespace) };
   }
 
@@ -99,7 +106,8 @@ export class Names {
     const [at, end] = [start + text.length - lastOf(text).trimStart().length, start + text.length];
     if (at > start && !isDocumented) this.#facts.skip({ start, end: at });
     const space = sort === "class" && role !== "type" && role !== "extend" ? "type" : rest.space;
-    return this.#facts.use({ text: name, start: at, end }, role, receiver, { ...rest, space });
+    const term = this.#facts.use({ text: name, start: at, end }, role, receiver, { ...rest, space });
+    return sort === "class" && !receiver ? ["path", term] : term;
   }
 
   /** Records a use of the class that is being declared, where a keyword stands for its name. */

@@ -5,10 +5,11 @@ import { type Entity, holderOf, isCallable, isType } from "../../binding/entity.
 import { specialise } from "../../binding/generics.ts";
 import { isSameType } from "../../binding/hierarchy.ts";
 import type { Dispatch, Language, Lookup, Members } from "../../binding/language.ts";
-import { builtin, instanceOf, isDeclared, notDeclared, UNKNOWN_VALUE, type Value } from "../../binding/values.ts";
+import { builtin, instanceOf, isDeclared, spaceOf, UNKNOWN_VALUE, type Value } from "../../binding/values.ts";
 import { escaped } from "../shared/words.ts";
 import { misfit } from "./arguments.ts";
 import { PHP, phpModules, sortOf } from "./modules.ts";
+import { inNamespace } from "./names.ts";
 import { phpTesting } from "./testing.ts";
 import { CONSTRUCTOR } from "./walk.ts";
 
@@ -34,21 +35,26 @@ function miswritten({ name, kind }: Entity): string[] {
 }
 
 const lookup: Lookup = {
-  undeclared: (name) => [notDeclared(name)],
+  undeclared(name, space, from, binder) {
+    const namespace = from.outline.package?.replaceAll(".", "\\");
+    const receiver = inNamespace(space === "type" ? "nearby" : "function or global", namespace);
+    return binder.bind(["member", receiver, name], from, space);
+  },
   ignoresCase: ({ role, space }) => role === "call" && space !== "type",
   spellings: miswritten,
 
   // No member is a type, so that space is free for the methods that `use Timer { start as begin; }` names.
   fits: (entity, space) =>
-    space === "type"
-      ? isType(entity) || entity.kind === "method"
-      : isCallable(entity) === (space === "call") || isType(entity),
+    space === "type" ? isType(entity) || entity.kind === "method" : isCallable(entity) === (space === "call"),
 
-  mayReach({ receiver, space, role }, _, target) {
-    const place = receiver && receiver[0] === "import" ? receiver[1] : undefined;
-    if (place === undefined) return receiver === undefined ? !holderOf(target) : holderOf(target) !== undefined;
-    const sort = /^documented/.test(place) ? "class" : /class|function|const|variable/.exec(place)?.[0];
-    return sortOf(target) === sort && (sort === "class" || (space ?? role) !== "type");
+  mayReach(use, _, target) {
+    const { receiver } = use;
+    const place = receiver && receiver[0] === "import" ? receiver[1] : "";
+    if (receiver !== undefined && !place) return holderOf(target) !== undefined;
+    const sort = sortOf(target);
+    if (place.includes("variable:")) return sort === "variable";
+    if (use.role === "import") return sort !== undefined && sort !== "variable";
+    return sort === { type: "class", call: "function", value: "const" }[spaceOf(use)];
   },
 
   definitionPattern: (name) =>
@@ -59,6 +65,10 @@ function resultOfMethod(receiver: Value, name: string, binder: Binder): Value[] 
   const found = receiver.is === "instance" ? binder.hierarchy.member(receiver, name, "call", false) : [];
   return found.filter(isDeclared).flatMap((method) => specialise(binder.held(method.entity), method, binder.hierarchy));
 }
+
+/** A trait has the members of whatever uses it. */
+const makesUpMembers = (type: Entity, { hierarchy }: Binder) =>
+  isTrait(type) || MAGIC.some((name) => hierarchy.member(instanceOf(type), name, "call", false).some(isDeclared));
 
 const members: Members = {
   // A call on a string or an array fails, so it is no alternative to a call on an object.
@@ -91,11 +101,15 @@ const members: Members = {
     ];
   },
 
+  makesUpMembers,
+
   // A missing member would be an error. So `__call` hands it on, a closure was bound anew, or a doc comment is wrong.
-  mayHaveMore({ type }, target, { hierarchy }) {
+  mayHaveMore({ type }, target, binder) {
     if (target.kind === "constructor") return false;
-    const isPlain = hierarchy.ancestors(type).some((base) => base.is === "external" && PLAIN_BASE.test(base.name));
-    return !isPlain || MAGIC.some((name) => hierarchy.member(instanceOf(type), name, "call", false).some(isDeclared));
+    const isPlain = binder.hierarchy
+      .ancestors(type)
+      .some((base) => base.is === "external" && PLAIN_BASE.test(base.name));
+    return !isPlain || makesUpMembers(type, binder);
   },
 };
 

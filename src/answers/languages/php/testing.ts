@@ -20,6 +20,10 @@ const PEST_TEST = /^(?:it|test|describe|arch)\s*\(/m;
 /** The last string in an `include`, which ends the path whatever comes before it. */
 const INCLUDED = /\b(?:require|include)(?:_once)?\b[^;]{0,300}?['"]([^'";\n]+)['"]\s*\)?\s*;/g;
 
+/** How the tests of Laravel and Pest send a request, which the files in `routes/` hand on. */
+const SENDS_REQUEST =
+  /\b(?:get|post|put|patch|delete|options|head|json|call|visit)(?:Json)?\(\s*(?:['"](?:\/|[A-Z]{3,7}['"])|route\(|url\()/;
+
 function isTestFile({ path, text }: SourceFile): boolean {
   const name = /(\w*(?:Test|Cest))\.php$/.exec(path)?.[1];
   if (name) return !new RegExp(String.raw`\b(?:abstract\s+class|trait|interface)\s+${name}\b`).test(text);
@@ -42,13 +46,16 @@ function bootstrapIn(configuration: string): string | undefined {
 }
 
 /** What the runner loads before a test. */
-function setUpOf({ path }: SourceFile, project: Project): string[] {
+function setUpOf({ path, text }: SourceFile, project: Project): string[] {
   const above = foldersUp(folderOf(path)).flatMap((folder) => {
     const configurations = ["phpunit.xml", "phpunit.xml.dist", "phpunit.dist.xml"].map((name) => joined(folder, name));
     const bootstraps = configurations.flatMap((each) => project.manifest(each, bootstrapIn) ?? []);
     return [...bootstraps, "Pest.php", "Helpers.php", "Datasets.php"].map((each) => joined(folder, each));
   });
-  return [...above, ...alwaysLoaded(project)];
+  const routes = project.once("php routes", () =>
+    [...project.files.keys()].filter((each) => /(?:^|\/)routes\/.*\.php$/.test(each)),
+  );
+  return [...above, ...alwaysLoaded(project), ...(SENDS_REQUEST.test(text) ? routes : [])];
 }
 
 export const phpTesting: Testing = {
