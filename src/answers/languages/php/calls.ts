@@ -38,7 +38,7 @@ function argumentsOf(list: Node | undefined, walk: Walk, visit: (node: Node) => 
 }
 
 /** The text of a string with nothing in it to interpolate. */
-export function literalIn(node: Node | undefined): Node | undefined {
+function literalIn(node: Node | undefined): Node | undefined {
   const [content, more] = node?.type === "string" || node?.type === "encapsed_string" ? node.children : [];
   return content?.type === "string_content" && !more ? content : undefined;
 }

@@ -45,10 +45,10 @@ const HAS_MEMBERS: Kind[] = ["class", "interface", "module", "extension"];
 const GENERAL_LABELS = ["variable", "field", "constant", "function", "method", "class"];
 const rankOf = (label: string) => (GENERAL_LABELS.includes(label) ? GENERAL_LABELS.indexOf(label) : Infinity);
 
-export const inSourceOrder = (a: Definition, b: Definition) =>
+const inSourceOrder = (a: Definition, b: Definition) =>
   a.range[0] - b.range[0] || b.range[1] - a.range[1] || a.name.start - b.name.start;
 
-export function endOfLine(source: string, from: number): number {
+function endOfLine(source: string, from: number): number {
   const end = source.indexOf("\n", from);
   return end < 0 ? source.length : end;
 }
