@@ -24,7 +24,7 @@ const placeOf = ({ file, line }: { file: string; line: number }) => `${file}:${l
 
 function hitsOf(root: string, name: string): string[] {
   const { stdout } = outputOfAnyExit("git", ["grep", "-InwzF", "-e", name], root);
-  return [...stdout.matchAll(/([^\0\n]+)\0(\d+)\0/g)].map(([, file, line]) => `${file}:${line}`);
+  return [...stdout.matchAll(/(?<=^|\n)([^\0\n]+)\0(\d+)\0/g)].map(([, file, line]) => `${file}:${line}`);
 }
 
 /** Undefined for a build with no `references`. */
