@@ -7,6 +7,8 @@ import { regionsByPattern, whole } from "../facts/regions.ts";
 import { c } from "./c/c.ts";
 import { cpp } from "./cpp/cpp.ts";
 import { csharp } from "./csharp/csharp.ts";
+import { csharpReader } from "./csharp/lowering.ts";
+import { razorRegions } from "./csharp/razor.ts";
 import { dart } from "./dart/dart.ts";
 import { elisp } from "./elisp/elisp.ts";
 import { elixir } from "./elixir/elixir.ts";
@@ -16,6 +18,7 @@ import { haskell } from "./haskell/haskell.ts";
 import { java } from "./java/java.ts";
 import { lowerJava } from "./java/lowering.ts";
 import { kotlin } from "./kotlin/kotlin.ts";
+import { kotlinReader } from "./kotlin/lowering.ts";
 import { lua } from "./lua/lua.ts";
 import { perl } from "./perl/perl.ts";
 import { lowerPhp } from "./php/lowering.ts";
@@ -70,12 +73,13 @@ const TYPES: Record<string, FileType> = {
   ".rs": { language: rust, reader: { id: "rust", grammar: "rust", code: withoutConditionalMacros, lower: lowerRust } },
   ".c": c,
   ".cpp .cc .cxx .h .hh .hpp .hxx": cpp,
-  ".cs": csharp,
+  ".cs": { language: csharp, reader: csharpReader },
+  ".razor .cshtml": { language: TEXT, regions: razorRegions },
   ".dart": dart,
   ".el": elisp,
   ".ex .exs": elixir,
   ".hs": haskell,
-  ".kt .kts": kotlin,
+  ".kt .kts": { language: kotlin, reader: kotlinReader },
   ".lua": lua,
   ".php .phtml": { language: php, reader: { id: "php", grammar: "php", lower: lowerPhp } },
   ".pl .pm .psgi .t": perl,
@@ -93,11 +97,10 @@ const TYPES: Record<string, FileType> = {
     why: "a notebook",
     regions: (text) => regionsByPattern(text, /^\s*"image\/.*$/gm, "comment", "unparsed"),
   },
-  ".html .htm .xhtml .jinja .jinja2 .j2 .njk .twig .liquid .hbs .mustache .ejs .erb .tmpl .tpl .gohtml .razor .cshtml":
-    {
-      language: TEXT,
-      regions: markupRegions,
-    },
+  ".html .htm .xhtml .jinja .jinja2 .j2 .njk .twig .liquid .hbs .mustache .ejs .erb .tmpl .tpl .gohtml": {
+    language: TEXT,
+    regions: markupRegions,
+  },
   ".md .markdown .rst .txt .adoc .asciidoc .org .tex .rdoc .pod .po .pot .man .log .diff .patch": prose,
   ".css .scss .sass .less .svg .map .lock .sum .snap .csv .tsv": prose,
   ".json .jsonl .json5 .jsonc .geojson": data,
