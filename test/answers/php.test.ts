@@ -1,7 +1,7 @@
-import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "@jest/globals";
+import { commitAll } from "../support/edits.ts";
 import { testCallers, useProjects } from "./examples.ts";
 
 const example = String.raw;
@@ -476,13 +476,7 @@ const { project } = useProjects();
 
 function harbour() {
   const { root, ask } = project(HARBOUR);
-  const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
-  for (const args of [
-    ["init", "-q"],
-    ["add", "-A"],
-    ["commit", "-qm", "Start"],
-  ])
-    execFileSync("git", [...identity, ...args], { cwd: root });
+  commitAll(root);
   const edit = (path: string, from: string, to: string) =>
     writeFileSync(join(root, path), readFileSync(join(root, path), "utf8").replace(from, to));
   return { ask, edit };
