@@ -1,4 +1,5 @@
 // Bundles the entries into dist/. One file each, with no runtime import of Pi, is what Pi loads fastest.
+// One such import would send it through Pi's transpiler, for 1.5 s, and fail on older hosts.
 // Pi runs this in a git clone without the dev dependencies, which is why esbuild is not one of them.
 import { build } from "esbuild";
 import { buildGrammars } from "./grammars.mjs";

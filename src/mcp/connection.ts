@@ -1,4 +1,5 @@
 // JSON-RPC over a pair of streams, a message a line: batches, cancellation, and requests to the other side.
+// The official SDK reads no batches, and would add its schemas to the bundle that Pi loads.
 import { createInterface } from "node:readline";
 import type { Readable, Writable } from "node:stream";
 import { isObject } from "../config/json-file.ts";

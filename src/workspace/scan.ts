@@ -37,6 +37,7 @@ export interface Walk {
 const PLAIN_FILES_PER_LOOK = 64;
 const BARE: Known = { hash: CONTENT_UNUSED, statKey: "" };
 
+/** Every scan lists every folder: some file systems leave a folder's times alone when a file is added to it. */
 function entriesOf({ root, onUnreadable }: Walk, folder: string): Dirent[] {
   try {
     return readdirSync(`${root}/${folder}`, { withFileTypes: true });

@@ -1,4 +1,5 @@
 // Watches the folders that the scan visits, and no others. It only gives hints; the scan is the truth.
+// A library would walk the tree a second time, and keep its own copy of it.
 import { type FSWatcher, watch } from "node:fs";
 import { basename, dirname, posix } from "node:path";
 

@@ -496,6 +496,10 @@ test("references has imports, types in doc comments, and overrides", async () =>
   expect(await kindsOf("Craft::sail")).toEqual(["src/Boat.php:6 override"]);
 });
 
+test.each(["Sea\\Boat", "\\Sea\\Boat::moor", "Boat->moor", "Boat::$oars"])("%s is a name", async (symbol) => {
+  expect((await harbour().ask({ question: "symbol", symbol })).definitions).toHaveLength(1);
+});
+
 describe("changes", () => {
   const [BOAT, DOCK] = ["src/Boat.php", "src/Port/Dock.php"];
   test.each([
@@ -512,6 +516,13 @@ describe("changes", () => {
     ["a method made private", BOAT, "public function moor", "private function moor", [`${DOCK}:7 sure`]],
     ["a constructor that needs more", BOAT, "$oars = 2", "$oars", ["tests/SailingTestCase.php:3 sure"]],
     ["a lost import", DOCK, "use Sea\\Boat;", "", [`${DOCK}:6 sure`]],
+    [
+      "a class in another namespace",
+      BOAT,
+      "namespace Sea;",
+      "namespace Lake; use Sea\\Craft;",
+      [`${DOCK}:3 sure`, `${DOCK}:6 sure`, "tests/SailingTestCase.php:3 sure"],
+    ],
     ["a removed function", "src/helpers.php", "function knots", "function speed", [`${BOAT}:6 sure`]],
     ["an override of nothing", "src/Craft.php", "function sail(int $miles);", "", [`${BOAT}:6 sure`]],
   ])("%s", async (_, path, from, to, expected) => {

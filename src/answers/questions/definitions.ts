@@ -18,8 +18,8 @@ import { suggestionsFor } from "./suggestions.ts";
 /** `Oven.bake`, `Pump::prime`, `Oven#bake`, `(*Cart).Weigh` and `bake()` are all understood. */
 export function partsOf(symbol: string): string[] {
   return symbol
-    .replace(/\(\)$|^@|[()*\s]/g, "")
-    .split(/\.|::|\/|(?<=\w)#/)
+    .replace(/\(\)$|^@|[()*\s]|(?<=::|->)\$/g, "")
+    .split(/\.|::|\/|\\|(?<=\w)(?:#|->)/)
     .filter((part) => part !== "" && part !== "prototype");
 }
 
@@ -74,7 +74,8 @@ function named(symbol: string, hasLine: boolean, binder: Binder): Entity[] {
   const constructors =
     hasLine || qualifiers.at(-1) === name ? all.flatMap(constructorsOf).filter(({ parameters }) => parameters) : [];
   const found = [...all, ...constructors].filter((entity) => entity.name === symbol || isWithin(qualifiers, entity));
-  if (qualifiers.length === 0) return found.length > 0 ? found : renamed(name, binder);
+  if (qualifiers.length === 0)
+    return found.length > 0 ? found : [...renamed(name, binder), ...project.definitions(`${name}=`)];
   const direct = found.filter((entity) => qualifiedName(entity).split(".").at(-2) === qualifiers.at(-1));
   if (direct.length > 0) return direct;
   const fromBases = inherited(qualifiers, name, binder);

@@ -49,7 +49,7 @@ export function docOf(entity: Entity): string {
   return entity.file.text
     .slice(start, end)
     .replace(/^[rRuU]?(?:"""|'''|["'])|(?:"""|'''|["']|\*+\/)\s*$/g, "")
-    .replace(entity.doc ? /^[ \t]+/gm : /^[ \t]*(?:\/\*+!?|\*+|\/\/[/!]?|#+:?|--+|;+)?[ \t]*/gm, "")
+    .replace(entity.doc ? /^[ \t]+/gm : /^[ \t]*(?:\/\*+!?|\*+|\/\/[/!]?|#+:?|--+(?: [|^])?|;+)?[ \t]*/gm, "")
     .replace(/<\/?summary>/g, "")
     .trim();
 }

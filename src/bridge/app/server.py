@@ -1,6 +1,7 @@
 """The bridge's main loop: serves the extension's requests inside cgc's interpreter, until its stdin ends.
 
 Mechanism only. What to do, and when, is decided in machines/lifecycle.ts.
+The end of stdin covers every way in which Pi can die, and lets a write finish: a kill can leave Ladybug unopenable.
 """
 
 import gc

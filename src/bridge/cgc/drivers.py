@@ -1,4 +1,8 @@
-"""cgc's wrappers and schema for each database, without its managers, which retry and fall back."""
+"""cgc's wrappers and schema for each database, without its managers.
+
+Those retry a held lock, fall back to Kuzu in silence, and create what is missing. In per-repo mode cgc's own way of
+finding the database also copies the user's passwords into the workspace.
+"""
 
 import threading
 from collections.abc import Callable

@@ -1,4 +1,8 @@
-"""Private copies of cgc's modules with a few lines changed. cgc's own stay as they are."""
+"""Private copies of cgc's modules with a few lines changed. cgc's own stay as they are.
+
+The resolver's copy gets its tables one key at a time, so that each file's reads are known. A source with another hash
+is not patched: cgc's own code then resolves the whole project, and on Kuzu nothing is loaded in bulk.
+"""
 
 import __future__
 

@@ -2,6 +2,7 @@
 
 Each file contributes some *entries*, by table and key. `Tables` merges the entries for a key as cgc would have, when
 the key is asked for, and notes the key. A file need only be resolved again if an entry changes that it has read.
+Tables of only the files that it imports would lose edges.
 """
 
 import ast

@@ -3,6 +3,7 @@
 If the lists of several changed regions fit into the spare room of their column, the checkpoint mixes them up. A new
 table has no such room. Changing every region would do too, but Kuzu stores a changed region's strings once more and
 never frees the old ones: each sync of Django would add 10 MB, and slow down the next.
+Setting each list to itself is no way out: Kuzu may then move one column of a region and not the others.
 """
 
 from collections import defaultdict

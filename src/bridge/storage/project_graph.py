@@ -2,6 +2,8 @@
 
 Every query scans one label. Kuzu returns wrong rows, and so deletes wrong ones, when it filters a
 scan of several; the others have no index without a label.
+cgc's own helpers for deleting are never called: they purge the unimported modules of every project, and miss symbols
+that have lost their `CONTAINS` edge.
 """
 
 from collections import defaultdict

@@ -59,8 +59,8 @@ function bodyOf(entity: Entity, all: Entity[]): string {
   );
 }
 
-const signatureOf = ({ file, header = [0, 0], static: isStatic, visibility, kind }: Entity) =>
-  `${kind} ${isStatic} ${visibility} ${codeIn(file, header).replace(/\s+|,(?=\s*[)>])/g, "")}`;
+const signatureOf = ({ file, header = [0, 0], static: isStatic, visibility, kind, bases }: Entity) =>
+  `${kind} ${isStatic} ${visibility} ${bases?.length} ${codeIn(file, header).replace(/\s+|,(?=\s*[)>])/g, "")}`;
 
 const keyOf = (entity: Entity) => `${isCallable(entity) ? "()" : isType(entity) ? "<>" : "="} ${qualifiedName(entity)}`;
 
@@ -73,6 +73,8 @@ function changesIn({ before, after }: Edit): Changed[] {
   const textOf = ({ file, range: [start, end] = [0, 0] }: Entity) => file.text.slice(start, end);
 
   function compared(was: Entity, is: Entity): Changed[] {
+    if (!holderOf(is) && was.file.outline.package !== is.file.outline.package)
+      return [{ change: "moved", before: was, after: is }];
     if (textOf(was) === textOf(is)) return [];
     if (hasSignature(is) && signatureOf(was) !== signatureOf(is))
       return [{ change: "signature", before: was, after: is }];

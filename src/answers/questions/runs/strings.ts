@@ -24,9 +24,9 @@ const MOST_NAMED_FILES = 20;
 const STARTS_PROCESS =
   /\b(?:subprocess\.\w+|os\.system|pytester\.\w+|(?:spawn|exec|execFile|execa|fork)Sync|execa|spawn|execFile|exec\.Command\w*|new ProcessBuilder|Command::\w+|Process\.Start|proc_open|shell_exec)\(/g;
 const SENDS_REQUEST =
-  /\b(?:\w*[cC]lient|page|cy|request|requests|browser|driver|selenium|mvc|mockMvc|\w*[rR]estTemplate)\s*\.\s*(?:get|post|put|patch|delete|head|open|request|goto|visit|perform|exchange|\w+For(?:Object|Entity))\w*\(|\bfetch\(|\bsupertest\b|@(?:SpringBoot|WebMvc|Quarkus|Micronaut)Test\b/g;
+  /\b(?:\w*[cC]lient|page|cy|request|requests|browser|driver|selenium|mvc|mockMvc|\w*[rR]estTemplate)\s*(?:\.|->)\s*(?:get|post|put|patch|delete|head|open|request|goto|visit|perform|exchange|\w+For(?:Object|Entity))\w*\(|\bfetch\(|\bsupertest\b|@(?:SpringBoot|WebMvc|Quarkus|Micronaut)Test\b/g;
 /** A look-up of a member, or of a global, by a name that is computed. */
-const OF_OWN_MEMBER = /\bgetattr\(\s*(?:self|cls)\s*,\s*[^"'\s]|\bthis\s*\[[^\]"']+\]\s*\(|\$this->\{?\$/g;
+const OF_OWN_MEMBER = /\bgetattr\(\s*(?:self|cls)\s*,\s*[^"'\s]|\bthis\s*\[[^\]"']+\]\s*\(|\$this->[{$]/g;
 const OF_OWN_GLOBAL = /\bglobals\(\)|\bsys\.modules\[__name__\]/g;
 
 export const prefixKey = (prefix: string) => `prefix ${prefix}`;
@@ -91,7 +91,7 @@ export function linkStrings(file: SourceFile, runs: RunBuilder, { project }: Bin
   function inString(start: number, end: number): void {
     const content = text.slice(start, end).replace(/^\w?["'`]+|["'`]+$/g, "");
     const [, prefix] = /^(\w+?)(?:%s|\{\w*\}|\$\{.*)?$/.exec(content) ?? [];
-    const isCompleted = prefix !== content || /^["'`]?\s*\+|^\$?\{/.test(text.slice(end, end + 6));
+    const isCompleted = prefix !== content || /^["'`]?\s*(?:\+|\.\s*\$)|^\$?\{/.test(text.slice(end, end + 6));
     if (prefix && (isCompleted || prefix.endsWith("_"))) toJunction(start, prefixKey(prefix));
     if (/\{[{%]/.test(content)) inCode(start, end);
     // A program may write code, and run it.
