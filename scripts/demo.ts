@@ -39,11 +39,14 @@ process.on("SIGINT", () => undefined);
 try {
   mkdirSync(home);
   cpSync("sample", project, { recursive: true });
+  // With a commit, `/cgc changes` has something to compare with.
+  const commit = ["-c", "user.name=demo", "-c", "user.email=demo@example.invalid", "commit", "--message", "A shop"];
+  for (const args of [["init"], ["add", "--all"], commit]) spawnSync("git", args, { cwd: project, env });
   console.log(`Indexing a copy of sample/ in ${project} ...`);
   if (run(process.execPath, resolve("dist/cli.js"), "index")) {
     changeTheCode();
     console.log("Changed three files behind the graph's back. Watch Pi's footer: checking, syncing, ready.");
-    console.log("Then try /cgc, or edit a file:  !echo 'def gift(): pass' >> cart.py   Ctrl+D quits.");
+    console.log("Then try /cgc changes, or edit a file:  !echo 'def gift(): pass' >> cart.py   Ctrl+D quits.");
     // Full screen would hide those two lines.
     run(resolve("node_modules/.bin/pi"), "--tui-mode", "regular", "--extension", resolve("dist/extension.js"));
   }

@@ -31,6 +31,7 @@ STAND_INS = {"falkordb": ("kuzudb", "ladybugdb"), "kuzudb": ("ladybugdb",)}
 LONGEST_SOCKET_PATH = 107 if sys.platform == "linux" else 103
 
 # All that a repository's own files may set: the shared lists, and how to reach a server.
+# cgc would pass any other key, such as PYTHONPATH, on to its children.
 PROJECT_KEYS = re.compile(
     "|".join([*GRAPH_SETTINGS, *OTHER_PROJECT_SETTINGS]) + "|(NEO4J|NORNIC)_(URI|USERNAME|PASSWORD|DATABASE)"
     "|FALKORDB_(HOST|PORT|USERNAME|PASSWORD|SSL|GRAPH_NAME)"
