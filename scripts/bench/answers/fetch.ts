@@ -16,6 +16,7 @@ const FETCH: Record<Language, (each: Package, scratch: string, to: string) => vo
     output("python", ["-m", "pip", "download", "--no-deps", "--no-binary", spec.split("==")[0], spec], scratch);
     unpack(scratch, to);
   },
+  php: ({ spec }, scratch, to) => fetchDebianSource(spec, scratch, to),
   // What was built from the source is left out, since the repository does not have it.
   typescript({ spec, application, built = "dist", paths }, scratch, to) {
     output("npm", ["pack", spec], scratch);

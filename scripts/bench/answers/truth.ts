@@ -7,6 +7,7 @@ import type { Language, Package } from "./packages.ts";
 import { clangTruth } from "./truth/clang.ts";
 import { csharpTruth } from "./truth/csharp.ts";
 import { kotlinTruth } from "./truth/kotlin.ts";
+import { phpTruth } from "./truth/php.ts";
 import { pythonTruth } from "./truth/python.ts";
 import { rustTruth } from "./truth/rust.ts";
 import { typescriptTruth } from "./truth/typescript.ts";
@@ -27,6 +28,8 @@ export interface Site extends Target {
   holds?: string[];
   /** The component that a JSX tag renders through wrappers such as `memo`. */
   renders?: string[];
+  /** The overrides that it was seen to run, where the truth is a trace and the receiver's declared type is not known. */
+  dispatches?: string[];
 }
 
 export interface Truth {
@@ -50,6 +53,7 @@ const COMPILERS: Record<Language, (root: string, each: Package) => Truth | Promi
   kotlin: kotlinTruth,
   csharp: csharpTruth,
   rust: rustTruth,
+  php: phpTruth,
 };
 
 export const truthOf = (each: Package) =>

@@ -41,6 +41,8 @@ export interface Lookup {
   choose?(search: ScopeSearch): Value[];
   /** Whether an import gives its name no meaning in this space, although it is found there. */
   hidesImport?(found: Value[], space: Space, asType: () => Value[]): boolean;
+  /** Whether a use means the same in any case of its letters. `spellings` must lead the search to its file. */
+  ignoresCase?(use: Occurrence): boolean;
   /** Whether a name that nothing declares or imports may be the target. By default, if that is at the top level. */
   mayBeGlobal?(target: Entity, binder: Binder): boolean;
   /** Whether a use that could not be bound has the form and the access to reach the target. */
@@ -133,6 +135,8 @@ export interface Dispatch {
   mayRun?(receiver: Instance, found: Declared | undefined, target: Entity, binder: Binder): boolean;
   /** The same for a member of something external. By default, if the target's class names its type as a base. */
   externalMayRun?(member: External, target: Entity, binder: Binder): boolean;
+  /** Whether a constructor that is called on the running object's class may be that of a subclass. */
+  constructsLate?: boolean;
   /** Whether the facts have every value that is assigned to a variable, so that a call of it can be sure. */
   seesAllValues?(variable: Entity): boolean;
   /** Whether a field that is filled out of sight may hold the function that it is named after. */

@@ -21,7 +21,9 @@ import { kotlin } from "./kotlin/kotlin.ts";
 import { kotlinReader } from "./kotlin/lowering.ts";
 import { lua } from "./lua/lua.ts";
 import { perl } from "./perl/perl.ts";
+import { lowerPhp } from "./php/lowering.ts";
 import { php } from "./php/php.ts";
+import { bladeRegions } from "./php/templates.ts";
 import { lowerPython } from "./python/lowering.ts";
 import { python } from "./python/python.ts";
 import { ruby } from "./ruby/ruby.ts";
@@ -59,6 +61,8 @@ const config: FileType = {
 /** Data that programs write, in which only a value that is a name by itself can mean a definition. */
 const data: FileType = { language: TEXT, regions: (text) => whole(text, "string") };
 
+const blade: FileType = { language: TEXT, regions: bladeRegions };
+
 const TYPES: Record<string, FileType> = {
   ".py .pyi .pyw": { language: python, reader: { id: "python", grammar: "python", lower: lowerPython } },
   ".ts .mts .cts": { language: typescript, reader: typescriptReader },
@@ -78,9 +82,9 @@ const TYPES: Record<string, FileType> = {
   ".hs": haskell,
   ".kt .kts": { language: kotlin, reader: kotlinReader },
   ".lua": lua,
-  ".php": php,
-  ".pl .pm": perl,
-  ".rb .rake": ruby,
+  ".php .phtml": { language: php, reader: { id: "php", grammar: "php", lower: lowerPhp } },
+  ".pl .pm .psgi .t": perl,
+  ".rb .rake .gemspec .ru": ruby,
   ".scala .sc": scala,
   ".sol": solidity,
   ".swift": swift,
@@ -118,6 +122,7 @@ export const isProse = (path: string) =>
   !/\.(?:lock|sum|snap|[ct]sv|po)$|-lock\.|(?:requirements|constraints)[^/]*(?:\/[^/]*)?\.txt$/.test(path);
 
 export function typeOf(path: string): FileType {
+  if (path.endsWith(".blade.php")) return blade;
   const type = BY_EXTENSION.get(path.slice(path.lastIndexOf("."))) ?? config;
   if (type.language !== TEXT) return type;
   const name = fileNameOf(path);
