@@ -29,7 +29,7 @@ export function distinctBreakages(all: Breakage[]): Breakage[] {
     });
 }
 
-export function brokenRow(breakage: Breakage): BrokenRow {
+function brokenRow(breakage: Breakage): BrokenRow {
   const { name, problem, isSure } = breakage;
   return { ...placeOf(breakage), name, problem, certainty: isSure ? "sure" : "possible" };
 }

@@ -91,7 +91,7 @@ export function fromRoot(given: string, { sources, files }: Project): string | u
   return path === undefined ? undefined : (files.get(path)?.path ?? path);
 }
 
-export function inFile<Thing extends { file: SourceFile }>(things: Thing[], given: string, project: Project): Thing[] {
+function inFile<Thing extends { file: SourceFile }>(things: Thing[], given: string, project: Project): Thing[] {
   const wanted = fromRoot(given, project);
   if (wanted === undefined) return [];
   const exact = things.filter(({ file: { path } }) => wanted === "" || `${path}/`.startsWith(`${wanted}/`));

@@ -64,7 +64,7 @@ export function hitsIn(file: SourceFile, name: string, spellings: string[], bind
 }
 
 /** The innermost definition whose text holds an offset. */
-export function definitionAround(
+function definitionAround(
   file: SourceFile,
   at: number,
   isWanted: (entity: Entity) => boolean = () => true,

@@ -10,7 +10,7 @@ import { definitionOf, locationOf, page } from "./rows.ts";
 const FEW_DEFINITIONS = 10;
 
 /** The methods that override a method, or the types that implement an interface. */
-export function implementationsOf(entity: Entity, binder: Binder): Entity[] {
+function implementationsOf(entity: Entity, binder: Binder): Entity[] {
   const { project, hierarchy } = binder;
   if (isCallable(entity) && holderOf(entity) && entity.kind !== "constructor")
     return project

@@ -62,7 +62,7 @@ export function parameters(
   return { arity: [fewest, most], formals };
 }
 
-export function typeParameters({ facts, types }: Walk, node: Node): number[] | undefined {
+function typeParameters({ facts, types }: Walk, node: Node): number[] | undefined {
   return node.get("type_parameters")?.children.map(({ children: [given], start, text }) => {
     if (given?.type === "constrained_type") types.annotation(given.children[1]);
     const { 0: name = "", index = 0 } = /\w+/.exec(text) ?? {};

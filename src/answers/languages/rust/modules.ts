@@ -54,7 +54,7 @@ function crateNamed(name: string, home: string, project: Project): Value[] {
 }
 
 /** A crate's root has its modules beside it, and not in a folder of its own name. */
-export function isCrateRoot(path: string, project: Project): boolean {
+function isCrateRoot(path: string, project: Project): boolean {
   const listed = project.once("crate roots", () => {
     const paths = [...cargoFiles(project)].flatMap(([folder, cargo]) =>
       [cargo.lib, cargo.bin, cargo.test, cargo.example, cargo.bench]
@@ -80,7 +80,7 @@ function declaredModule(specifier: string, from: string, project: Project): stri
 }
 
 /** The file with the `mod` item for this one. */
-export function parentModule(path: string, project: Project): string | undefined {
+function parentModule(path: string, project: Project): string | undefined {
   return project.once(`rust parent ${path}`, () => {
     if (isCrateRoot(path, project)) return undefined;
     const name = stemOf(fileNameOf(path) === "mod.rs" ? folderOf(path) : path);
@@ -97,7 +97,7 @@ export function parentModule(path: string, project: Project): string | undefined
   });
 }
 
-export function crateRoot(path: string, project: Project): string {
+function crateRoot(path: string, project: Project): string {
   const seen = new Set([path]);
   for (const each of seen) seen.add(parentModule(each, project) ?? each);
   const top = [...seen].at(-1) as string;
