@@ -12,6 +12,7 @@ test("a new session claims nothing, and waits for the user's server", () => {
     ...{ state: "unavailable", reason: "unchecked", root: null, backend: null, activity: "checking", progress: null },
     ...{ drift: { added: 0, modified: 0, removed: 0 }, staleFiles: [], blocker: null, lastAction: null },
     ...{ outcomeOnShow: false, settled: false, commandPending: false, policy: DEFAULTS, automaticRuns: 0 },
+    questions: { waiting: 0, trouble: null, cacheTrouble: null, broken: 0 },
     timestamps: { startedAt: 0, checkedAt: null, changedAt: 0 },
   });
   expect(session.bench.snapshot().value).toEqual({ session: { verdict: "unavailable", work: "waiting" } });
@@ -42,7 +43,7 @@ test.each([
   expect(session.status()).toMatchObject({ ...status, outcomeOnShow: false });
   expect(session.timers()).toEqual([4_000]);
   expect(await session.play("after rest")).toMatchObject(status);
-  expect(session.bench.snapshot().value).toEqual({ session: { verdict: state, work: "idle" } });
+  expect(session.bench.snapshot().value).toEqual({ session: { verdict: state, work: "idle", engine: "dormant" } });
 });
 
 test("autoCreate builds an index that was never built", async () => {

@@ -21,7 +21,8 @@ function keyOf({ value, context: { engine, finding } }) {
 test("the engine's rules hold on every edge, which between them take all its transitions", async () => {
   const input = { policy, now: () => 0 };
   const logic = {
-    getInitialSnapshot: () => ({ snapshot: initialTransition(lifecycle, input)[0], edge: "" }),
+    // The library takes an empty key for no state, and would drop the first step of each path.
+    getInitialSnapshot: () => ({ snapshot: initialTransition(lifecycle, input)[0], edge: "start" }),
     transition: ({ snapshot }, stimulus) => ({
       snapshot: transition(lifecycle, snapshot, eventOf(stimulus, snapshot))[0],
       edge: `${keyOf(snapshot)} ${stimulus.type}`,

@@ -111,6 +111,7 @@ function stepOf(history: History, stimulus: Stimulus, after: Sight) {
     lookOwed: known.lookOwed && !among(after.started, LOOKS) && !(moot && after.status.settled),
     ...{ stimulus, report, run, automatic, charged, retry, restart, before: history.sight, after },
     event: stimulus.kind === "event" ? stimulus.event.type : undefined,
+    checkGaveUp: stimulus.actor === "check" && stimulus.kind === "failed" && !switched && !retry,
     wasCheckOwed: known.checkOwed,
     diskChanged: known.disk !== history.disk,
     automaticRuns: known.automaticRuns + Number(charged),
@@ -242,7 +243,8 @@ export function witness(history: History, stimulus: Stimulus, after: Sight): His
   }
 
   const decided = step.run || step.report || !among(after.running, [...RUNS, "check", "awaitUserServer", "remove"]);
-  const served = decided || after.started.includes("remove");
+  // A check that breaks down answers the command too, even if another check follows at once.
+  const served = decided || step.checkGaveUp || after.started.includes("remove");
   return {
     sight: after,
     policy: step.policy,

@@ -40,7 +40,7 @@ test("the viewer reads back each step, with its guards, chip and notices", async
     "check done: cgc ◐ indexing",
     "index done: cgc ● ready · indexed 12 files",
   ]);
-  expect(steps[2]).toMatchObject({ active: ["session", "verdict", "unindexed", "work", "resting"] });
+  expect(steps[2]).toMatchObject({ active: ["session", "verdict", "unindexed", "work", "resting", "engine", "dormant"] });
   expect(steps[2].notices).toEqual([expect.stringContaining("/cgc index")]);
   expect(steps[2].taken.at(-1)).toMatchObject({
     transition: "deciding: DECIDE #13",
