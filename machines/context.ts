@@ -16,6 +16,8 @@ export type Command = Action | "status";
 export interface Run {
   action: Action;
   by: "command" | "automatic";
+  /** The projects of a removal. */
+  roots?: string[];
   startedAt: number;
 }
 

@@ -51,17 +51,21 @@ function ended(context: Context, run: Run, result: Partial<LastAction> & Pick<La
   return { ...run, ...result, id: (context.lastAction?.id ?? 0) + 1, endedAt: context.now() };
 }
 
+/** A removal keeps its projects, since the next command replaces those of the context. */
+function runOf({ now, roots }: Context, action: Action, by: Run["by"]): Run {
+  return { action, by, startedAt: now(), ...(action === "remove" && { roots }) };
+}
+
 /** Ends the run if there is one, else the command that was waiting for its turn. */
 function endWork(context: Context, result: Partial<LastAction> & Pick<LastAction, "outcome">): Partial<Context> {
   if (context.run) return { run: null, lastAction: ended(context, context.run, result) };
   if (context.request === null || context.request === "status") return { request: null };
-  const run: Run = { action: context.request, by: "command", startedAt: context.now() };
-  return { request: null, lastAction: ended(context, run, result) };
+  return { request: null, lastAction: ended(context, runOf(context, context.request, "command"), result) };
 }
 
 function startRun(context: Context, action: Action, by: Run["by"]): Partial<Context> {
   const handledDisk = context.drift?.diskKey ?? ANY_DISK;
-  return { run: { action, by, startedAt: context.now() }, handledDisk, queryWaiting: false, restarts: 0 };
+  return { run: runOf(context, action, by), handledDisk, queryWaiting: false, restarts: 0 };
 }
 
 const engineWith = ({ engine }: Context, changes: Partial<EngineContext>) => ({ engine: { ...engine, ...changes } });
@@ -264,7 +268,7 @@ export const parts = setup({
     finishRemoval: assign(({ context }) => ({
       ...endWork(context, { outcome: "done" }),
       // A project that was just removed is not indexed again unasked.
-      handledDisk: context.roots.some((root) => root === context.facts.root) ? ANY_DISK : null,
+      handledDisk: context.run?.roots?.some((root) => root === context.facts.root) ? ANY_DISK : null,
     })),
     countRestart: assign(({ context }) => ({ restarts: context.restarts + 1 })),
     spendRetry: assign(({ context }) => ({ retries: context.retries + 1 })),

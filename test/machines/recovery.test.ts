@@ -114,4 +114,12 @@ describe("a removal", () => {
     const moves = [removes(root), "check: stale", "confirmRemoval: yes", "remove: done", found];
     expect((await after({ autoCreate: true }, ...moves)).running()).toBe(run);
   });
+
+  test("of this project is followed by no index, though a command came meanwhile", async () => {
+    const session = await after({ autoCreate: true }, removes("/code/shop"), "check: clean", "confirmRemoval: yes");
+    const { lastAction } = await session.play("/cgc sync", "remove: done");
+    expect(lastAction.roots).toEqual(["/code/shop"]);
+    await session.play("check: never built");
+    expect(session.running()).toBe(undefined);
+  });
 });

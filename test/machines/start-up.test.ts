@@ -15,7 +15,9 @@ test("a new session claims nothing, and waits for the user's server", () => {
     questions: { waiting: 0, trouble: null, cacheTrouble: null, broken: 0 },
     timestamps: { startedAt: 0, checkedAt: null, changedAt: 0 },
   });
-  expect(session.bench.snapshot().value).toEqual({ session: { verdict: "unavailable", work: "waiting" } });
+  expect(session.bench.snapshot().value).toEqual({
+    session: { verdict: "unavailable", work: "waiting", engine: "dormant" },
+  });
   expect([session.running(), session.timers()]).toEqual(["awaitUserServer", [15_000]]);
 });
 
