@@ -51,6 +51,7 @@ function outcome(run: LastAction, status: Status, cgc: Caller): Notice {
 }
 
 export function outcomeNotice(run: LastAction, status: Status, cgc: Caller = "/cgc"): Notice {
+  if (run.action === "remove") return removalNotice(run.roots ?? [], run, status, cgc);
   const { text, level } = outcome(run, status, cgc);
   const undo = undoLines(run);
   // Pi lets the next info notice replace this one, and the steps to undo must not vanish.
@@ -67,11 +68,10 @@ export function removalNotice(roots: string[], run: LastAction, status: Status, 
       return { text: "cgc: nothing was removed.", level: "info" };
     case "cancelled":
       return { text: `cgc remove cancelled. ${again}`, level: "info" };
-    case "failed":
-      return {
-        text: `cgc could not remove ${what} (${excerpt(run.failure?.detail ?? "")}). ${again}`,
-        level: "warning",
-      };
+    case "failed": {
+      const detail = excerpt(run.failure?.detail ?? "");
+      return { text: `cgc could not remove ${what}${detail && ` (${detail})`}. ${again}`, level: "warning" };
+    }
     case "skipped": {
       const why =
         status.state === "busy" ? `${lockedBy(status)}. Try again when it has finished.` : explain(status, cgc);

@@ -7,6 +7,7 @@ import { attachHud, type DrawPanel, type StatusSource, type Surface } from "../h
 import { isolated } from "../hud/isolated.ts";
 import { lookOf } from "../hud/look.ts";
 import { plain } from "../hud/text.ts";
+import { noteShown } from "../trace/shown.ts";
 import { looksLikeProject } from "../workspace/project-root.ts";
 import { keptAcrossReloads } from "./across-reloads.ts";
 import { modeOf } from "./mode.ts";
@@ -75,7 +76,11 @@ function drawIn({ ui, cwd, sessionManager }: ExtensionContext, source: StatusSou
     setChip: (text) => ui.setStatus(KEY, text),
     setPanel: panelWidget(ui),
     warn: (text) => ui.notify(text, "warning"),
-    mutes,
+    mutes(key, status) {
+      const isMuted = mutes(key, status);
+      if (!isMuted) noteShown(key);
+      return isMuted;
+    },
   };
   const told = new Set<string>();
 

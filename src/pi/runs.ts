@@ -4,6 +4,7 @@ import type { Status } from "../../machines/status.ts";
 import { outcomeNotice } from "../hud/outcome.ts";
 import { joined } from "../hud/text.ts";
 import type { Session } from "../session/session.ts";
+import { noteShown, outcomeKey } from "../trace/shown.ts";
 import type { Call } from "./call.ts";
 
 /** The run that has not had its notice yet. A status holds only the last outcome, so there is one at a time. */
@@ -54,7 +55,10 @@ export async function outcomeOf(
   pendingRun.delete(session);
 
   const { lastAction } = status;
-  if (lastAction && lastAction.id !== before && lastAction.by === "command") return { ...status, lastAction };
+  if (lastAction && lastAction.id !== before && lastAction.by === "command") {
+    noteShown(outcomeKey(lastAction));
+    return { ...status, lastAction };
+  }
   // Cancelling an automatic run drops the command that waited behind it.
   say(`cgc ${action} cancelled.`);
   return undefined;

@@ -16,6 +16,10 @@ export function allStates(parent: AnyStateNode = lifecycle.root): AnyStateNode[]
   return Object.values(parent.states).flatMap((state) => [state, ...allStates(state)]);
 }
 
+/** By id, since a machine that was given its actors has state nodes of its own. */
+export const isWithin = (state: AnyStateNode | undefined, outer: AnyStateNode): boolean =>
+  state !== undefined && (state.id === outer.id || isWithin(state.parent, outer));
+
 export const transitionsOf = (state: AnyStateNode): Transition[] => [...state.transitions.values()].flat();
 
 export const allTransitions = (): Transition[] => allStates().flatMap(transitionsOf);

@@ -10,17 +10,26 @@ export interface Taken {
   guards: Record<string, boolean>;
 }
 
+export interface Dialog {
+  title: string;
+  text: string;
+}
+
 export interface TraceStep {
   /** Milliseconds since the epoch. */
   at: number;
   event: string;
   taken: Taken[];
-  /** If none was taken, those whose guards said no. The first release did not record this. */
+  /** Transitions whose guards said no, other than the rivals of those taken. Earlier releases recorded fewer. */
   refused?: Taken[];
   /** The states that are active afterwards, outermost first. */
   active: string[];
   chip: string;
+  /** The panel's line of advice, if it has one. */
+  panel?: string;
   notices: string[];
+  /** The question before a rebuild or a removal, while it is open. */
+  dialog?: Dialog;
 }
 
 export interface Trace {

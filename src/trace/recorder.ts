@@ -1,9 +1,19 @@
 // Keeps the latest steps of a running machine in memory, from XState's inspection events.
-import { type AnyEventObject, getNextTransitions, type InspectionEvent } from "xstate";
+import { type AnyEventObject, type AnyStateNode, getStateNodes, type InspectionEvent } from "xstate";
 import type { Context } from "../../machines/context.ts";
 import { lifecycle } from "../../machines/lifecycle.ts";
+import type { RebuildPlan } from "../../machines/parts.ts";
 import { type Snapshot, type Status, statusOf } from "../../machines/status.ts";
-import { allStates, eventName, guardOf, namedGuards, rivalsOf, type Transition, transitionName } from "./chart.ts";
+import {
+  allStates,
+  eventName,
+  guardOf,
+  isWithin,
+  namedGuards,
+  rivalsOf,
+  type Transition,
+  transitionName,
+} from "./chart.ts";
 import { MOST_STEPS, type Taken } from "./format.ts";
 
 /** One event from outside, and all that the machine did about it. */
@@ -14,6 +24,8 @@ export interface RecordedStep {
   refused?: Taken[];
   active: string[];
   status: Status;
+  /** What the user is being asked to consent to. */
+  consent?: { rebuild: RebuildPlan } | { remove: string[] };
 }
 
 type Moment = { context: Context; event: AnyEventObject };
@@ -29,21 +41,35 @@ function explain(transition: Transition, moment: Moment): Taken {
   return { transition: transitionName(transition), guards: Object.fromEntries(answers) };
 }
 
-/** For an event that took no transition: the transitions that there were for it, with what their guards said. */
-function refusals(snapshot: Snapshot, event: AnyEventObject): Taken[] {
-  const offered = getNextTransitions(snapshot).filter(({ eventType }) => eventType === event.type);
-  return offered.map((transition) => explain(transition, { context: snapshot.context, event }));
+const STATES = allStates();
+
+function activeStates({ value }: Snapshot): AnyStateNode[] {
+  const active = getStateNodes(lifecycle.root, value);
+  return STATES.filter((state) => active.includes(state));
 }
 
-function activeStates(snapshot: Snapshot): string[] {
-  const active = allStates().filter(({ path }) => snapshot.matches(path.join(".") as never));
-  return active.map(({ key }) => key);
+/** What the active states offered for an event in vain. A parent is not asked once a state inside it has a transition. */
+function refusals(active: AnyStateNode[], { type }: AnyEventObject, taken: Transition[]): Transition[] {
+  const asked = active.filter((state) => !taken.some(({ source }) => isWithin(source, state)));
+  return asked.flatMap((state) => state.transitions.get(type) ?? []);
+}
+
+function consentOf({ children: { confirm, confirmRemoval } }: Snapshot): RecordedStep["consent"] {
+  if (confirm) return { rebuild: confirm.getSnapshot().input as RebuildPlan };
+  return confirmRemoval && { remove: confirmRemoval.getSnapshot().input as string[] };
 }
 
 export function createRecorder() {
   const steps: RecordedStep[] = [];
   let taken: Taken[] = [];
-  let context: Context | undefined;
+  let refused: Taken[] = [];
+  let before: Snapshot | undefined;
+
+  function note(event: AnyEventObject, transitions: Transition[], from: Snapshot): void {
+    const explained = (each: Transition) => explain(each, { context: from.context, event });
+    taken.push(...transitions.map(explained));
+    refused.push(...refusals(activeStates(from), event, transitions).map(explained));
+  }
 
   function keep(snapshot: Snapshot, cause: AnyEventObject): void {
     const { type, command } = cause;
@@ -54,22 +80,22 @@ export function createRecorder() {
       at: snapshot.context.now(),
       event,
       taken,
-      ...(taken.length === 0 && { refused: refusals(snapshot, cause) }),
-      active: activeStates(snapshot),
+      ...(refused.length > 0 && { refused }),
+      active: activeStates(snapshot).map(({ key }) => key),
       status: statusOf(snapshot),
+      consent: consentOf(snapshot),
     });
     if (steps.length > MOST_STEPS) steps.shift();
-    taken = [];
+    [taken, refused] = [[], []];
   }
 
   function inspect(seen: InspectionEvent): void {
     if (seen.type !== "@xstate.microstep" && seen.type !== "@xstate.snapshot") return;
     if (seen.actorRef.sessionId !== seen.rootId) return;
     const snapshot = seen.snapshot as Snapshot;
-    const moment = { context: context ?? snapshot.context, event: seen.event };
-    if (seen.type === "@xstate.microstep") taken.push(...seen._transitions.map((each) => explain(each, moment)));
+    if (seen.type === "@xstate.microstep") note(seen.event, seen._transitions, before ?? snapshot);
     else keep(snapshot, seen.event);
-    context = snapshot.context;
+    before = snapshot;
   }
 
   return { inspect, steps: (): readonly RecordedStep[] => steps };

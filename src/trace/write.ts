@@ -6,14 +6,16 @@ import { chartFingerprint } from "./fingerprint.ts";
 import { TRACE_FORMAT, TRACE_VERSION, type Trace } from "./format.ts";
 import { narrate } from "./narrate.ts";
 import { redact } from "./redact.ts";
+import { shownSince } from "./shown.ts";
 
 /** Writes the session's latest steps to a private file in the user's cache folder, and returns its path. */
 export async function writeTrace(session: Pick<Session, "steps">): Promise<string> {
+  const steps = session.steps();
   const trace: Trace = {
     format: TRACE_FORMAT,
     version: TRACE_VERSION,
     chart: chartFingerprint(),
-    steps: narrate(session.steps().map((step) => ({ ...step, status: redact(step.status) }))),
+    steps: narrate(steps.map(redact), shownSince(steps[0]?.at ?? 0)),
   };
   const folder = join(cacheFolder(process.env), "traces");
   const file = join(folder, `${new Date().toISOString().replace(/[:.]/g, "-")}-${process.pid}.json`);

@@ -2,8 +2,11 @@ import { mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterEach, beforeEach, expect, test } from "@jest/globals";
+import { EngineFailure } from "../../machines/engine-report.ts";
 import { WorkFailure } from "../../machines/report.ts";
 import { chartFingerprint } from "../../src/trace/fingerprint.ts";
+import { narrate } from "../../src/trace/narrate.ts";
+import { redact } from "../../src/trace/redact.ts";
 import { writeTrace } from "../../src/trace/write.ts";
 import { readTrace } from "../../viewer/read-trace.ts";
 import { after, ends, MANUAL, staleFiles } from "../machines/scenario.ts";
@@ -20,6 +23,8 @@ afterEach(() => {
 });
 
 const written = async ({ bench }) => readFileSync(await writeTrace(bench.session()), "utf8");
+/** As if every notice had been shown. A bench has no display, so a file has none. */
+const told = ({ bench }) => narrate(bench.session().steps().map(redact));
 const read = async (text: string) => (await readTrace(new Blob([text]), chartFingerprint())).steps;
 
 test("a trace is a private file in the cache folder", async () => {
@@ -29,9 +34,9 @@ test("a trace is a private file in the cache folder", async () => {
 });
 
 test("the viewer reads back each step, with its guards, chip and notices", async () => {
-  const steps = await read(
-    await written(await after({}, "check: never built", "/cgc index", "check: never built", "index: clean")),
-  );
+  const session = await after({}, "check: never built", "/cgc index", "check: never built", "index: clean");
+  const trace = JSON.parse(await written(session));
+  const steps = await read(JSON.stringify({ ...trace, steps: told(session) }));
   expect(steps.map(({ event, chip }) => `${event}: ${chip}`)).toEqual([
     "start: cgc ◐ checking",
     "awaitUserServer done: cgc ◐ checking",
@@ -40,7 +45,9 @@ test("the viewer reads back each step, with its guards, chip and notices", async
     "check done: cgc ◐ indexing",
     "index done: cgc ● ready · indexed 12 files",
   ]);
-  expect(steps[2]).toMatchObject({ active: ["session", "verdict", "unindexed", "work", "resting", "engine", "dormant"] });
+  expect(steps[2]).toMatchObject({
+    active: ["session", "verdict", "unindexed", "work", "resting", "engine", "dormant"],
+  });
   expect(steps[2].notices).toEqual([expect.stringContaining("/cgc index")]);
   expect(steps[2].taken.at(-1)).toMatchObject({
     transition: "deciding: DECIDE #13",
@@ -53,6 +60,12 @@ test("the viewer reads back each step, with its guards, chip and notices", async
   expect(steps[5].notices).toEqual([expect.stringContaining("indexed 12 files")]);
 });
 
+test("a run that no /cgc command waited for, such as an agent's, has no notice", async () => {
+  const session = await after({}, "check: clean", "/cgc sync", "check: stale", "sync: clean");
+  expect(told(session).at(-1).notices).toHaveLength(1);
+  expect((await read(await written(session))).at(-1).notices).toEqual([]);
+});
+
 test("an event that was ignored keeps the guard that refused it", async () => {
   const steps = await read(await written(await after({}, "check: never built", "edit cart.py")));
   expect(steps.at(-1)).toMatchObject({
@@ -63,8 +76,9 @@ test("an event that was ignored keeps the guard that refused it", async () => {
 
 test("a failure whose detail was left out leaves no empty brackets", async () => {
   const failTwice = ["sync: fails", "check: stale", "sync: fails", "check: stale"];
-  const trace = await written(await after({}, "check: stale", ...failTwice));
-  expect(trace).toContain("the last one failed.");
+  expect(told(await after({}, "check: stale", ...failTwice)).at(-1).notices[0]).toContain("the last one failed.");
+  const removal = await after({}, "remove a project", "check: clean", "confirmRemoval: yes", "remove: fails");
+  expect(told(removal).at(-1).notices[0]).toMatch(/^cgc could not remove the graph and cache of <path>\. Part/);
 });
 
 test("only the latest 500 steps are kept, and progress does not crowd them out", async () => {
@@ -105,10 +119,16 @@ test("no text from a file, a command line or cgc reaches the trace", async () =>
     { type: "sync: fails", kind: "failed", actor: "sync", error: new WorkFailure("crashed", text) },
     ...["/cgc rebuild", found({ state: "corrupt", reason: "damaged", detail: text, repair }), "confirm: yes"],
     ends("rebuild", { finding: { state: "clean", reason: null }, movedAside: [{ from: text, to: text }] }),
+    { type: "remove", kind: "event", event: { type: "COMMAND", command: "remove", roots: [text] } },
+    ...["check: clean", "confirmRemoval: yes", "remove: done", "ask a question"],
+    { type: "answer: fails", kind: "failed", actor: "answer", error: new EngineFailure("too-large", text) },
+    "check: clean",
   );
   expect(JSON.stringify(session.bench.session().steps())).toContain(text);
-  const trace = await written(session);
-  expect(trace).toContain("cgc sync failed");
+  const trace = (await written(session)) + JSON.stringify(told(session));
+  for (const words of ["cgc sync failed", "graph of <path>?", "<path> -> <path>", "cache of <path>", "too large"]) {
+    expect(trace).toContain(words);
+  }
   expect(trace).not.toContain(text);
 });
 
@@ -134,6 +154,8 @@ test.each([
   ],
   ["without guards", withStep({ taken: [{ transition: "work: LOOK" }] }), /Step 1 has a malformed "taken"/],
   ["with a notice that is no text", withStep({ notices: [{}] }), /Step 1 has a malformed "notices"/],
+  ["with a panel that is no text", withStep({ panel: 2 }), /Step 1 has a malformed "panel"/],
+  ["with half a dialog", withStep({ dialog: { title: "Remove?" } }), /Step 1 has a malformed "dialog"/],
 ])("a trace that is %s is refused, with the cause", async (_, spoil, message) => {
   const spoilt = spoil(JSON.parse(await written(await after({}))));
   await expect(read(typeof spoilt === "string" ? spoilt : JSON.stringify(spoilt))).rejects.toThrow(message);
