@@ -1,13 +1,8 @@
-// Where the states and arrows go. ELK lays the chart out in several ways, and the one that fits best is kept.
-import Elk, { type ElkExtendedEdge, type ElkNode, type LayoutOptions } from "elkjs/lib/elk.bundled.js";
+// Where the states and arrows go. ELK lays each region out in several ways, and the one that fits best is kept.
+import Elk, { type ElkExtendedEdge, type ElkNode, type ElkPoint, type LayoutOptions } from "elkjs/lib/elk.bundled.js";
 import type { AnyStateNode } from "xstate";
-import { ARROWS, type Arrow, childrenOf, DRAWN_REGIONS } from "../../viewer/chart/outline.ts";
+import { ARROWS, type Arrow, childrenOf, regionOf } from "../../viewer/chart/outline.ts";
 import { LINE_HEIGHT, textWidth } from "./font.ts";
-
-export interface Size {
-  width: number;
-  height: number;
-}
 
 /** The lines of an arrow's label. */
 export type Labelling = (arrow: Arrow) => string[];
@@ -16,6 +11,8 @@ export const STATE_HEIGHT = 26;
 export const ANY_MARK = "any";
 
 export const stateWidth = (name: string): number => textWidth(name) + 18;
+
+export const widthOf = ({ width = 0 }: ElkNode): number => width;
 
 const SPACING = {
   "spacing.nodeNode": 12,
@@ -68,22 +65,41 @@ function edge(arrow: Arrow, lines: string[]): ElkExtendedEdge {
   };
 }
 
-/** Returns the layout that can be shown largest in `frame`. Its coordinates are all absolute. */
-export async function layOut(frame: Size, labelling: Labelling): Promise<ElkNode> {
+interface Wishes {
+  widest: number;
+  direction: "DOWN" | "RIGHT";
+  labelling: Labelling;
+}
+
+/** Whether a reader meets the region's first state before its others. */
+function startsWithInitial({ children: [drawn] = [] }: ElkNode, region: AnyStateNode, axis: "x" | "y"): boolean {
+  const [first] = drawn?.children?.toSorted((a, b) => (a[axis] ?? 0) - (b[axis] ?? 0)) ?? [];
+  return first?.id === region.config.initial;
+}
+
+/** Returns the narrowest layout, unless one that starts with the first state also fits. Coordinates are absolute. */
+export async function layOut(region: AnyStateNode, { widest, direction, labelling }: Wishes): Promise<ElkNode> {
   const elk = new Elk.default();
+  const arrows = ARROWS.filter(({ target }) => regionOf(target) === region);
   const layouts: ElkNode[] = [];
   for (const trial of TRIALS) {
     const options = {
-      ...{ direction: "DOWN", hierarchyHandling: "INCLUDE_CHILDREN", padding: "[top=2,left=2,bottom=2,right=2]" },
+      ...{ direction, hierarchyHandling: "INCLUDE_CHILDREN", padding: "[top=2,left=2,bottom=2,right=2]" },
       ...{ "json.shapeCoords": "ROOT", "json.edgeCoords": "ROOT" },
       ...SPACING,
       ...trial,
     };
     const layoutOptions = Object.fromEntries(Object.entries(options).map(([key, value]) => [`elk.${key}`, `${value}`]));
-    const children = DRAWN_REGIONS.map((region) => node(region, layoutOptions));
-    const edges = ARROWS.map((arrow) => edge(arrow, labelling(arrow)));
-    layouts.push(await elk.layout({ id: "chart", layoutOptions, children, edges }));
+    const edges = arrows.map((arrow) => edge(arrow, labelling(arrow)));
+    layouts.push(await elk.layout({ id: "chart", layoutOptions, children: [node(region, layoutOptions)], edges }));
   }
-  const shrinkage = ({ width = 0, height = 0 }: ElkNode) => Math.max(width / frame.width, height / frame.height);
-  return layouts.reduce((best, each) => (shrinkage(each) < shrinkage(best) ? each : best));
+  const axis = direction === "DOWN" ? "y" : "x";
+  const inOrder = layouts.filter((each) => widthOf(each) <= widest && startsWithInitial(each, region, axis));
+  return (inOrder.length > 0 ? inOrder : layouts).reduce((best, each) => (widthOf(each) < widthOf(best) ? each : best));
+}
+
+/** A copy of a layout with everything in it moved, so that its coordinates stay absolute beside another. */
+export function moved(layout: ElkNode, by: ElkPoint): ElkNode {
+  const shift = (key: string, value: unknown) => (key === "x" || key === "y" ? Number(value) + by[key] : value);
+  return JSON.parse(JSON.stringify(layout), shift);
 }

@@ -1,16 +1,18 @@
 // The picture for the README: every state and arrow, with labels short enough to be read at a page's width.
+import type { ElkNode } from "elkjs/lib/elk.bundled.js";
 import type { AnyStateNode } from "xstate";
 import { allTransitions, eventName, guardText, rivalsOf, type Transition, targetOf } from "../../src/trace/chart.ts";
 import { distinctiveConditions } from "../../viewer/chart/conditions.ts";
-import { type Arrow, childrenOf, LISTED_REGIONS, OUTER_STATES } from "../../viewer/chart/outline.ts";
+import { type Arrow, childrenOf, DRAWN_REGIONS, LISTED_REGIONS, OUTER_STATES } from "../../viewer/chart/outline.ts";
 import { FONT_FACE, FONT_SIZE } from "./font.ts";
-import { layOut, STATE_HEIGHT, stateWidth } from "./layout.ts";
+import { layOut, moved, STATE_HEIGHT, stateWidth, widthOf } from "./layout.ts";
 import { box, draw, text } from "./svg.ts";
 
-const PAGE = { width: 830, height: 2000 };
+const PAGE_WIDTH = 830;
 const MARGIN = 10;
 /** The smallest size, in pixels, at which the text should appear on the page. */
-const LEGIBLE = 11.5;
+const LEGIBLE = 11.1;
+const WIDEST = (PAGE_WIDTH * FONT_SIZE) / LEGIBLE - 2 * MARGIN;
 const LIST_HEIGHT = 2 * STATE_HEIGHT + MARGIN;
 
 const STYLE = `${FONT_FACE}
@@ -44,16 +46,24 @@ function wrap(label: string, most: number): string[] {
   );
 }
 
-/** Narrower labels are tried until the picture is legible on a page. */
-async function legibleLayout() {
-  for (let most = 12; ; most -= 4) {
-    const layout = await layOut(PAGE, (arrow) => {
+/** A region runs across the page if it fits that way, else down it with ever narrower labels. */
+const ATTEMPTS = [
+  { direction: "RIGHT", most: 12 },
+  { direction: "DOWN", most: 12 },
+  { direction: "DOWN", most: 8 },
+] as const;
+
+async function legibleLayout(region: AnyStateNode): Promise<ElkNode> {
+  let layout: ElkNode = { id: region.key };
+  for (const { direction, most } of ATTEMPTS) {
+    const labelling = (arrow: Arrow) => {
       const labels = [...new Set(arrow.transitions.map((each) => shortLabel(each, arrow)))];
       return labels.flatMap((label, index) => wrap(index < labels.length - 1 ? `${label},` : label, most));
-    });
-    const shownSize = (FONT_SIZE * PAGE.width) / ((layout.width ?? 0) + 2 * MARGIN);
-    if (shownSize >= LEGIBLE || most <= 8) return layout;
+    };
+    layout = await layOut(region, { widest: WIDEST, direction, labelling });
+    if (widthOf(layout) <= WIDEST) break;
   }
+  return layout;
 }
 
 /** A row of states that are entered from anywhere, under a caption that says by which events. */
@@ -72,21 +82,24 @@ function list(title: string, states: AnyStateNode[], top: number, width: number)
 }
 
 export async function poster(): Promise<string> {
-  const layout = await legibleLayout();
-  const [width, drawnHeight] = [Math.ceil(layout.width ?? 0), Math.ceil(layout.height ?? 0)];
   const row = LIST_HEIGHT + MARGIN;
-  const top = LISTED_REGIONS.length * row;
-  const [outerWidth, outerHeight] = [width + 2 * MARGIN, top + drawnHeight + row + 2 * MARGIN];
+  const layouts: ElkNode[] = [];
+  let bottom = LISTED_REGIONS.length * row;
+  for (const region of DRAWN_REGIONS) {
+    const layout = await legibleLayout(region);
+    layouts.push(moved(layout, { x: 0, y: bottom }));
+    bottom += Math.ceil(layout.height ?? 0) + MARGIN;
+  }
+  const width = Math.ceil(Math.max(...layouts.map(widthOf)));
+  const [outerWidth, outerHeight] = [width + 2 * MARGIN, bottom + LIST_HEIGHT + 2 * MARGIN];
   // It has a background because its lines are dark, and the page behind it may be too.
   return `<svg xmlns="http://www.w3.org/2000/svg" width="${outerWidth}" height="${outerHeight}" viewBox="${-MARGIN} ${-MARGIN} ${outerWidth} ${outerHeight}" style="background:#fff">
 <title>The lifecycle statechart</title>
 <!-- The font is Arimo, copyright The Arimo Project Authors, under the SIL Open Font License 1.1. -->
 <style>${STYLE}</style>
 ${LISTED_REGIONS.map((region, index) => list(region.key, childrenOf(region), index * row, width)).join("\n")}
-<g transform="translate(0,${top})">
-${draw(layout)}
-</g>
-${list("the end", OUTER_STATES, top + drawnHeight + MARGIN, width)}
+${layouts.map(draw).join("\n")}
+${list("the end", OUTER_STATES, bottom, width)}
 </svg>
 `;
 }

@@ -1,6 +1,6 @@
 // Draws a layout as SVG elements. Colours are left to a style sheet.
 import type { ElkExtendedEdge, ElkNode, ElkPoint, ElkShape } from "elkjs/lib/elk.bundled.js";
-import { DRAWN_REGIONS } from "../../viewer/chart/outline.ts";
+import { DRAWN_REGIONS, stateNamed } from "../../viewer/chart/outline.ts";
 import { LINE_HEIGHT } from "./font.ts";
 import { ANY_MARK, STATE_HEIGHT } from "./layout.ts";
 
@@ -24,7 +24,7 @@ function states(node: ElkNode): string[] {
   const { id, x = 0, y = 0, children } = node;
   if (id.startsWith(`${ANY_MARK}:`)) return [`<g class="any">${box(node, [ANY_MARK])}</g>`];
   const region = DRAWN_REGIONS.some(({ key }) => key === id);
-  const initial = DRAWN_REGIONS.some(({ config }) => config.initial === id);
+  const initial = stateNamed(id)?.parent?.config.initial === id;
   const kind = region ? "region" : children ? "state parent" : initial ? "state initial" : "state";
   const shape = children ? box(node, []) + text(id, x + 8, y + STATE_HEIGHT / 2, "start") : box(node, [id]);
   return [`<g class="${kind}" data-state="${id}">${shape}</g>`, ...(children ?? []).flatMap(states)];
