@@ -1,14 +1,23 @@
 // What the user of a simulation can make happen: stimuli, answers to a question, and settings.
 import type { Policy } from "../machines/context.ts";
-import { byId, element, replaceButtons } from "./dom.ts";
+import type { Dialog } from "../src/trace/format.ts";
+import { byId, element } from "./dom.ts";
+import { keepingFocus } from "./focus.ts";
 import { eventMeaning } from "./meanings.ts";
 import type { Frame, Move } from "./simulation/simulate.ts";
-import { type Stimulus, triggerOf } from "./simulation/stimuli.ts";
+import { isForEngine, type Stimulus, triggerOf } from "./simulation/stimuli.ts";
 
 function groupOf(stimulus: Stimulus): string {
-  if (stimulus.kind === "event") return "Something happens";
+  if (stimulus.kind === "event") return isForEngine(stimulus) ? "Questions" : "Something happens";
   return stimulus.kind === "after" ? "Time passes" : `How ${stimulus.actor} ends`;
 }
+
+/** What the machine is waiting for comes first. */
+const RANK: Record<Stimulus["kind"], number> = { done: 0, failed: 0, after: 1, event: 2 };
+
+/** The stimulus that answers an open dialog, which a recorded one lacks. */
+const answerAmong = (enabled: Stimulus[], output: boolean) =>
+  enabled.find((each) => each.kind === "done" && each.output === output);
 
 /** A move changes the page, so the second half of a double click would hit whatever has come to lie there. */
 function ignoreDoubleClicks(): void {
@@ -50,21 +59,26 @@ export function createControls(play: (move: Move) => void) {
     moveButton(stimulus.type, stimulus.type.replace(/^\w+: /, ""), eventMeaning(triggerOf(stimulus)));
 
   /** As in Pi, No comes first. */
-  const dialog = ({ title, text }: { title: string; text: string }) => [
+  const dialog = ({ title, text }: Dialog, enabled: Stimulus[]) => [
     element("b", {}, title),
     element("p", {}, text),
-    moveButton("confirm: no", "No"),
-    moveButton("confirm: yes", "Yes"),
+    ...[false, true].flatMap((consents) => {
+      const answer = answerAmong(enabled, consents);
+      return answer ? moveButton(answer.type, consents ? "Yes" : "No") : [];
+    }),
   ];
 
-  return function showControls(live: Frame["live"]): void {
+  return function showControls({ step, live }: Frame): void {
     byId("controls").hidden = !live;
     byId("recorded").hidden = Boolean(live);
-    const groups = [...Map.groupBy(live?.enabled ?? [], groupOf)].map(([name, stimuli]) =>
+    const enabled = live?.enabled.toSorted((a, b) => RANK[a.kind] - RANK[b.kind]) ?? [];
+    const groups = [...Map.groupBy(enabled, groupOf)].map(([name, stimuli]) =>
       element("fieldset", {}, element("legend", {}, name), ...stimuli.map(button)),
     );
-    replaceButtons(byId("stimuli"), groups);
-    replaceButtons(byId("question"), live?.question ? dialog(live.question) : []);
+    keepingFocus(() => {
+      byId("stimuli").replaceChildren(...groups);
+      byId("question").replaceChildren(...(step.dialog ? dialog(step.dialog, enabled) : []));
+    });
     settings.disabled = groups.length === 0;
     policy = live?.policy;
     for (const input of inputs) showSetting(input);

@@ -25,12 +25,3 @@ export function svgElement<Tag extends keyof SVGElementTagNameMap>(
   made.append(...children);
   return made;
 }
-
-/** Replaces a group of buttons. If one had the focus, its namesake gets it, or else the first. */
-export function replaceButtons(container: HTMLElement, children: HTMLElement[]): void {
-  const focused = container.querySelector<HTMLButtonElement>("button:focus");
-  container.replaceChildren(...children);
-  if (!focused) return;
-  const buttons = [...container.querySelectorAll("button")];
-  (buttons.find(({ value }) => value === focused.value) ?? buttons[0] ?? byId("back")).focus({ preventScroll: true });
-}

@@ -4,14 +4,13 @@ import { createControls } from "./controls.ts";
 import { byId, element } from "./dom.ts";
 import { fillLegend } from "./legend.ts";
 import { readTrace } from "./read-trace.ts";
+import { revealStep } from "./reveal.ts";
 import { framesOf, type Run, restoreRuns, saveRuns, unusedName } from "./runs.ts";
 import { showStep } from "./show-step.ts";
 import { DEFAULT_POLICY, type Frame, type Move } from "./simulation/simulate.ts";
 import { listSteps, markStep } from "./step-list.ts";
 import { STORIES, type Story } from "./stories.ts";
-
-/** How long a story shows each step, in milliseconds. */
-const READING_TIME = 2_800;
+import { createStoryPlayer } from "./story-player.ts";
 
 const fingerprint = byId("drawing").dataset.fingerprint ?? "";
 const runList = byId<HTMLSelectElement>("runs");
@@ -27,36 +26,41 @@ const saved = await restoreRuns(fingerprint);
 const runs = saved?.runs ?? [];
 let run: Run = runs[saved?.current ?? 0] ?? { name: "Simulation", position: 0, policy: DEFAULT_POLICY, moves: [] };
 let frames: Frame[] = [];
-let storyTimer: number | undefined;
+/** The simulation that is on show, or was until a trace was opened. */
+let lastSimulation = runs[saved?.lastSimulation ?? 0] ?? run;
 
-function pauseStory(): void {
-  clearTimeout(storyTimer);
-  byId("pause").hidden = true;
-}
+const captions = () => ("moves" in run && run.captions) || [];
+const player = createStoryPlayer({
+  next: () => captions().findIndex((caption, move) => caption && move >= run.position) + 1 || undefined,
+  goTo,
+});
 
-function goTo(index: number): void {
+function drawStep(index: number): void {
   const frame = frames[index];
   if (!frame) return;
-  pauseStory();
   run.position = index;
+  player.pause();
   const sameChart = "moves" in run || run.sameChart;
   showStep(frame.step, sameChart);
-  showControls(frame.live);
-  showChart(
-    { active: frame.step.active, taken: sameChart ? frame.step.taken : [] },
-    "moves" in run ? run.captions?.[index - 1] : undefined,
-  );
+  showControls(frame);
+  showChart(sameChart ? frame.step : { active: frame.step.active, taken: [] }, captions()[index - 1]);
   markStep(index);
 }
 
-async function show(next: Run): Promise<void> {
+function goTo(index: number): void {
+  drawStep(index);
+  revealStep();
+}
+
+async function show(next: Run, go = goTo): Promise<void> {
   frames = await framesOf(next);
   run = next;
+  if ("moves" in run) lastSimulation = run;
   if (!runs.includes(run)) runs.push(run);
   runList.replaceChildren(...runs.map((each) => element("option", { selected: each === run }, each.name)));
   byId("problem").textContent = "";
   listSteps(frames, goTo);
-  goTo(run.position);
+  go(run.position);
 }
 
 /** After stepping back, this replaces the steps that came later. Typing a number is one move, not one a digit. */
@@ -66,28 +70,17 @@ function play(move: Move): void {
   const isNumber = (each?: Move) => typeof each === "object" && typeof each.value === "number";
   const kept = isNumber(move) && isNumber(last) ? run.position - 1 : run.position;
   const moves = [...run.moves.slice(0, kept), move];
-  void show(Object.assign(run, { moves, captions: run.captions?.slice(0, kept), position: moves.length }));
-}
-
-/** On a phone, this scrolls them to just below the chart. */
-const revealDetails = () => byId("details").scrollIntoView();
-
-function keepTelling(): void {
-  if (run.position === frames.length - 1) return;
-  byId("pause").hidden = false;
-  storyTimer = setTimeout(() => {
-    goTo(run.position + 1);
-    keepTelling();
-  }, READING_TIME);
+  Object.assign(run, { moves, captions: run.captions?.slice(0, kept), position: moves.length });
+  // The field must stay in view while it is typed in.
+  void show(run, isNumber(move) ? drawStep : goTo);
 }
 
 async function tell({ title, steps }: Story): Promise<void> {
-  const [moves, captions] = [steps.map(([move]) => move), steps.map(([, caption]) => caption)];
+  const [moves, words] = [steps.map(([move]) => move), steps.map(([, caption]) => caption)];
   const told = runs.find((each) => "moves" in each && each.name.startsWith(title) && `${each.moves}` === `${moves}`);
   const story = told ?? { name: unusedName(title, runs), policy: DEFAULT_POLICY, moves };
-  await show(Object.assign(story, { captions, position: captions.findIndex(Boolean) + 1 }));
-  revealDetails();
-  keepTelling();
+  await show(Object.assign(story, { captions: words, position: words.findIndex(Boolean) + 1 }));
+  player.play();
 }
 
 traceInput.onchange = async () => {
@@ -97,7 +90,6 @@ traceInput.onchange = async () => {
     const recording = await readTrace(file, fingerprint);
     await show({ name: unusedName(file.name, runs), position: 0, ...recording });
     byId("forward").focus();
-    revealDetails();
   } catch (error) {
     byId("problem").textContent = `${file.name} was not loaded. ${error instanceof Error ? error.message : error}`;
     byId("problem").scrollIntoView({ block: "nearest" });
@@ -108,10 +100,9 @@ traceInput.onchange = async () => {
 
 byId("stories").append(...STORIES.map((story) => element("button", { onclick: () => tell(story) }, story.title)));
 byId("load").onclick = () => traceInput.click();
-byId("pause").onclick = pauseStory;
 byId("back").onclick = () => goTo(run.position - 1);
 byId("forward").onclick = () => goTo(run.position + 1);
-byId("resume").onclick = () => show(runs.findLast((each) => "moves" in each) ?? run);
+byId("leave-trace").onclick = () => show(lastSimulation);
 runList.onchange = () => show(runs[runList.selectedIndex] ?? run);
 byId("restart").onclick = () => {
   const policy = frames[run.position]?.live?.policy ?? DEFAULT_POLICY;
@@ -124,7 +115,7 @@ document.onkeydown = ({ key, altKey, target }) => {
 };
 // A phone may discard a hidden tab without a "pagehide".
 for (const leaving of ["pagehide", "visibilitychange"]) {
-  addEventListener(leaving, () => saveRuns(fingerprint, runs, run));
+  addEventListener(leaving, () => saveRuns(fingerprint, runs, { current: run, lastSimulation }));
 }
 
-await show(run);
+await show(run, drawStep);

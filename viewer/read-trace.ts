@@ -28,7 +28,9 @@ function fields(sameChart: boolean): Record<keyof TraceStep, (value: unknown) =>
     refused: (value) => value === undefined || transitions(value),
     active: listOf(oneOf(allStates().map(({ key }) => key))),
     chip: isText,
+    panel: (value) => value === undefined || isText(value),
     notices: listOf(isText),
+    dialog: (value) => value === undefined || (isRecord(value) && isText(value.title) && isText(value.text)),
   };
 }
 

@@ -22,21 +22,34 @@ export function unusedName(base: string, runs: Run[]): string {
   return name;
 }
 
+/** `current` and `lastSimulation` are places in `runs`. */
+interface Saved {
+  runs: Run[];
+  current: number;
+  lastSimulation: number;
+}
+
 /** `key` names the chart, since another one's moves may not play. */
-export function saveRuns(key: string, runs: Run[], current: Run): void {
+export function saveRuns(
+  key: string,
+  runs: Run[],
+  { current, lastSimulation }: Record<"current" | "lastSimulation", Run>,
+): void {
   // The browser's quota is a few megabytes. If that is too little, traces can be loaded again, and simulations cannot.
   for (const kept of [runs, runs.filter((run) => "moves" in run)]) {
+    const place = kept.indexOf(kept.includes(current) ? current : lastSimulation);
+    const saved: Saved = { runs: kept, current: place, lastSimulation: kept.indexOf(lastSimulation) };
     try {
-      sessionStorage.setItem(key, JSON.stringify({ runs: kept, current: Math.max(0, kept.indexOf(current)) }));
+      sessionStorage.setItem(key, JSON.stringify(saved));
       return;
     } catch {}
   }
 }
 
 /** Undefined in a new tab, where storage is turned off, and if a saved move no longer plays. */
-export async function restoreRuns(key: string): Promise<{ runs: Run[]; current: number } | undefined> {
+export async function restoreRuns(key: string): Promise<Saved | undefined> {
   try {
-    const saved: { runs: Run[]; current: number } = JSON.parse(sessionStorage.getItem(key) ?? "");
+    const saved: Saved = JSON.parse(sessionStorage.getItem(key) ?? "");
     await Promise.all(saved.runs.map(framesOf));
     return saved;
   } catch {

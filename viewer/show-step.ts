@@ -1,13 +1,14 @@
 // Shows one step in words: what the user saw, and why the machine did what it did.
 import { guardOf, guardText, rivalsOf, type Transition, targetOf } from "../src/trace/chart.ts";
 import type { Taken, TraceStep } from "../src/trace/format.ts";
-import { stateNamed } from "./chart/outline.ts";
-import { decidingGuard, transitionNamed } from "./deciding-guard.ts";
+import { stateNamed, transitionNamed } from "./chart/outline.ts";
+import { conclusionOf } from "./conclusion.ts";
+import { decidingGuard } from "./deciding-guard.ts";
 import { byId, element } from "./dom.ts";
 import { eventMeaning, guardMeaning } from "./meanings.ts";
 
-/** The innermost active states, and any that this chart does not know. */
-export function stateNames({ active }: TraceStep): string {
+/** The innermost of these states, and any that this chart does not know. */
+export function stateNames(active: string[]): string {
   return active.filter((name) => Object.keys(stateNamed(name)?.states ?? {}).length === 0).join(" + ");
 }
 
@@ -24,14 +25,10 @@ function markedGuard(transition: Transition, answers: Taken["guards"]): (Node | 
 
 function reason(step: TraceStep): HTMLElement[] {
   const decision = decidingGuard(step);
-  const ignored = step.taken.length === 0 && step.event !== "start";
-  if (!decision) return [element("p", {}, ignored ? "The event was ignored." : "No guard had a say.")];
-  const { transition, allowed, guards } = decision;
-  const target = targetOf(transition)?.key;
-  const effect = ignored ? "the event was ignored" : target && `it ${allowed ? "went" : "did not go"} to ${target}`;
+  const { guards = [], allowed = false } = decision ?? {};
   return [
     ...guards.map((name) => element("p", {}, answer(name, allowed), ` ${guardMeaning(name, allowed)}`)),
-    ...(effect ? [element("p", {}, `So ${effect}.`)] : []),
+    element("p", {}, conclusionOf(step, decision)),
   ];
 }
 
@@ -41,14 +38,20 @@ function taken({ transition: name }: Taken): HTMLElement {
   return element("li", {}, rule, ` · ${transition?.description ?? ""}`);
 }
 
+const guardLine = (transition: Transition, answers: Taken["guards"]) =>
+  element("li", {}, ...markedGuard(transition, answers), ` ${arrow(transition)}`);
+
 /** A line for the transition and for each rival before it, with what their guards answered. */
 function guardsAsked({ transition: name, guards }: Taken): HTMLElement[] {
   const transition = transitionNamed(name);
   if (!transition) return [];
   const asked = rivalsOf(transition).slice(0, rivalsOf(transition).indexOf(transition) + 1);
-  return asked.flatMap((each) =>
-    each.guard ? element("li", {}, ...markedGuard(each, guards), ` ${arrow(each)}`) : [],
-  );
+  return asked.flatMap((each) => (each.guard ? guardLine(each, guards) : []));
+}
+
+function guardRefused({ transition: name, guards }: Taken): HTMLElement[] {
+  const transition = transitionNamed(name);
+  return transition ? [guardLine(transition, guards)] : [];
 }
 
 /** Another chart's rules have other numbers and meanings, so they are shown only as they were recorded. */
@@ -59,14 +62,16 @@ function asRecorded({ transition, guards }: Taken): HTMLElement {
 
 export function showStep(step: TraceStep, sameChart: boolean): void {
   byId("chip").textContent = step.chip;
+  byId("advice").textContent = step.panel ?? "";
+  byId("panel").hidden = !step.panel;
   byId("notices").replaceChildren(...step.notices.map((notice) => element("li", {}, notice)));
   byId("event").textContent = step.event;
-  byId("active").textContent = stateNames(step);
+  byId("active").textContent = stateNames(step.active);
   byId("event-meaning").textContent = eventMeaning(step.event);
   byId("other-chart").hidden = sameChart;
   byId("reason").replaceChildren(...(sameChart ? reason(step) : []));
   byId("taken").replaceChildren(...step.taken.map(sameChart ? taken : asRecorded));
-  const asked = sameChart ? [...step.taken, ...(step.refused?.slice(-1) ?? [])].flatMap(guardsAsked) : [];
+  const asked = sameChart ? [...step.taken.flatMap(guardsAsked), ...(step.refused ?? []).flatMap(guardRefused)] : [];
   byId("guards").replaceChildren(...asked);
   byId("all-guards").hidden = asked.length === 0;
 }

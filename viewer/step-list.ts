@@ -8,7 +8,8 @@ export function listSteps(frames: Frame[], goTo: (index: number) => void): void 
   const items = frames.map(({ step, live }, index) => {
     const cause = live?.move ?? `${((step.at - began) / 1000).toFixed(2)} s · ${step.event}`;
     const properties = { value: `${index}`, tabIndex: -1, onclick: () => goTo(index) };
-    return element("li", {}, element("button", properties, `${cause} → ${stateNames(step)}`));
+    const entered = stateNames(step.active.filter((name) => !frames[index - 1]?.step.active.includes(name)));
+    return element("li", {}, element("button", properties, entered ? `${cause} → ${entered}` : cause));
   });
   byId("steps").replaceChildren(...items);
 }

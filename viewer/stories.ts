@@ -2,13 +2,41 @@
 
 export interface Story {
   title: string;
-  /** The name of a stimulus, and what to say about it. The story opens at the first step that has a caption. */
+  /** The name of a stimulus, and what to say about it. Playing passes over the steps that have no caption. */
   steps: [move: string, caption?: string][];
 }
 
 const CONNECTED = "awaitUserServer: connected";
 
 export const STORIES: Story[] = [
+  {
+    title: "A first question",
+    steps: [
+      [CONNECTED],
+      ["check: cgc missing", "cgc is not installed, so there is no graph. Questions need neither."],
+      ["ask a question", "The agent asks who calls a function. The engine starts its thread."],
+      ["answer: done", "It has read the files and answered. The thread stays for the next question."],
+    ],
+  },
+  {
+    title: "An edit that breaks a caller",
+    steps: [
+      [CONNECTED],
+      ["check: clean"],
+      ["edit prices.py", "The agent changes the parameters of a function."],
+      ["ask a question", "The engine is asked what that edit has broken."],
+      ["after quiet"],
+      ["scan: stale", "Meanwhile the graph is synced. Neither waits for the other."],
+      ["sync: clean"],
+      ["answer: 2 uses are broken", "Two calls no longer fit, and the panel says so."],
+      ["edit cart.py", "The agent mends both calls."],
+      ["ask a question", "That edit is reviewed too."],
+      ["after quiet"],
+      ["scan: stale, edited again"],
+      ["sync: clean"],
+      ["answer: nothing is broken", "Nothing is broken now, so the panel's line is gone."],
+    ],
+  },
   {
     title: "A first index",
     steps: [

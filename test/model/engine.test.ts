@@ -5,6 +5,7 @@ import { initialTransition, transition } from "xstate";
 import { lifecycle } from "../../machines/lifecycle.ts";
 import { createBench } from "../../viewer/simulation/bench.ts";
 import { enabledStimuli, isForEngine } from "../../viewer/simulation/stimuli.ts";
+import { checkConclusions } from "./conclusions.ts";
 import { ENGINE_TRANSITIONS } from "./engine-rules.ts";
 import { eventOf } from "./model.ts";
 import { watched } from "./watched.ts";
@@ -55,6 +56,7 @@ test("the engine's rules hold on every edge, which between them take all its tra
       });
     }
     expect(keyOf(bench.snapshot())).toBe(keyOf(state.snapshot));
+    checkConclusions(session.steps());
     for (const step of session.steps()) for (const { transition: name } of step.taken) taken.add(name);
   }
   expect(ENGINE_TRANSITIONS.filter((name) => !taken.has(name))).toEqual([]);

@@ -2,6 +2,7 @@
 import { expect, test } from "@jest/globals";
 import * as fc from "fast-check";
 import { enabledStimuli, type Stimulus, stimulusNamed, UNINVITED } from "../../viewer/simulation/stimuli.ts";
+import { checkConclusions } from "./conclusions.ts";
 import { startWired } from "./wired.ts";
 
 const policy = fc.record({
@@ -42,6 +43,7 @@ test("the rules hold for edits, commands, questions, results, settings and shutd
         });
         for (const name of [status.state, ...bench.running().map(({ actor }) => actor)]) seen.add(name);
       }
+      checkConclusions(bench.session().steps());
 
       // Work that ignored its abort, and ends late.
       const last = JSON.stringify(bench.session().status());

@@ -3,6 +3,7 @@ import { strict as assert } from "node:assert";
 import { expect, test } from "@jest/globals";
 import { allTransitions, transitionName } from "../../src/trace/chart.ts";
 import { enabledStimuli, stimulusNamed } from "../../viewer/simulation/stimuli.ts";
+import { checkConclusions } from "./conclusions.ts";
 import { ENGINE_TRANSITIONS } from "./engine-rules.ts";
 import { explore, type Place, POLICIES } from "./model.ts";
 import { startWired } from "./wired.ts";
@@ -36,6 +37,7 @@ async function replay({ walker }: Model, path: Model["paths"][number]): Promise<
       throw new Error(`${error.message}\nafter ${place.route.join(" → ")}`);
     }
   }
+  checkConclusions(steps());
   // /cgc status also asks the engine whether it works.
   return steps()
     .flatMap(({ taken }) => taken.map(({ transition }) => transition))

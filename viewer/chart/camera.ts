@@ -20,8 +20,10 @@ export function createCamera() {
   /** The user's choice, which following respects. */
   let chosenScale: number | undefined;
   let ownScale = 1;
+  /** All of the picture is in view because the user asked for that. */
+  let fitted = false;
   behaviour.on("end", ({ transform }) => {
-    if (transform.k !== ownScale) chosenScale = transform.k;
+    if (transform.k !== ownScale) [chosenScale, fitted] = [transform.k, false];
   });
 
   const frame = () => picture.getBoundingClientRect();
@@ -43,14 +45,21 @@ export function createCamera() {
 
   return {
     follow(box: Box = whole): void {
-      lookAt(box, chosenScale ?? Math.min(Math.max(scaleToFit(), LEGIBLE), Math.max(1, scaleToFit() * 0.8)));
+      const legible = Math.min(Math.max(scaleToFit(), LEGIBLE), Math.max(1, scaleToFit() * 0.8));
+      lookAt(box, fitted ? scaleToFit() : (chosenScale ?? legible));
     },
     zoomBy(steps: number): void {
       surface.call(behaviour.scaleBy, ZOOM_STEP ** steps);
-      chosenScale = zoomTransform(picture).k;
+      [chosenScale, fitted] = [zoomTransform(picture).k, false];
     },
-    showAll(): void {
-      chosenScale = scaleToFit();
+    isFitted: (): boolean => fitted,
+    /** Between all of the picture and the size at which it opened. */
+    toggleFit(): void {
+      [chosenScale, fitted] = [undefined, !fitted];
+    },
+    /** A fit that is too small to read, as on a phone, is only a glance: it ends when there is something to read. */
+    endTinyFit(): void {
+      fitted &&= scaleToFit() >= LEGIBLE;
     },
     /** In the picture's own coordinates. */
     view(): Box {

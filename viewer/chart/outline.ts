@@ -1,6 +1,15 @@
 // What a picture of the machine shows: which states are drawn or only listed, and which arrows join them.
 import type { AnyStateNode } from "xstate";
-import { allStates, allTransitions, type Transition, targetOf, transitionsOf } from "../../src/trace/chart.ts";
+import {
+  allStates,
+  allTransitions,
+  isWithin,
+  type Transition,
+  targetOf,
+  transitionName,
+  transitionsOf,
+} from "../../src/trace/chart.ts";
+import type { Taken, TraceStep } from "../../src/trace/format.ts";
 
 /** All the transitions from one state to another, drawn as one. */
 export interface Arrow {
@@ -14,7 +23,7 @@ export interface Arrow {
 
 export const childrenOf = (state: AnyStateNode): AnyStateNode[] => Object.values(state.states);
 
-const isInside = (state: AnyStateNode, parent: AnyStateNode) => allStates(parent).includes(state);
+const isInside = (state: AnyStateNode, parent: AnyStateNode) => isWithin(state.parent, parent);
 
 export const arrowId = (transition: Transition) => `${transition.source.key}>${targetOf(transition)?.key}`;
 
@@ -32,6 +41,7 @@ const regions = allStates().filter(({ parent }) => parent?.type === "parallel");
 /** A region in which no state leads to another needs no arrows, and is a list. */
 export const LISTED_REGIONS = regions.filter((region) => arrowsIn(region).every(({ fromAny }) => fromAny));
 export const DRAWN_REGIONS = regions.filter((region) => !LISTED_REGIONS.includes(region));
+export const regionOf = (state: AnyStateNode | undefined) => regions.find((region) => isWithin(state, region));
 export const ARROWS = DRAWN_REGIONS.flatMap(arrowsIn);
 
 /** States in no region, such as the final one. */
@@ -46,4 +56,20 @@ export function transitionsIn(state: AnyStateNode): Transition[] {
   return [...own, ...(state.parent ? transitionsIn(state.parent).filter((each) => !overridden(each)) : [])];
 }
 
-export const stateNamed = (name: string | undefined) => allStates().find(({ key }) => key === name);
+const STATES = new Map(allStates().map((state) => [state.key, state]));
+const TRANSITIONS = new Map(allTransitions().map((transition) => [transitionName(transition), transition]));
+
+export const stateNamed = (name = "") => STATES.get(name);
+export const transitionNamed = (name: string) => TRANSITIONS.get(name);
+export const transitionsNamed = (recorded: Taken[] = []): Transition[] =>
+  recorded.flatMap(({ transition }) => transitionNamed(transition) ?? []);
+
+/** The innermost of these states. */
+export const leavesNamed = (names: string[]): AnyStateNode[] =>
+  names.flatMap((name) => stateNamed(name) ?? []).filter((state) => childrenOf(state).length === 0);
+
+/** The drawn region that a step is about: the first to take up its event, whatever others then made of that. */
+export function subjectOf({ taken, refused }: Pick<TraceStep, "taken" | "refused">): AnyStateNode | undefined {
+  const reacting = transitionsNamed([...taken, ...(refused ?? [])]).flatMap(({ source }) => regionOf(source) ?? []);
+  return reacting.find((region) => DRAWN_REGIONS.includes(region)) ?? DRAWN_REGIONS[0];
+}

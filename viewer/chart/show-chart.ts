@@ -1,16 +1,26 @@
 // The chart on the page: an overview of all states, with the transitions of one state in full.
-// That is the active one, unless the user has picked another.
+// That is the active one of the region that the step is about, unless the user has picked another.
 import type { AnyStateNode } from "xstate";
 import { targetOf } from "../../src/trace/chart.ts";
 import type { TraceStep } from "../../src/trace/format.ts";
-import { transitionNamed } from "../deciding-guard.ts";
 import { byId, element } from "../dom.ts";
 import { chipWord } from "../legend.ts";
 import { createCamera } from "./camera.ts";
 import { showLabels, transitionText } from "./labels.ts";
-import { arrowId, childrenOf, LISTED_REGIONS, OUTER_STATES, stateNamed, transitionsIn } from "./outline.ts";
+import {
+  arrowId,
+  childrenOf,
+  LISTED_REGIONS,
+  leavesNamed,
+  OUTER_STATES,
+  regionOf,
+  stateNamed,
+  subjectOf,
+  transitionsIn,
+  transitionsNamed,
+} from "./outline.ts";
 
-type Shown = Pick<TraceStep, "active" | "taken">;
+type Shown = Pick<TraceStep, "active" | "taken" | "refused">;
 
 const all = <Kind extends HTMLElement | SVGElement>(selector: string) => [...document.querySelectorAll<Kind>(selector)];
 const shapeOf = ({ key }: AnyStateNode) => document.querySelector<SVGGElement>(`#drawing [data-state="${key}"]`);
@@ -23,12 +33,12 @@ function listedState(state: AnyStateNode): HTMLElement {
 }
 
 function showTransitions(states: AnyStateNode[]): void {
-  const items = [...new Set(states.toReversed().flatMap(transitionsIn))].map((each) => {
+  const items = [...new Set(states.flatMap(transitionsIn))].map((each) => {
     const target = targetOf(each);
     const rule = element("b", {}, `${transitionText(each)}${target ? ` → ${target.key}` : ""}`);
     return element("li", {}, rule, element("div", {}, each.description ?? ""));
   });
-  byId("transitions-of").textContent = `Transitions of ${states.map(({ key }) => key).join(" and ")}`;
+  byId("transitions-of").textContent = `Transitions of ${states.map(({ key }) => key).join(" + ")}`;
   byId("transitions").replaceChildren(...items);
 }
 
@@ -43,11 +53,10 @@ export function createChart() {
   let picked: AnyStateNode | undefined;
 
   function draw(): void {
-    const active = shown.active.flatMap((name) => stateNamed(name) ?? []);
-    const inFocus = picked ? [picked] : active.filter((state) => childrenOf(state).length === 0);
-    const main = inFocus.findLast(shapeOf) ?? inFocus.at(-1);
-    const transitions = inFocus.flatMap(transitionsIn);
-    const taken = picked ? [] : shown.taken.flatMap(({ transition }) => transitionNamed(transition) ?? []);
+    const active = leavesNamed(shown.active);
+    const main = picked ?? active.find((state) => regionOf(state) === subjectOf(shown)) ?? active.at(-1);
+    const transitions = main ? transitionsIn(main) : [];
+    const taken = picked ? [] : transitionsNamed(shown.taken);
 
     for (const shape of all(".state")) {
       shape.classList.toggle("active", shown.active.includes(shape.dataset.state ?? ""));
@@ -61,15 +70,17 @@ export function createChart() {
     }
     const description = main ? [element("b", {}, main.key), `: ${main.description ?? ""}`] : [];
     byId("caption").replaceChildren(...(caption && !picked ? [element("b", {}, caption)] : description));
-    showTransitions(inFocus);
+    showTransitions(picked ? [picked] : active);
     camera.follow((main && shapeOf(main)?.getBBox()) ?? undefined);
     showLabels(transitions, camera.view());
+    byId("zoom-all").textContent = camera.isFitted() ? "Follow" : "Fit";
   }
 
   for (const shape of all<HTMLElement>(".state")) {
     const state = stateNamed(shape.dataset.state);
     shape.onclick = () => {
       picked = picked === state ? undefined : state;
+      camera.endTinyFit();
       draw();
     };
     if (shape instanceof HTMLButtonElement) continue;
@@ -80,7 +91,11 @@ export function createChart() {
       shape.dispatchEvent(new MouseEvent("click"));
     };
   }
-  const zooms = { "zoom-in": () => camera.zoomBy(1), "zoom-out": () => camera.zoomBy(-1), "zoom-all": camera.showAll };
+  const zooms = {
+    "zoom-in": () => camera.zoomBy(1),
+    "zoom-out": () => camera.zoomBy(-1),
+    "zoom-all": camera.toggleFit,
+  };
   for (const [id, change] of Object.entries(zooms)) {
     byId(id).onclick = () => {
       change();
@@ -91,6 +106,7 @@ export function createChart() {
 
   return function showChart(step: Shown, storyCaption?: string): void {
     [shown, caption, picked] = [step, storyCaption, undefined];
+    camera.endTinyFit();
     draw();
   };
 }

@@ -1,7 +1,5 @@
 // Runs the real machine through a list of moves.
 import type { Policy } from "../../machines/context.ts";
-import type { RebuildPlan } from "../../machines/parts.ts";
-import { rebuildQuestion } from "../../src/hud/rebuild-question.ts";
 import type { TraceStep } from "../../src/trace/format.ts";
 import { narrate } from "../../src/trace/narrate.ts";
 import { createBench } from "./bench.ts";
@@ -20,7 +18,6 @@ export interface Frame {
     move: string;
     policy: Policy;
     enabled: Stimulus[];
-    question?: { title: string; text: string };
   };
 }
 
@@ -35,9 +32,7 @@ export async function simulate(policy: Policy, moves: Move[]): Promise<Frame[]> 
   const bench = createBench();
   const session = bench.start({ policy });
   function look(move: string) {
-    const asking = bench.running().find(({ actor }) => actor === "confirm");
-    const question = asking && rebuildQuestion(asking.input as RebuildPlan);
-    const live = { move, policy: session.status().policy, enabled: enabledStimuli(bench.snapshot()), question };
+    const live = { move, policy: session.status().policy, enabled: enabledStimuli(bench.snapshot()) };
     return { recorded: session.steps().slice(-1), live };
   }
   const looks = [look("start")];

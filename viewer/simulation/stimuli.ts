@@ -69,7 +69,7 @@ function answers(actor: ActorName): Stimulus[] {
     actor,
     output,
   });
-  return [answer(true), answer(false), failure(actor)];
+  return [answer(false), answer(true), failure(actor)];
 }
 
 function outcomes(actor: ActorName, ...names: (keyof typeof REPORTS)[]): Stimulus[] {
@@ -88,7 +88,7 @@ function engineFailure(actor: ActorName, name: string, reason: EngineReason, det
 
 const ENGINE_STIMULI: Stimulus[] = [
   { type: "answer: done", kind: "done", actor: "answer", output: {} },
-  { type: "answer: an edit broke a use", kind: "done", actor: "answer", output: { broken: 1 } },
+  { type: "answer: 2 uses are broken", kind: "done", actor: "answer", output: { broken: 2 } },
   { type: "answer: nothing is broken", kind: "done", actor: "answer", output: { broken: 0 } },
   engineFailure("answer", "cache damaged", "cache-damaged", "database disk image is malformed"),
   engineFailure("answer", "cache full", "cache-unusable", "database or disk is full"),

@@ -12,6 +12,7 @@ import { until } from "../../support/until.ts";
 export const BROWSERS = ["chromium", "firefox"];
 export const LAPTOP = { width: 1280, height: 720 };
 export const PHONE = { width: 390, height: 844 };
+export const SMALL_PHONE = { width: 360, height: 640 };
 export const CONNECTED = "awaitUserServer: connected";
 
 export const generated = (name: string) => pathToFileURL(join(repository, "statecharts", name)).href;
@@ -76,6 +77,25 @@ export function useViewer(name: string) {
 
     async play(...moves: string[]): Promise<void> {
       for (const move of moves) await viewer.click(`#stimuli button[value="${move}"]`);
+    },
+
+    focused: () => viewer.page.evaluate(() => document.activeElement.textContent),
+
+    /** Stops the page's clock. Returns the function that fires its timers, and says how many there were. */
+    async holdTimers(): Promise<() => Promise<number>> {
+      await viewer.page.evaluate(() => {
+        const held = new Map();
+        let last = 0;
+        const setTimeout = (fire) => held.set(++last, fire) && last;
+        Object.assign(window, { held, setTimeout, clearTimeout: (id) => held.delete(id) });
+      });
+      return () =>
+        viewer.page.evaluate(() => {
+          const due = [...window.held.values()];
+          window.held.clear();
+          for (const fire of due) fire();
+          return due.length;
+        });
     },
 
     async load(file: string, content: string | object): Promise<void> {

@@ -21,7 +21,7 @@ describe.each(BROWSERS)("in %s", (name) => {
         expect.arrayContaining(["waiting", "to checking"]),
       );
       expect(await tooSmall()).toEqual([]);
-      for (const part of ["#introduction", "#stories", "#listed", "#picture", "#picture .active", "#chip"]) {
+      for (const part of ["#introduction", "#stories", "#listed", "#picture", '[data-state="waiting"]', "#chip"]) {
         expect([part, await viewer.inView(part)]).toEqual([part, true]);
       }
       expect(await viewer.page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(size.width);
@@ -30,18 +30,41 @@ describe.each(BROWSERS)("in %s", (name) => {
 
   test.each([LAPTOP, PHONE])("at $width px the view follows the run", async (size) => {
     await viewer.open(size);
-    for (const move of [
-      CONNECTED,
-      "check: clean",
-      "edit cart.py",
-      "after quiet",
-      "scan: stale",
-      "sync: clean",
-      "after rest",
+    for (const [move, state] of [
+      [CONNECTED, "checking"],
+      ["check: clean", "resting"],
+      ["edit cart.py", "listening"],
+      ["ask a question", "answering"],
+      ["after quiet", "scanning"],
+      ["answer: cache damaged", "discarding"],
+      ["scan: stale", "syncing"],
+      ["sync: clean", "resting"],
+      ["after rest", "idle"],
     ]) {
       await viewer.play(move);
-      expect([move, await viewer.inView("#picture .active:not(.parent)")]).toEqual([move, true]);
+      expect([move, await viewer.inView(`.active[data-state="${state}"]`)]).toEqual([move, true]);
       expect([await tooSmall(), await viewer.untidy()]).toEqual([[], []]);
+    }
+  });
+
+  test("on a laptop every state of every region is in view at once", async () => {
+    await viewer.open();
+    for (const state of LEAVES) expect([state, await viewer.inView(`[data-state="${state}"]`)]).toEqual([state, true]);
+  });
+
+  test("on a phone Fit shows everything, and its button, a tap or a move makes it legible again", async () => {
+    await viewer.open(PHONE);
+    const waysBack = [
+      () => viewer.click("#zoom-all"),
+      () => viewer.page.click('[data-state="dormant"]'),
+      () => viewer.play(CONNECTED),
+    ];
+    for (const goBack of waysBack) {
+      await viewer.click("#zoom-all");
+      for (const state of ["scanning", "dormant"]) expect(await viewer.inView(`[data-state="${state}"]`)).toBe(true);
+      expect(await viewer.text("#zoom-all")).toBe("Follow");
+      await goBack();
+      expect([await viewer.text("#zoom-all"), await tooSmall()]).toEqual(["Fit", []]);
     }
   });
 
@@ -72,9 +95,9 @@ describe.each(BROWSERS)("in %s", (name) => {
     expect([dragged.x - before.x, dragged.y - before.y].map(Math.round)).toEqual([40, 30]);
 
     for (let times = 0; times < 3; times++) await viewer.click("#zoom-in");
-    expect(await viewer.inView('[data-state="resting"]')).toBe(false);
-    await viewer.play(CONNECTED, "check: clean");
-    expect(await viewer.inView('[data-state="resting"]')).toBe(true);
+    expect(await viewer.inView('[data-state="answering"]')).toBe(false);
+    await viewer.play("ask a question");
+    expect(await viewer.inView('[data-state="answering"]')).toBe(true);
     expect((await boxOf("deciding")).width).toBeGreaterThan(2 * before.width);
 
     await viewer.click("#zoom-all");

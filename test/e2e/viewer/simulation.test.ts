@@ -1,7 +1,8 @@
 // Playing the machine: moves, settings, stories, and what is said about each step.
 import { describe, expect, test } from "@jest/globals";
+import { STORIES } from "../../../viewer/stories.ts";
 import { until } from "../../support/until.ts";
-import { BROWSERS, CONNECTED, generated, useViewer } from "./browser.ts";
+import { BROWSERS, CONNECTED, generated, PHONE, SMALL_PHONE, useViewer } from "./browser.ts";
 
 const TO_THE_QUESTION = [CONNECTED, "check: corrupt", "/cgc rebuild", "check: corrupt"];
 
@@ -15,7 +16,7 @@ describe.each(BROWSERS)("in %s", (name) => {
     await play(CONNECTED, "check: stale", "progress");
     expect(await text("#chip")).toMatch(/^cgc . syncing 1\/3/);
     await click("#back");
-    expect(await viewer.active()).toEqual(["drift", "syncing"]);
+    expect(await viewer.active()).toEqual(["drift", "syncing", "dormant"]);
     const taken = await viewer.page.$$eval(".arrow.taken", (nodes) => nodes.map((node) => node.dataset.arrow));
     expect(taken.sort()).toEqual(["checking>deciding", "deciding>syncing"]);
     await click("#all-guards summary");
@@ -54,6 +55,24 @@ describe.each(BROWSERS)("in %s", (name) => {
     expect(await text("#question")).toBe("");
   });
 
+  test.each([PHONE, SMALL_PHONE])("at $width px, what the user sees is in view after each move", async (size) => {
+    await viewer.open(size);
+    await play(CONNECTED);
+    for (const [move, ...parts] of [
+      ["check: never built", "#panel", "#notices"],
+      ["/cgc rebuild"],
+      ["check: corrupt", "#question"],
+      ["confirm: no", "#notices"],
+      ["remove a project"],
+      ["check: clean", "#question"],
+      ["confirmRemoval: yes", "#caption"],
+    ]) {
+      await play(move);
+      for (const part of ["#chip", ...parts])
+        expect([move, part, await viewer.inView(part)]).toEqual([move, part, true]);
+    }
+  });
+
   test("a double click plays one move", async () => {
     // On a busy machine the browser can take the two for single clicks.
     await until(async () => {
@@ -66,7 +85,10 @@ describe.each(BROWSERS)("in %s", (name) => {
       await click('#stimuli button[value="confirm: yes"]', { count: 2 });
       return viewer.page.evaluate(() => window.detail === 2);
     });
-    expect([await text("#position"), await viewer.active()]).toEqual(["step 5 of 5", ["corrupt", "rebuilding"]]);
+    expect([await text("#position"), await viewer.active()]).toEqual([
+      "step 5 of 5",
+      ["corrupt", "rebuilding", "dormant"],
+    ]);
   });
 
   test("a typed number is one step, and the next click counts", async () => {
@@ -107,19 +129,48 @@ describe.each(BROWSERS)("in %s", (name) => {
     await play("shutdown");
     expect([await viewer.active(), await viewer.texts("#stimuli button")]).toEqual([["stopped"], []]);
     await click("#restart");
-    expect(await text("#active")).toBe("unavailable + waiting");
+    expect(await text("#active")).toBe("unavailable + waiting + dormant");
     await viewer.page.select("#runs", "Simulation");
     expect(await viewer.active()).toEqual(["stopped"]);
   });
 
-  test("one click plays a story, and the legend explains its words", async () => {
+  test("one click plays a story to its end, from caption to caption", async () => {
     await viewer.open();
-    expect(await viewer.texts("#stories button")).toEqual(["A first index", "An edit", "A lock", "A rebuild"]);
-    await click("#stories button:nth-of-type(2)");
-    await viewer.shows("#caption", "The agent edits a file");
-    await click("#pause");
-    expect(await viewer.inView("#pause")).toBe(false);
+    const letTimePass = await viewer.holdTimers();
+    await click("#stories button::-p-text(An edit that breaks a caller)");
+    await viewer.shows("#caption", "The agent changes");
+    const panels = [];
+    while (await letTimePass()) panels.push(...(await viewer.texts("#advice")));
+    expect(panels.slice(2)).toEqual(["Edits have broken 2 uses. /cgc changes lists them.", "", "", ""]);
+    expect(await text("#caption")).toMatch(/^Nothing is broken now/);
+    expect([await viewer.inView("#pause"), await viewer.inView("#panel")]).toEqual([false, false]);
+  });
 
+  test("a story can be paused and resumed, and waits while the legend is open", async () => {
+    await viewer.open();
+    const letTimePass = await viewer.holdTimers();
+    async function expectNext(position: number, button: string): Promise<void> {
+      await letTimePass();
+      expect([await text("#position"), await text("#pause")]).toEqual([`step ${position} of 10`, button]);
+    }
+    await click("#stories button::-p-text(A lock)");
+    await expectNext(3, "Pause");
+    await click("#pause");
+    await expectNext(3, "Resume");
+    await click("#pause");
+    await expectNext(4, "Pause");
+    await click('#tools [popovertarget="legend"]');
+    await expectNext(4, "Resume");
+    await viewer.page.keyboard.press("Escape");
+    await expectNext(5, "Pause");
+    await click("#back");
+    await click('#tools [popovertarget="legend"]');
+    await viewer.page.keyboard.press("Escape");
+    await expectNext(4, "Resume");
+  });
+
+  test("the legend explains the chart's words", async () => {
+    await viewer.open();
     expect(await viewer.texts("#listed button")).toEqual(expect.arrayContaining(["clean = ready", "drift = stale"]));
     await click('#tools [popovertarget="legend"]');
     expect(await viewer.inView("#legend")).toBe(true);
@@ -129,10 +180,9 @@ describe.each(BROWSERS)("in %s", (name) => {
   test("the keyboard alone gets to ready, and back", async () => {
     await viewer.open();
     const { keyboard } = viewer.page;
-    await until(async () => {
-      await keyboard.press("Tab");
-      return viewer.page.evaluate((move) => document.activeElement.value === move, CONNECTED);
-    });
+    // Only the stories come before the first choice.
+    for (let tabs = 0; tabs <= STORIES.length; tabs++) await keyboard.press("Tab");
+    expect(await viewer.focused()).toBe("connected");
     // The focus moves on to the first outcome of the next actor.
     await keyboard.press("Enter");
     await keyboard.press("Enter");
@@ -141,5 +191,18 @@ describe.each(BROWSERS)("in %s", (name) => {
     expect(await text("#chip")).toBe("cgc ◐ checking");
     await keyboard.press("ArrowRight");
     expect(await text("#chip")).toBe("cgc ● ready");
+  });
+
+  test.each([
+    ["/cgc rebuild", "rebuild declined"],
+    ["remove a project", "nothing was removed"],
+  ])("the question after %s puts the focus on No", async (command, notice) => {
+    await viewer.open();
+    await play(CONNECTED, command);
+    await viewer.page.focus('#stimuli button[value="check: clean"]');
+    await viewer.page.keyboard.press("Enter");
+    expect(await viewer.focused()).toBe("No");
+    await viewer.page.keyboard.press("Enter");
+    expect([await text("#notices"), await viewer.focused()]).toEqual([expect.stringContaining(notice), "after rest"]);
   });
 });

@@ -2,20 +2,49 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "@jest/globals";
+import { TINY } from "../../support/edits.ts";
 import { piRpc } from "../../support/pi.ts";
 import { createSandbox, repository } from "../../support/sandbox.ts";
 import { BROWSERS, CONNECTED, LAPTOP, PHONE, useViewer } from "./browser.ts";
 
 const released = JSON.parse(readFileSync(join(repository, "test/release/trace.json"), "utf8"));
 let trace: typeof released;
+/** A session in which a removal is declined and then accepted. Pi's words have `<path>` for the project's. */
+let removal: { trace: typeof released; dialog: string; notices: string[] };
+
+async function traceOf(pi: ReturnType<typeof piRpc>) {
+  await pi.prompt("/cgc doctor --trace");
+  const { message } = await pi.waitFor((record) => record.message?.includes?.("Trace written to"));
+  return JSON.parse(readFileSync(/Trace written to (\S+)/.exec(message)[1], "utf8"));
+}
 
 beforeAll(async () => {
   const sandbox = createSandbox({ env: { CGC_EXECUTABLE: "no-such-cgc" } });
   try {
-    const pi = piRpc(sandbox, sandbox.project("app", { "a.py": "" }));
-    await pi.prompt("/cgc doctor --trace");
-    const { message } = await pi.waitFor((record) => record.message?.includes?.("Trace written to"));
-    trace = JSON.parse(readFileSync(/Trace written to (\S+)/.exec(message)[1], "utf8"));
+    trace = await traceOf(piRpc(sandbox, sandbox.project("app", { "a.py": "" })));
+  } finally {
+    await sandbox.dispose();
+  }
+});
+
+beforeAll(async () => {
+  const sandbox = createSandbox({ backend: "kuzudb" });
+  try {
+    const [root, old] = ["app", "old"].map((name) => sandbox.project(name, TINY));
+    await sandbox.piCgc(["index"], old);
+    const pi = piRpc(sandbox, root);
+    const notices = [];
+    let dialog: string;
+    for (const confirmed of [false, true]) {
+      const from = pi.records().length;
+      await pi.prompt(`/cgc remove ${old}`);
+      const { id, title, message } = await pi.waitFor(({ method }) => method === "confirm", from);
+      dialog = (title + message).replace(old, "<path>");
+      const answered = pi.records().length;
+      pi.send({ type: "extension_ui_response", id, confirmed });
+      notices.push((await pi.waitFor(({ method }) => method === "notify", answered)).message.replace(old, "<path>"));
+    }
+    removal = { trace: await traceOf(pi), dialog, notices };
   } finally {
     await sandbox.dispose();
   }
@@ -25,17 +54,43 @@ describe.each(BROWSERS)("in %s", (name) => {
   const viewer = useViewer(name);
   const { text, load, click } = viewer;
 
-  test("a trace from real Pi can be stepped through, outlasts a reload, and leaves the simulation", async () => {
+  test("a trace from real Pi can be stepped through, outlasts a reload, and leads back to the run that was left", async () => {
     await viewer.open();
     await viewer.play(CONNECTED);
+    await click("#restart");
+    await viewer.page.select("#runs", "Simulation");
     await load("real.json", trace);
     expect([await text("#event"), await viewer.inView("#controls")]).toEqual(["start", false]);
     for (const _ of trace.steps) await viewer.page.keyboard.press("ArrowRight");
     await viewer.page.reload();
     await viewer.shows("#chip", "unavailable · not found");
     expect(await viewer.active()).toContain("unavailable");
-    await click("#resume");
-    expect([await text("#position"), await text("#active")]).toEqual(["step 1 of 1", "unavailable + checking"]);
+    await click("#leave-trace");
+    expect([await text("#position"), await text("#active")]).toEqual([
+      "step 1 of 1",
+      "unavailable + checking + dormant",
+    ]);
+  });
+
+  test("a trace from real Pi shows the engine at work", async () => {
+    await viewer.open(PHONE);
+    await load("real.json", trace);
+    await click(`#steps button[value="${trace.steps.findIndex(({ event }) => event === "ASK")}"]`);
+    expect(await text("#reason")).toMatch(/^questionWaiting ✓.*So it went to answering/s);
+    expect(await viewer.inView('.active[data-state="answering"]')).toBe(true);
+  });
+
+  test("a real trace of a removal has the question and the notices that Pi gave, and no others", async () => {
+    await viewer.open();
+    await load("removal.json", removal.trace);
+    const [dialogs, notices] = [new Set(), []];
+    for (const _ of removal.trace.steps) {
+      dialogs.add((await viewer.texts("#question")).join());
+      notices.push(...(await viewer.texts("#notices li")));
+      await viewer.page.keyboard.press("ArrowRight");
+    }
+    expect(removal.notices).toEqual(["cgc: nothing was removed.", "cgc removed the graph and cache of <path>."]);
+    expect([[...dialogs], notices]).toEqual([["", removal.dialog], removal.notices]);
   });
 
   test("the first release's trace opens, as does one whose names this chart lacks", async () => {
@@ -61,6 +116,7 @@ describe.each(BROWSERS)("in %s", (name) => {
     expect(await viewer.texts("#steps li")).toHaveLength(12);
     await click('#steps button[value="8"]');
     expect([await text("#event"), await text("#chip")]).toEqual(["sync done", "cgc ● ready · synced 1 file"]);
+    expect([await viewer.active(), await viewer.inView("#other-chart")]).toEqual([["clean", "resting"], true]);
   });
 
   test.each([LAPTOP, PHONE])(
@@ -70,7 +126,7 @@ describe.each(BROWSERS)("in %s", (name) => {
       const judged = trace.steps.findLast(({ event }) => event === "check failed");
       await load("long.json", { ...trace, steps: Array(500).fill({ ...judged, notices: [] }) });
       const expectInView = async () => {
-        for (const part of ["#steps [aria-current]", "#chip", "#reason", "#event", "#picture .active"]) {
+        for (const part of ["#steps [aria-current]", "#chip", "#reason", "#event", '.active[data-state="resting"]']) {
           expect([part, await viewer.inView(part)]).toEqual([part, true]);
         }
       };
