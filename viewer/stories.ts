@@ -24,7 +24,7 @@ export const STORIES: Story[] = [
       [CONNECTED],
       ["check: clean"],
       ["edit prices.py", "The agent changes the parameters of a function."],
-      ["ask a question", "The engine is asked what that edit has broken."],
+      ["ask a question", "With agent.editNotes on, the engine is asked what that has broken."],
       ["after quiet"],
       ["scan: stale", "Meanwhile the graph is synced. Neither waits for the other."],
       ["sync: clean"],

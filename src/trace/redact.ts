@@ -4,6 +4,7 @@ import type { LastAction } from "../../machines/context.ts";
 import type { EngineTrouble } from "../../machines/engine-report.ts";
 import type { Finding, Repair } from "../../machines/report.ts";
 import type { Status } from "../../machines/status.ts";
+import { mendable } from "../hud/words.ts";
 import type { RecordedStep } from "./recorder.ts";
 
 /** Stands where a path stood, so that a notice or a question still reads as the user saw it. */
@@ -36,11 +37,13 @@ const trouble = (given: EngineTrouble | null) => given && { reason: given.reason
 
 function redactStatus(status: Status): Status {
   const { activity, progress, drift, blocker, outcomeOnShow, settled, commandPending, policy, automaticRuns } = status;
-  const { timestamps, syncBlocked, files, functions, unparsedCount } = status;
+  const { timestamps, syncBlocked, files, functions } = status;
   return {
     ...finding(status),
     ...{ activity, progress, drift, blocker, outcomeOnShow, settled, commandPending, policy, automaticRuns },
-    ...{ timestamps, syncBlocked, files, functions, unparsedCount },
+    ...{ timestamps, syncBlocked, files, functions },
+    // Without the files' problems, the count alone must be the one that the user saw.
+    unparsedCount: mendable(status).count,
     lastAction: status.lastAction && lastAction(status.lastAction),
     questions: {
       ...status.questions,

@@ -81,6 +81,12 @@ test("a failure whose detail was left out leaves no empty brackets", async () =>
   expect(told(removal).at(-1).notices[0]).toMatch(/^cgc could not remove the graph and cache of <path>\. Part/);
 });
 
+test("the chip counts the unparsed files that it counted in Pi", async () => {
+  const unparsed = ["it is minified", "it took too long"].map((problem) => ({ path: "a.js", problem }));
+  const report = { finding: { state: "clean", reason: null }, facts: { unparsed, unparsedCount: 2 } } as const;
+  expect(told(await after({}, ends("check", report))).at(-1).chip).toBe("cgc ● ready · 1 unparsed");
+});
+
 test("only the latest 500 steps are kept, and progress does not crowd them out", async () => {
   const session = await after({}, "check: clean");
   for (let round = 0; round < 300; round++) await session.play("look", "scan: clean");
