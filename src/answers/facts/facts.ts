@@ -28,7 +28,8 @@ export type Kind =
   | "import";
 
 /** What a declaration is to a reader, where that is finer than its kind. */
-export type FinerKind = "struct" | "union" | "record" | "enum" | "enum member" | "trait" | "constant" | "component";
+export type FinerKind =
+  "struct" | "union" | "record" | "enum" | "enum member" | "trait" | "module" | "constant" | "component";
 
 export interface Declaration {
   name: string;
@@ -119,6 +120,7 @@ export interface Occurrence {
   args?: Arguments;
   /** The names of those of its arguments that are passed by keyword. */
   keywords?: string[];
+  typeArguments?: Term[];
   /** Where to look the name up, if that does not follow from the role: `new Oven()` calls, but names a type. */
   space?: Space;
   /** Why it may be no use of what it names, as in a string that looks like a name. */

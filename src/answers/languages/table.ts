@@ -7,6 +7,8 @@ import { regionsByPattern, whole } from "../facts/regions.ts";
 import { c } from "./c/c.ts";
 import { cpp } from "./cpp/cpp.ts";
 import { csharp } from "./csharp/csharp.ts";
+import { csharpReader } from "./csharp/lowering.ts";
+import { razorRegions } from "./csharp/razor.ts";
 import { dart } from "./dart/dart.ts";
 import { elisp } from "./elisp/elisp.ts";
 import { elixir } from "./elixir/elixir.ts";
@@ -16,9 +18,12 @@ import { haskell } from "./haskell/haskell.ts";
 import { java } from "./java/java.ts";
 import { lowerJava } from "./java/lowering.ts";
 import { kotlin } from "./kotlin/kotlin.ts";
+import { kotlinReader } from "./kotlin/lowering.ts";
 import { lua } from "./lua/lua.ts";
 import { perl } from "./perl/perl.ts";
+import { lowerPhp } from "./php/lowering.ts";
 import { php } from "./php/php.ts";
+import { bladeRegions } from "./php/templates.ts";
 import { lowerPython } from "./python/lowering.ts";
 import { python } from "./python/python.ts";
 import { ruby } from "./ruby/ruby.ts";
@@ -56,6 +61,8 @@ const config: FileType = {
 /** Data that programs write, in which only a value that is a name by itself can mean a definition. */
 const data: FileType = { language: TEXT, regions: (text) => whole(text, "string") };
 
+const blade: FileType = { language: TEXT, regions: bladeRegions };
+
 const TYPES: Record<string, FileType> = {
   ".py .pyi .pyw": { language: python, reader: { id: "python", grammar: "python", lower: lowerPython } },
   ".ts .mts .cts": { language: typescript, reader: typescriptReader },
@@ -66,16 +73,17 @@ const TYPES: Record<string, FileType> = {
   ".rs": { language: rust, reader: { id: "rust", grammar: "rust", code: withoutConditionalMacros, lower: lowerRust } },
   ".c": c,
   ".cpp .cc .cxx .h .hh .hpp .hxx": cpp,
-  ".cs": csharp,
+  ".cs": { language: csharp, reader: csharpReader },
+  ".razor .cshtml": { language: TEXT, regions: razorRegions },
   ".dart": dart,
   ".el": elisp,
   ".ex .exs": elixir,
   ".hs": haskell,
-  ".kt .kts": kotlin,
+  ".kt .kts": { language: kotlin, reader: kotlinReader },
   ".lua": lua,
-  ".php": php,
-  ".pl .pm": perl,
-  ".rb .rake": ruby,
+  ".php .phtml": { language: php, reader: { id: "php", grammar: "php", lower: lowerPhp } },
+  ".pl .pm .psgi .t": perl,
+  ".rb .rake .gemspec .ru": ruby,
   ".scala .sc": scala,
   ".sol": solidity,
   ".swift": swift,
@@ -89,11 +97,10 @@ const TYPES: Record<string, FileType> = {
     why: "a notebook",
     regions: (text) => regionsByPattern(text, /^\s*"image\/.*$/gm, "comment", "unparsed"),
   },
-  ".html .htm .xhtml .jinja .jinja2 .j2 .njk .twig .liquid .hbs .mustache .ejs .erb .tmpl .tpl .gohtml .razor .cshtml":
-    {
-      language: TEXT,
-      regions: markupRegions,
-    },
+  ".html .htm .xhtml .jinja .jinja2 .j2 .njk .twig .liquid .hbs .mustache .ejs .erb .tmpl .tpl .gohtml": {
+    language: TEXT,
+    regions: markupRegions,
+  },
   ".md .markdown .rst .txt .adoc .asciidoc .org .tex .rdoc .pod .po .pot .man .log .diff .patch": prose,
   ".css .scss .sass .less .svg .map .lock .sum .snap .csv .tsv": prose,
   ".json .jsonl .json5 .jsonc .geojson": data,
@@ -114,6 +121,7 @@ export const isProse = (path: string) =>
   !/\.(?:lock|sum|snap|[ct]sv|po)$|-lock\.|(?:requirements|constraints)[^/]*(?:\/[^/]*)?\.txt$/.test(path);
 
 export function typeOf(path: string): FileType {
+  if (path.endsWith(".blade.php")) return blade;
   const type = BY_EXTENSION.get(path.slice(path.lastIndexOf("."))) ?? config;
   if (type.language !== TEXT) return type;
   const name = fileNameOf(path);
