@@ -70,7 +70,7 @@ export function createChart() {
     }
     const description = main ? [element("b", {}, main.key), `: ${main.description ?? ""}`] : [];
     byId("caption").replaceChildren(...(caption && !picked ? [element("b", {}, caption)] : description));
-    showTransitions(picked ? [picked] : active);
+    showTransitions(picked ? [picked] : active.toSorted((a, b) => Number(b === main) - Number(a === main)));
     camera.follow((main && shapeOf(main)?.getBBox()) ?? undefined);
     showLabels(transitions, camera.view());
     byId("zoom-all").textContent = camera.isFitted() ? "Follow" : "Fit";
