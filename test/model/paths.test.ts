@@ -65,7 +65,7 @@ test.each(POLICIES)("with %j the rules hold on every edge, Pi sees the same, and
   expect(deadEnds).toEqual([]);
 });
 
-test("the paths take every transition of the graph's regions", async () => {
+test("the paths take every transition of the chart outside its engine", async () => {
   const taken = new Set<string>();
   for (const policy of POLICIES) for (const name of (await walk(policy)).live) taken.add(name);
   const neverTaken = allTransitions()
