@@ -1,6 +1,6 @@
 // @xstate/test walks the shipped machine for every combination of settings, and each path is replayed for real.
 import { strict as assert } from "node:assert";
-import { expect, test } from "@jest/globals";
+import { describe, expect, test } from "@jest/globals";
 import { allTransitions, transitionName } from "../../src/trace/chart.ts";
 import { enabledStimuli, stimulusNamed } from "../../viewer/simulation/stimuli.ts";
 import { checkConclusions } from "./conclusions.ts";
@@ -65,11 +65,13 @@ test.each(POLICIES)("with %j the rules hold on every edge, Pi sees the same, and
   expect(deadEnds).toEqual([]);
 });
 
-test("the paths take every transition of the chart outside its engine", async () => {
-  const taken = new Set<string>();
-  for (const policy of POLICIES) for (const name of (await walk(policy)).live) taken.add(name);
-  const neverTaken = allTransitions()
-    .map(transitionName)
-    .filter((name) => !taken.has(name) && !ENGINE_TRANSITIONS.includes(name));
-  expect(neverTaken).toEqual([]);
+describe("apart from the engine, which has a walk of its own,", () => {
+  test("the paths take every transition of the chart", async () => {
+    const taken = new Set<string>();
+    for (const policy of POLICIES) for (const name of (await walk(policy)).live) taken.add(name);
+    const neverTaken = allTransitions()
+      .map(transitionName)
+      .filter((name) => !taken.has(name) && !ENGINE_TRANSITIONS.includes(name));
+    expect(neverTaken).toEqual([]);
+  });
 });
