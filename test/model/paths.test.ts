@@ -1,8 +1,9 @@
 // @xstate/test walks the shipped machine for every combination of settings, and each path is replayed for real.
 import { strict as assert } from "node:assert";
-import { expect, test } from "@jest/globals";
+import { describe, expect, test } from "@jest/globals";
 import { allTransitions, transitionName } from "../../src/trace/chart.ts";
 import { enabledStimuli, stimulusNamed } from "../../viewer/simulation/stimuli.ts";
+import { checkConclusions } from "./conclusions.ts";
 import { ENGINE_TRANSITIONS } from "./engine-rules.ts";
 import { explore, type Place, POLICIES } from "./model.ts";
 import { startWired } from "./wired.ts";
@@ -36,6 +37,7 @@ async function replay({ walker }: Model, path: Model["paths"][number]): Promise<
       throw new Error(`${error.message}\nafter ${place.route.join(" → ")}`);
     }
   }
+  checkConclusions(steps());
   // /cgc status also asks the engine whether it works.
   return steps()
     .flatMap(({ taken }) => taken.map(({ transition }) => transition))
@@ -63,11 +65,13 @@ test.each(POLICIES)("with %j the rules hold on every edge, Pi sees the same, and
   expect(deadEnds).toEqual([]);
 });
 
-test("the paths take every transition of the graph's regions", async () => {
-  const taken = new Set<string>();
-  for (const policy of POLICIES) for (const name of (await walk(policy)).live) taken.add(name);
-  const neverTaken = allTransitions()
-    .map(transitionName)
-    .filter((name) => !taken.has(name) && !ENGINE_TRANSITIONS.includes(name));
-  expect(neverTaken).toEqual([]);
+describe("apart from the engine, which has a walk of its own,", () => {
+  test("the paths take every transition of the chart", async () => {
+    const taken = new Set<string>();
+    for (const policy of POLICIES) for (const name of (await walk(policy)).live) taken.add(name);
+    const neverTaken = allTransitions()
+      .map(transitionName)
+      .filter((name) => !taken.has(name) && !ENGINE_TRANSITIONS.includes(name));
+    expect(neverTaken).toEqual([]);
+  });
 });
