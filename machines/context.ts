@@ -1,6 +1,6 @@
 // What the lifecycle machine remembers, and the events that it takes.
 import type { EngineTrouble } from "./engine-report.ts";
-import type { Drift, Facts, Finding, Progress, Report, UnavailableReason } from "./report.ts";
+import type { Drift, Finding, Progress, Readings, Report, UnavailableReason } from "./report.ts";
 
 /** The settings that guards read. */
 export interface Policy {
@@ -69,7 +69,7 @@ export interface Context {
   now: () => number;
   policy: Policy;
   finding: Finding;
-  facts: Facts;
+  readings: Readings;
   drift: Drift | null;
   /** A command that waits for the current work to end. */
   request: Command | null;
@@ -146,7 +146,7 @@ export function initialContext({ policy, now, request }: Input): Context {
     now,
     policy,
     finding: { state: "unavailable", reason: "unchecked" },
-    facts: {},
+    readings: {},
     drift: null,
     request: request ?? null,
     roots: [],

@@ -11,21 +11,21 @@ const error = ({ event }: { event: { error: unknown } }) => ({ error: event.erro
 
 /** A failure that lasts, as the report of a cgc that is unavailable. */
 function trouble({ event: { error } }: { event: { error: unknown } }): Report {
-  const facts = error instanceof WorkFailure ? error.facts : undefined;
-  return { finding: { state: "unavailable", ...describeFailure(error) }, facts };
+  const readings = error instanceof WorkFailure ? error.readings : undefined;
+  return { finding: { state: "unavailable", ...describeFailure(error) }, readings };
 }
 
-const checker = ({ facts }: Context): Via => facts.via ?? "bridge";
+const checker = ({ readings }: Context): Via => readings.via ?? "bridge";
 /** SCIP is a pipeline of cgc's that only its CLI runs. */
-const builder = (context: Context): Via => (context.facts.syncBlocked === "scip" ? "cli" : checker(context));
+const builder = (context: Context): Via => (context.readings.syncBlocked === "scip" ? "cli" : checker(context));
 /** Whether an index is likely to follow a check that finds no graph. */
 const mayCreate = ({ request, policy }: Context): boolean => request === "index" || policy.autoCreate;
 /** A file that the database refused is tried again by a command, and by the first sync of a session. */
 const retryRefused = ({ run, lastAction }: Context) => run?.by === "command" || lastAction === null;
 
-function rebuildPlan({ context: { finding, facts } }: { context: Context }): RebuildPlan {
+function rebuildPlan({ context: { finding, readings } }: { context: Context }): RebuildPlan {
   const repair = finding.state === "corrupt" ? finding.repair : { scope: "project" as const, files: [], affects: [] };
-  return { root: facts.root, repair };
+  return { root: readings.root, repair };
 }
 
 /** Hints and commands that come during a piece of work are kept for when it ends. */

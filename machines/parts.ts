@@ -123,7 +123,7 @@ export const parts = setup({
     tracksFiles: ({ context }) => is(context, "clean", "drift", "busy"),
     canAnswer: ({ context }) => is(context, "clean", "drift"),
     neverBuilt: ({ context }) => context.finding.reason === "never-built",
-    canSync: ({ context }) => is(context, "drift") && !context.facts.syncBlocked,
+    canSync: ({ context }) => is(context, "drift") && !context.readings.syncBlocked,
     scanned: ({ context }) => context.finding.reason !== "unscanned",
     editUnseen: ({ context }) => context.unseenEdit,
     graphChangeUnseen: ({ context }) => context.unseenGraphChange,
@@ -157,7 +157,7 @@ export const parts = setup({
         event.policy.maxSyncsPerSession > was.maxSyncsPerSession),
 
     bridgeCannotRun: ({ context }: Known, { error }: Failed) =>
-      error instanceof NoBridge && context.facts.via !== "cli",
+      error instanceof NoBridge && context.readings.via !== "cli",
     mayStartOver: ({ context }: Known, { error }: Failed) =>
       error instanceof Outdated && context.restarts < MAX_RESTARTS,
     failureLasts: (_: Known, { error }: Failed) =>
@@ -191,9 +191,9 @@ export const parts = setup({
     doubt: enqueueActions(({ context, enqueue }, reason: "unscanned" | "interrupted" | "unverified") => {
       if (is(context, "clean")) enqueue.raise({ type: "JUDGED", finding: { state: "drift", reason } });
     }),
-    judge: enqueueActions(({ context, enqueue }, { finding, facts, drift }: Report) => {
+    judge: enqueueActions(({ context, enqueue }, { finding, readings, drift }: Report) => {
       enqueue.assign({
-        facts: { ...context.facts, ...facts },
+        readings: { ...context.readings, ...readings },
         drift: drift ?? null,
         checkedAt: context.now(),
         restarts: 0,
@@ -206,7 +206,7 @@ export const parts = setup({
       enqueue.raise({ type: "JUDGED", finding: { state: "unavailable", ...describeFailure(error) } satisfies Finding });
     }),
     switchToCli: assign(({ context }, { error }: Failed) => ({
-      facts: { ...context.facts, via: "cli" as const, viaDetail: describeFailure(error).detail },
+      readings: { ...context.readings, via: "cli" as const, viaDetail: describeFailure(error).detail },
     })),
     countStaleFiles: assign((_, scan: ScanReport) => ({ drift: scan.drift ?? null })),
 
@@ -268,7 +268,7 @@ export const parts = setup({
     finishRemoval: assign(({ context }) => ({
       ...endWork(context, { outcome: "done" }),
       // A project that was just removed is not indexed again unasked.
-      handledDisk: context.run?.roots?.some((root) => root === context.facts.root) ? ANY_DISK : null,
+      handledDisk: context.run?.roots?.some((root) => root === context.readings.root) ? ANY_DISK : null,
     })),
     countRestart: assign(({ context }) => ({ restarts: context.restarts + 1 })),
     spendRetry: assign(({ context }) => ({ retries: context.retries + 1 })),

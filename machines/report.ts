@@ -79,7 +79,7 @@ export interface Drift {
 export type Via = "bridge" | "cli";
 
 /** Each stays as last reported until a later report brings it again. */
-export interface Facts {
+export interface Readings {
   root?: string;
   /** The backend in use. */
   backend?: string;
@@ -114,7 +114,7 @@ export interface Facts {
 
 export interface Report {
   finding: Finding;
-  facts?: Facts;
+  readings?: Readings;
   drift?: Drift;
   /** How many files a run rewrote. */
   written?: number;
@@ -140,7 +140,7 @@ export interface Progress {
 export class WorkFailure extends Error {
   readonly reason: UnavailableReason;
   /** What the actor had learnt by then. */
-  facts: Facts | undefined;
+  readings: Readings | undefined;
 
   constructor(reason: UnavailableReason, detail: string) {
     super(detail);

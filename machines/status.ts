@@ -3,7 +3,7 @@ import type { SnapshotFrom } from "xstate";
 import type { Context, EngineContext, LastAction, Policy, TimedProgress } from "./context.ts";
 import type { lifecycle } from "./lifecycle.ts";
 import { DELAYS } from "./limits.ts";
-import type { Facts, Finding, StaleFile } from "./report.ts";
+import type { Finding, Readings, StaleFile } from "./report.ts";
 
 export type Snapshot = SnapshotFrom<typeof lifecycle>;
 
@@ -13,7 +13,7 @@ export type Activity = "checking" | "indexing" | "syncing" | "rebuilding" | "rem
 export type Blocker = "no-bridge" | "scip" | "failed" | "cancelled" | "budget" | "off" | "churn";
 
 export type Status = Finding &
-  Omit<Facts, "root" | "backend"> & {
+  Omit<Readings, "root" | "backend"> & {
     root: string | null;
     backend: string | null;
     /** The work that a user should see in place of the state. */
@@ -52,10 +52,10 @@ function activityOf(work: Work, finding: Finding): Activity | null {
 
 function blockerOf(
   work: Work,
-  { finding, facts, lastAction, policy, automaticRuns, changedAt }: Context,
+  { finding, readings, lastAction, policy, automaticRuns, changedAt }: Context,
 ): Blocker | null {
   if (finding.state !== "drift" || activityOf(work, finding)) return null;
-  if (facts.syncBlocked) return facts.syncBlocked;
+  if (readings.syncBlocked) return readings.syncBlocked;
   if (work === "backingOff") return "churn";
   const outcome = lastAction && lastAction.endedAt >= changedAt ? lastAction.outcome : null;
   if (outcome === "failed" || outcome === "cancelled") return outcome;
@@ -65,13 +65,13 @@ function blockerOf(
 
 export function statusOf(snapshot: Snapshot): Status {
   const { context } = snapshot;
-  const { finding, facts, drift, lastAction, checkedAt, engine } = context;
+  const { finding, readings, drift, lastAction, checkedAt, engine } = context;
   const work = workOf(snapshot);
   return {
-    ...facts,
+    ...readings,
     ...finding,
-    root: facts.root ?? null,
-    backend: facts.backend ?? null,
+    root: readings.root ?? null,
+    backend: readings.backend ?? null,
     activity: activityOf(work, finding),
     progress: context.progress,
     drift: { added: drift?.added ?? 0, modified: drift?.modified ?? 0, removed: drift?.removed ?? 0 },

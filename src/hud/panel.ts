@@ -58,12 +58,12 @@ function nextStep(status: Status): string {
   const questions = adviseOnQuestions(status);
   const stillAnswers =
     status.state === "unavailable" && status.reason !== "root-refused" && "Questions work without it.";
-  return joined([brokenUses(status), ofGraph, questions ? `${questions.cause} ${questions.next}` : stillAnswers], " ");
+  return joined([ofGraph, questions ? `${questions.cause} ${questions.next}` : stillAnswers], " ");
 }
 
 export function panelOf(status: Status, look: Look): Panel {
   const { files = [], total = 0 } = isolated(() => listedFiles(status)) ?? {};
-  const next = isolated(() => nextStep(status)) ?? "";
+  const next = isolated(() => joined([brokenUses(status), nextStep(status)], " ")) ?? "";
   const segments = segmentsOf(status, look);
   return { segments, files: files.slice(0, MOST_LINES), fileCount: total, next, working: isWorking(status), look };
 }

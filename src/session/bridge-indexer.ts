@@ -1,7 +1,7 @@
 // Work through the bridge: the scan says which files differ from the baseline, and the bridge does the rest.
 import { FILE_BUDGET, QUERY_WAIT } from "../../machines/limits.ts";
 import type { RebuildPlan } from "../../machines/parts.ts";
-import type { Facts, Report } from "../../machines/report.ts";
+import type { Readings, Report } from "../../machines/report.ts";
 import type { Bridge, Fields, Op, Result } from "../cgc/bridge.ts";
 import type { Probed, ProjectInfo, StoredProject, ToolAnswer } from "../cgc/protocol.ts";
 import { readHeader } from "../workspace/baseline.ts";
@@ -40,7 +40,7 @@ export class BridgeIndexer implements Indexer {
 
   #adopt(project: ProjectInfo): ProjectInfo {
     const { root, backend, backendAsked, database, context, version, scip } = project;
-    const learnt: Facts = {
+    const learnt: Readings = {
       root,
       backend,
       backendAsked,
@@ -49,15 +49,15 @@ export class BridgeIndexer implements Indexer {
       version,
       syncBlocked: scip ? "scip" : null,
     };
-    Object.assign(this.#options.facts, learnt);
+    Object.assign(this.#options.readings, learnt);
     this.#options.files.moveTo(project);
     this.#project = project;
     return project;
   }
 
   #noteServer(trouble: Probed["serverTrouble"]): void {
-    const { facts } = this.#options;
-    facts.userServer &&= { ...facts.userServer, trouble };
+    const { readings } = this.#options;
+    readings.userServer &&= { ...readings.userServer, trouble };
   }
 
   /** Needs no database, so that root and rules are known while it is locked. */
@@ -66,8 +66,8 @@ export class BridgeIndexer implements Indexer {
   }
 
   async #report(project: ProjectInfo, { signal }: Control): Promise<Report> {
-    const { files, facts } = this.#options;
-    return files.report(await files.moveTo(project).scan(signal), facts);
+    const { files, readings } = this.#options;
+    return files.report(await files.moveTo(project).scan(signal), readings);
   }
 
   async #scan(project: ProjectInfo, { signal }: Control): Promise<Fields<"audit">> {

@@ -4,7 +4,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, extname, join } from "node:path";
 import type { RebuildPlan } from "../../machines/parts.ts";
-import { type Facts, type Report, WorkFailure } from "../../machines/report.ts";
+import { type Readings, type Report, WorkFailure } from "../../machines/report.ts";
 import { CliCommands, createLocalContext, moveAside, repairFor } from "../cgc/cli-commands.ts";
 import { type CliLocation, isPerRepo, locateForCli } from "../cgc/cli-location.ts";
 import { versionIn } from "../cgc/cli-output.ts";
@@ -79,18 +79,18 @@ export class CliIndexer implements Indexer {
   }
 
   async #checkedVersion(signal: AbortSignal): Promise<string> {
-    const { runner, cwd, settings, facts } = this.#options;
+    const { runner, cwd, settings, readings } = this.#options;
     const { executable: command, env } = this.#program;
     const timeoutMs = settings["cgc.versionProbeTimeoutMs"];
     this.#version ??= versionIn(await runner.run({ command, args: ["--version"], cwd, env, signal, timeoutMs }));
-    facts.version = this.#version;
+    readings.version = this.#version;
     if (this.#version.localeCompare(CONSTANTS.oldestCgc, "en", { numeric: true }) >= 0) return this.#version;
     const detail = `cgc ${this.#version} is too old; install codegraphcontext==${CONSTANTS.testedCgc}`;
     throw new WorkFailure("unsupported-version", detail);
   }
 
   async #locate(signal: AbortSignal, knownRoot?: string): Promise<Project> {
-    const { cwd, settings, facts, files } = this.#options;
+    const { cwd, settings, readings, files } = this.#options;
     const version = await this.#checkedVersion(signal);
     // Only the native call gives a path the letter case that it has on disk.
     const home = realpathSync.native(this.#program.env.HOME ?? homedir());
@@ -105,7 +105,7 @@ export class CliIndexer implements Indexer {
     const { backend, backendAsked, database, context, shaping, settingsFiles } = location;
     const scip = shaping.SCIP_INDEXER?.toLowerCase() === "true";
     const syncBlocked = scip ? "scip" : "no-bridge";
-    Object.assign(facts, { root, backend, backendAsked, database, context, syncBlocked } satisfies Facts);
+    Object.assign(readings, { root, backend, backendAsked, database, context, syncBlocked } satisfies Readings);
     const rules = {
       ...FILE_RULES,
       ignoredFolders: (shaping.IGNORE_DIRS ?? IGNORED_FOLDERS).split(",").map((name) => name.trim().toLowerCase()),
@@ -174,7 +174,7 @@ export class CliIndexer implements Indexer {
       const doubt = foreign ? "foreign-write" : baseline.tie === settingsDigest ? null : "unverified";
       if (doubt) record(project, { ...baseline, indexedAt, doubt });
     }
-    return this.#options.files.report(await workspace.scan(signal), this.#options.facts);
+    return this.#options.files.report(await workspace.scan(signal), this.#options.readings);
   }
 
   async check({ signal }: Control): Promise<Report> {
@@ -184,8 +184,8 @@ export class CliIndexer implements Indexer {
   }
 
   async #build({ signal, onProgress }: Control, plan?: RebuildPlan): Promise<Report> {
-    createLocalContext((await this.#locate(signal, this.#options.facts.root)).location);
-    const project = await this.#locate(signal, this.#options.facts.root);
+    createLocalContext((await this.#locate(signal, this.#options.readings.root)).location);
+    const project = await this.#locate(signal, this.#options.readings.root);
     const { root } = project.workspace.layout;
     const waitMs = this.#options.settings["cgc.maintenanceTimeoutMs"];
     return this.#withCommands(project, signal, waitMs, async (commands) => {

@@ -1,6 +1,6 @@
 // A session's view of its files: the workspace as last found, the watcher on it, and what both have to report.
 import { dirname } from "node:path";
-import type { Facts, Report } from "../../machines/report.ts";
+import type { Readings, Report } from "../../machines/report.ts";
 import { statOf } from "../workspace/fingerprint.ts";
 import { Watcher } from "../workspace/watcher.ts";
 import { type Layout, type Scan, Workspace } from "../workspace/workspace.ts";
@@ -75,14 +75,14 @@ export class Files {
     }
   }
 
-  report({ finding, drift, summary }: Scan, facts: Facts = {}): Report {
+  report({ finding, drift, summary }: Scan, readings: Readings = {}): Report {
     const watching = this.#watcher && { watching: this.#watcher.working };
     // No sync can run there, and the graph may not be one that the baseline describes.
-    const unknowable = facts.syncBlocked === "scip";
+    const unknowable = readings.syncBlocked === "scip";
     return {
       finding: unknowable ? { state: "drift", reason: "unverified" } : finding,
       drift,
-      facts: { ...summary, ...watching, ...facts },
+      readings: { ...summary, ...watching, ...readings },
     };
   }
 }

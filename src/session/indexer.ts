@@ -1,6 +1,6 @@
 // What checks and builds a graph: the bridge, or the cgc CLI.
 import type { RebuildPlan } from "../../machines/parts.ts";
-import type { Facts, Report } from "../../machines/report.ts";
+import type { Readings, Report } from "../../machines/report.ts";
 import type { Runner } from "../cgc/runner.ts";
 import type { Settings } from "../config/table.ts";
 import type { Files } from "./files.ts";
@@ -12,7 +12,7 @@ export interface IndexerOptions {
   runner: Runner;
   files: Files;
   /** Filled in as they are learnt, so that a failure can be reported with what was known by then. */
-  facts: Facts;
+  readings: Readings;
 }
 
 export interface Indexer {

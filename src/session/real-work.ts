@@ -1,6 +1,6 @@
 // The machine's work, done with real files and a real cgc. The machine says whether through the bridge or the CLI.
 import { setTimeout as pause } from "node:timers/promises";
-import { type Facts, NoBridge, type Report, type Via, WorkFailure } from "../../machines/report.ts";
+import { NoBridge, type Readings, type Report, type Via, WorkFailure } from "../../machines/report.ts";
 import { createEngineWork } from "../answers/host/client.ts";
 import { removeOtherStores } from "../answers/store/folder.ts";
 import { Bridge } from "../cgc/bridge.ts";
@@ -52,17 +52,17 @@ function failRemoval(error: unknown): never {
 
 export function createWork({ cwd, env, settings, userServer, headStartMs = 0 }: WorkOptions): Work {
   // Until cgc can tell the root, the directory stands for it.
-  const facts: Facts = { root: cwd, ...(userServer && { userServer: { name: userServer, trouble: null } }) };
+  const readings: Readings = { root: cwd, ...(userServer && { userServer: { name: userServer, trouble: null } }) };
   const files = new Files(settings["index.maxSourceFiles"]);
-  const options: IndexerOptions = { cwd, settings, runner: new Runner(), files, facts };
+  const options: IndexerOptions = { cwd, settings, runner: new Runner(), files, readings };
   const lifetime = new AbortController();
   let started: BridgeIndexer | undefined;
 
   const program = untilFound(async () => {
     await pause(headStartMs, undefined, { signal: lifetime.signal });
     const cgcEnv = cgcEnvironment(env);
-    facts.executable = findProgram(settings["cgc.executable"], cgcEnv);
-    return { executable: facts.executable, env: cgcEnv };
+    readings.executable = findProgram(settings["cgc.executable"], cgcEnv);
+    return { executable: readings.executable, env: cgcEnv };
   });
 
   const cli = untilFound(async () => new CliIndexer(options, await program(), cacheFolder(env)));
@@ -78,7 +78,7 @@ export function createWork({ cwd, env, settings, userServer, headStartMs = 0 }: 
       : await findInterpreter(executable, options.runner, run);
     if (!interpreter) return `no Python was found behind ${executable}; set cgc.python if there is one`;
     lifetime.signal.throwIfAborted();
-    Object.assign(facts, { via: "bridge", viaDetail: interpreter.command } satisfies Facts);
+    Object.assign(readings, { via: "bridge", viaDetail: interpreter.command } satisfies Readings);
     started = new BridgeIndexer(new Bridge(interpreter, cacheFolder(env)), options);
     return started;
   });
@@ -91,7 +91,7 @@ export function createWork({ cwd, env, settings, userServer, headStartMs = 0 }: 
 
   async function indexer(via: Via, control: Control): Promise<Indexer> {
     if (via === "bridge") return bridge();
-    if (facts.via === "bridge") await started?.release(control);
+    if (readings.via === "bridge") await started?.release(control);
     return cli();
   }
 
@@ -101,22 +101,22 @@ export function createWork({ cwd, env, settings, userServer, headStartMs = 0 }: 
       const meaning = error instanceof Refusal ? meaningOf(error) : error;
       if (meaning instanceof NoBridge) {
         // The machine keeps these two from here on.
-        delete facts.via;
-        delete facts.viaDetail;
+        delete readings.via;
+        delete readings.viaDetail;
       }
-      if (meaning instanceof WorkFailure) meaning.facts = { ...facts };
+      if (meaning instanceof WorkFailure) meaning.readings = { ...readings };
       if (meaning instanceof WorkFailure || !(error instanceof Refusal)) throw meaning;
       // Drift is counted while the database is locked, too.
       const scan = meaning.state === "busy" && (await files.workspace?.scan(control.signal).catch(() => undefined));
-      return { ...(scan && files.report(scan, facts)), finding: meaning };
+      return { ...(scan && files.report(scan, readings)), finding: meaning };
     });
     if (report.finding.state === "unindexed") files.awaitGraph(began);
-    return { ...report, facts: { ...report.facts, ...facts } };
+    return { ...report, readings: { ...report.readings, ...readings } };
   }
 
   // Until cgc has named the root, it is worked out from the files.
   const engine = createEngineWork(() =>
-    projectOptions((facts.backend && facts.root) || projectRoot(cwd, env), env, settings),
+    projectOptions((readings.backend && readings.root) || projectRoot(cwd, env), env, settings),
   );
 
   return {
@@ -135,7 +135,7 @@ export function createWork({ cwd, env, settings, userServer, headStartMs = 0 }: 
     async scan(holder, { signal }) {
       const holderEnded = holder !== undefined && !isRunning(holder.pid);
       if (!files.workspace) throw new WorkFailure("not-understood", "there is no workspace to scan");
-      return { ...files.report(await files.workspace.scan(signal), facts), holderEnded };
+      return { ...files.report(await files.workspace.scan(signal), readings), holderEnded };
     },
 
     async staleNow(signal) {

@@ -2,7 +2,7 @@
 import { closeSync, mkdirSync, openSync, readSync, renameSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { StringDecoder } from "node:string_decoder";
-import type { DriftReason, Facts } from "../../machines/report.ts";
+import type { DriftReason, Readings } from "../../machines/report.ts";
 import { type Known, type KnownFiles, known, revised } from "./known-files.ts";
 import type { Slices } from "./slices.ts";
 
@@ -17,7 +17,7 @@ export interface Header {
   indexedAt: string | null;
   /** Why the graph may differ from the entries. */
   doubt: Exclude<DriftReason, "unscanned"> | null;
-  summary: Pick<Facts, "files" | "symbols" | "functions" | "syncedAt" | "unparsed" | "unparsedCount">;
+  summary: Pick<Readings, "files" | "symbols" | "functions" | "syncedAt" | "unparsed" | "unparsedCount">;
 }
 
 export interface Baseline extends Header {

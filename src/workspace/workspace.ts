@@ -2,7 +2,7 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { crc32 } from "node:zlib";
-import type { Drift, Facts, Finding, StaleFile } from "../../machines/report.ts";
+import type { Drift, Finding, Readings, StaleFile } from "../../machines/report.ts";
 import { type Baseline, readBaseline } from "./baseline.ts";
 import { CONTENT_UNUSED, statKeyOf, statOf } from "./fingerprint.ts";
 import { GitIgnores } from "./git-ignores.ts";
@@ -39,7 +39,7 @@ export interface Scan {
   finding: Finding;
   drift: Drift;
   /** The baseline's summary, with the skipped links, and the folders that could not be read among the unparsed files. */
-  summary: Facts;
+  summary: Readings;
   /** The projects that no link was followed into. */
   otherRoots: string[];
   /** Why each link was not followed, by its path. That of a link to a folder ends in a slash. */
@@ -71,7 +71,7 @@ function summaryOf(
   baseline: Baseline | undefined,
   unreadable: Map<string, string>,
   links: Scan["skippedLinks"],
-): Facts {
+): Readings {
   const { unparsed = [], unparsedCount = 0 } = baseline?.summary ?? {};
   const folders = [...unreadable].sort().map(([folder, problem]) => ({ path: `${folder}/`, problem }));
   return {

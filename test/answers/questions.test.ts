@@ -79,6 +79,17 @@ test("callers has the documented fields, and says which definition each use is o
   );
 });
 
+test("a call is sure if every definition that it may be was asked about", async () => {
+  const define = "package a\nfunc rise() {}\n";
+  const { ask } = project({ "a_linux.go": define, "a_windows.go": define, "b.go": "package a\nfunc b() { rise() }\n" });
+  expect((await ask({ question: "callers", symbol: "rise" })).uses).toMatchObject([
+    { certainty: "sure", candidates: [0, 1] },
+  ]);
+  expect((await ask({ question: "callers", symbol: "rise", file: "a_linux.go" })).uses).toMatchObject([
+    { certainty: "possible" },
+  ]);
+});
+
 test("details give the call's text and arguments", async () => {
   const { uses } = await harbour.ask({ question: "callers", symbol: "Boat.sail", details: true });
   expect(uses).toMatchObject([

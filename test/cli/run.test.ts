@@ -82,7 +82,7 @@ describe.each(["status --json", "doctor --json"])("%s", (line) => {
 test("JSON keeps a path exact, and still cannot steer a terminal", async () => {
   const root = "/a\x1b[2J\x9b\nb";
   const run = cli("status --json");
-  await run.answer("check", { finding: FINDINGS.clean, facts: { root } });
+  await run.answer("check", { finding: FINDINGS.clean, readings: { root } });
   await run.code;
   expect(JSON.parse(run.output.stdout).root).toBe(root);
   expect(run.output.stdout.replaceAll("\n", "")).not.toMatch(/\p{Control}/u);

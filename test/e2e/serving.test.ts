@@ -128,7 +128,7 @@ describe.each(["falkordb", "kuzudb"] as const)("on %s", (backend) => {
     expect(ours[0]).toContain("main");
     const [theirs, ...rest] = await everything("cgc");
     // All that we add: five tools, what is said about each tool, and how sure each call is.
-    expect(tools.slice(5).map(({ annotations, outputSchema, ...tool }) => tool)).toEqual(theirs.tools);
+    expect(tools.slice(11).map(({ annotations, outputSchema, ...tool }) => tool)).toEqual(theirs.tools);
     for (const row of [...callers.results.results, ...callees.results.results]) {
       expect(row).toMatchObject({ certainty: "sure", kind: "call" });
       delete row.certainty;

@@ -74,7 +74,7 @@ test("where the bridge cannot run, the chart turns to the CLI for good, and spen
 test("a SCIP index is built by the CLI, and checked by the bridge", async () => {
   const found = ends("check", {
     finding: { state: "unindexed", reason: "never-built" },
-    facts: { syncBlocked: "scip" },
+    readings: { syncBlocked: "scip" },
   });
   const session = await after({}, "/cgc index", found);
   expect(lastInput(session)).toBe("cli");

@@ -86,7 +86,7 @@ test("autoSync without syncOnStart leaves old drift alone until a file changes",
 });
 
 test.each(["no-bridge", "scip"] as const)("with %s nobody can sync, and the status says why", async (syncBlocked) => {
-  const blocked = ends("check", { ...staleFiles("disk", "a.py"), facts: { syncBlocked } });
+  const blocked = ends("check", { ...staleFiles("disk", "a.py"), readings: { syncBlocked } });
   const session = await after({}, blocked, "/cgc sync", blocked);
   expect(session.status()).toMatchObject({ activity: null, blocker: syncBlocked, lastAction: { outcome: "skipped" } });
 });

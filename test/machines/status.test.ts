@@ -25,10 +25,10 @@ test.each([
   expect((await session.play(`${actor}: clean`)).progress).toBeNull();
 });
 
-test("facts stay until a report brings them again, and drift does not", async () => {
+test("readings stay until a report brings them again, and drift does not", async () => {
   const files = [{ path: "a.py", change: "added" as const }];
   const drift = { added: 1, modified: 2, removed: 3, files, pathsKey: "", diskKey: "" };
-  const stale = ends("scan", { finding: { state: "drift", reason: "files" }, drift, facts: { files: 13 } });
+  const stale = ends("scan", { finding: { state: "drift", reason: "files" }, drift, readings: { files: 13 } });
   const session = await after(MANUAL, "check: clean", "look", stale);
   const counts = { added: 1, modified: 2, removed: 3 };
   expect(session.status()).toMatchObject({ files: 13, functions: 40, drift: counts, staleFiles: files });

@@ -88,13 +88,13 @@ export function createWalker(policy: Policy) {
  * The seeded runs mix those.
  */
 function keyOf({ snapshot: { value, context } }: Place, firstPolicy: Policy): string {
-  const { finding, facts, request, run, unseenEdit, policy, handledDisk, drift } = context;
+  const { finding, readings, request, run, unseenEdit, policy, handledDisk, drift } = context;
   if (value === "stopped") return value;
   if (policy.autoSync !== firstPolicy.autoSync) return JSON.stringify([value.session.work, "flipped"]);
   const present = [
     value,
     finding.reason,
-    finding.state === "drift" && facts.syncBlocked,
+    finding.state === "drift" && readings.syncBlocked,
     run?.by,
     unseenEdit,
     "holder" in finding,

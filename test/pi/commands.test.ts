@@ -57,7 +57,7 @@ test.each(["help", "--help", "callers -h"])("/cgc %s is help, and no warning", a
 describe("status and doctor", () => {
   test("look afresh", async () => {
     scratch.write({ user: { "lifecycle.syncOnStart": false } });
-    const pi = await asking("", { ...drifted(1), facts: { root: "/code/shop" } });
+    const pi = await asking("", { ...drifted(1), readings: { root: "/code/shop" } });
     expect(pi.notices).toEqual(only(/^info: cgc stale: .*\/cgc sync.*root +\/code\/shop.*modified +a\.py/s));
   });
 
@@ -128,7 +128,7 @@ describe("a run that was asked for ends in exactly one notice", () => {
   test("when a second one is asked for meanwhile", async () => {
     const pi = await asking("index", FINDINGS.unindexed);
     await pi.run("sync");
-    await pi.answer("index", { finding: FINDINGS.clean, facts: { files: 3 } });
+    await pi.answer("index", { finding: FINDINGS.clean, readings: { files: 3 } });
     expect(pi.notices).toEqual([
       expect.stringContaining("/cgc index is still running"),
       expect.stringContaining("indexed 3 files"),

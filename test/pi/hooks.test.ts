@@ -49,7 +49,7 @@ test("other extensions hear each change of state once, and no tool is registered
   const pi = await startPi();
   const heard = [];
   pi.api.events.emit = (name, event) => heard.push({ name, ...event });
-  await pi.answer("check", { ...drifted(2), facts: { root: "/code/shop" } });
+  await pi.answer("check", { ...drifted(2), readings: { root: "/code/shop" } });
   (await pi.asked("sync")).control.onProgress({ phase: "parsing", done: 1, total: 2 });
   await pi.answer("sync", FINDINGS.clean);
   expect(heard).toMatchObject([

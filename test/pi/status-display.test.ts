@@ -196,7 +196,7 @@ describe("the unindexed warning", () => {
   });
 
   test("never comes outside a project, though the chip says why", async () => {
-    const folder = await startPi({ finding: FINDINGS.unindexed, facts: { root: scratch.folder } });
+    const folder = await startPi({ finding: FINDINGS.unindexed, readings: { root: scratch.folder } });
     const home = await startPi({ state: "unavailable", reason: "root-refused" });
     expect([folder.notices, folder.chip(), home.notices]).toEqual([[], "cgc ◌ unindexed", []]);
   });

@@ -83,7 +83,7 @@ test("a failure whose detail was left out leaves no empty brackets", async () =>
 
 test("the chip counts the unparsed files that it counted in Pi", async () => {
   const unparsed = ["it is minified", "it took too long"].map((problem) => ({ path: "a.js", problem }));
-  const report = { finding: { state: "clean", reason: null }, facts: { unparsed, unparsedCount: 2 } } as const;
+  const report = { finding: { state: "clean", reason: null }, readings: { unparsed, unparsedCount: 2 } } as const;
   expect(told(await after({}, ends("check", report))).at(-1).chip).toBe("cgc ● ready · 1 unparsed");
 });
 
@@ -98,7 +98,7 @@ test("only the latest 500 steps are kept, and progress does not crowd them out",
 
 test("no text from a file, a command line or cgc reaches the trace", async () => {
   const text = "hunter2";
-  const facts = {
+  const readings = {
     ...{
       root: text,
       backend: text,
@@ -114,7 +114,7 @@ test("no text from a file, a command line or cgc reaches the trace", async () =>
       userServer: { name: text, trouble: "fell-back" as const },
     },
   };
-  const found = (finding) => ends("check", { ...staleFiles(text, text), finding, facts });
+  const found = (finding) => ends("check", { ...staleFiles(text, text), finding, readings });
   const repair = { scope: "database", files: [text], affects: [text] };
   const session = await after(
     MANUAL,

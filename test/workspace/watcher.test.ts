@@ -42,7 +42,7 @@ describe("on a real disk", () => {
     const { heard, files, workspace } = await watched({ "a.py": "", "lib/b.py": "" });
     write({ "a.py": "1", "lib/b.py": null, "lib/notes.md": "" });
     expect(await heard()).toEqual(["a.py", "lib/b.py", "lib/notes.md"]);
-    expect(files.report(await scan(workspace)).facts.watching).toBe(true);
+    expect(files.report(await scan(workspace)).readings.watching).toBe(true);
   });
 
   test("ignored files, ignored folders and a bare file's content are none", async () => {
@@ -174,5 +174,5 @@ describe("with the system's watches faked", () => {
 test("a watcher that has stopped working is reported as `watching: false`", async () => {
   const files = new Files();
   files.watch(() => undefined)();
-  expect(files.report(await scan(files.moveTo(layout()))).facts.watching).toBe(false);
+  expect(files.report(await scan(files.moveTo(layout()))).readings.watching).toBe(false);
 });

@@ -20,7 +20,7 @@ export type Stimulus = { type: string } & (
   | { kind: "after"; delay: string }
 );
 
-const facts = { root: "/code/shop", backend: "kuzudb", files: 12, functions: 40, syncBlocked: null };
+const readings = { root: "/code/shop", backend: "kuzudb", files: 12, functions: 40, syncBlocked: null };
 const holder = { pid: 4242, command: "cgc mcp start" };
 const repair = { scope: "database" as const, files: ["/db/kuzudb"], affects: [] };
 
@@ -35,7 +35,11 @@ const REPORTS = {
   clean: { finding: { state: "clean", reason: null } },
   stale: { finding: stale, drift: staleFile("first") },
   "stale, edited again": { finding: stale, drift: staleFile("second") },
-  "stale, no bridge": { finding: stale, drift: staleFile("first"), facts: { ...facts, syncBlocked: "no-bridge" } },
+  "stale, no bridge": {
+    finding: stale,
+    drift: staleFile("first"),
+    readings: { ...readings, syncBlocked: "no-bridge" },
+  },
   unverified: { finding: { state: "drift", reason: "unverified" } },
   "never built": { finding: { state: "unindexed", reason: "never-built" } },
   vanished: { finding: { state: "unindexed", reason: "vanished" } },
@@ -48,7 +52,7 @@ const REPORTS = {
 
 const FAILURES = {
   fails: new WorkFailure("timeout", "No answer in time."),
-  "cgc missing": Object.assign(new WorkFailure("missing", "cgc is not on PATH"), { facts }),
+  "cgc missing": Object.assign(new WorkFailure("missing", "cgc is not on PATH"), { readings }),
   "disk full": new WorkFailure("disk-full", "No space left on device"),
   "another window got in first": new Outdated("another process has synced meanwhile"),
   "bridge cannot run": new NoBridge("cgc.bridge is off"),
@@ -73,9 +77,9 @@ function answers(actor: ActorName): Stimulus[] {
 }
 
 function outcomes(actor: ActorName, ...names: (keyof typeof REPORTS)[]): Stimulus[] {
-  // A scan asks cgc nothing, so it learns no facts.
-  const written = actor === "sync" ? 1 : facts.files;
-  const common = actor === "scan" ? {} : actor === "check" ? { facts } : { facts, written };
+  // A scan asks cgc nothing, so it learns no readings.
+  const written = actor === "sync" ? 1 : readings.files;
+  const common = actor === "scan" ? {} : actor === "check" ? { readings } : { readings, written };
   const done = (name: keyof typeof REPORTS): Stimulus => {
     return { type: `${actor}: ${name}`, kind: "done", actor, output: { ...common, ...REPORTS[name] } };
   };

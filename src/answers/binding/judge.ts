@@ -8,7 +8,7 @@ import { folderOf } from "./paths.ts";
 import { argumentCount, type BoundUse, type Doubt, rulingOn } from "./ruling.ts";
 import type { Declared, Instance, Value } from "./values.ts";
 
-/** The definitions that a use may be of: the one that it surely is, or each that it possibly is. */
+/** The definitions that a use may be of: each that it possibly is, or with no doubt those of which it surely is one. */
 export interface Match {
   targets: Entity[];
   doubt?: Doubt;
@@ -106,6 +106,11 @@ export function judgeFor(targets: Entity[], binder: Binder): Judge {
         possible.doubt ??= ruling;
       }
     }
+    // A function that each platform defines for itself is surely called, if all of those were asked about.
+    const isAsked = (value: Value) =>
+      value.is === "declared" && possible.targets.some((target) => binder.hierarchy.isSame(value.entity, target));
+    const areAlternatives = possible.targets.every((target) => !holderOf(target)) && use.values.every(isAsked);
+    if (possible.doubt === "several" && areAlternatives && !use.doubt) return { targets: possible.targets };
     return [possible, unlikely].find((each) => each.targets.length > 0);
   }
 
