@@ -194,12 +194,18 @@ export interface Answer {
 /** An answer without what every one says about its question. */
 export type Body = Omit<Answer, "question" | "symbol" | "known" | "definitions"> & Partial<Pick<Answer, "definitions">>;
 
-/** One schema fits all answers. It names only the main fields, since a model pays for it with every request. */
-export const ANSWER_SCHEMA = {
-  type: "object",
-  properties: {
-    definitions: { type: "array" },
-    uses: { type: "array" },
-    notes: { type: "array" },
-  },
-} as const;
+const DEFINITIONS = ["definitions"];
+const MAIN_LISTS: Record<string, string[]> = {
+  search: DEFINITIONS,
+  outline: DEFINITIONS,
+  show: DEFINITIONS,
+  changes: ["changed", "broken", "tests"],
+  tests: ["tests"],
+};
+
+/** It names only an answer's main fields, since a model pays for it with every request. */
+export function answerSchema(question: string) {
+  const own = MAIN_LISTS[question];
+  const lists = (own ?? ["definitions", "uses", "notes"]).map((list) => [list, { type: "array" }]);
+  return { type: "object", properties: { ...Object.fromEntries(lists), ...(!own && { total: { type: "integer" } }) } };
+}

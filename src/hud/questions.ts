@@ -49,10 +49,13 @@ export function withoutCache(trouble: EngineTrouble, cgc: Caller): Advice {
 
 /** Undefined while nothing is known to be wrong. */
 export function adviseOnQuestions(
-  { questions: { trouble, cacheTrouble } }: Status,
+  { reason, questions: { trouble, cacheTrouble } }: Status,
   cgc: Caller = "/cgc",
 ): Advice | undefined {
   if (!trouble) return cacheTrouble ? withoutCache(cacheTrouble, cgc) : undefined;
+  // The advice on the graph has said why already.
+  if (trouble.reason === reason && reason === "root-refused")
+    return { cause: "Questions cannot be answered either.", next: "" };
   const { cause, next } = adviseOnTrouble(trouble, cgc);
   return { cause: `Questions cannot be answered. ${cause}`, next };
 }

@@ -1,6 +1,6 @@
 // What a model is told: the server's description and instructions, and the definitions of the tools.
 // A model pays for these words with every request, so the `core` list stays under 7 KB.
-import { ANSWER_SCHEMA, DEFAULT_DEPTH, type Question } from "../answers/question.ts";
+import { answerSchema, DEFAULT_DEPTH, DEFAULT_LIMIT, type Question } from "../answers/question.ts";
 import { CONSTANTS } from "../cgc/constants.ts";
 
 export const DESCRIPTION =
@@ -30,12 +30,12 @@ export interface Tool {
 }
 
 const WHICH = {
-  file: { type: "string", description: "Where it is defined" },
-  line: { type: "integer", minimum: 1 },
+  file: { type: "string", description: "Its file" },
+  line: { type: "integer", minimum: 1, description: "Its line" },
 } as const;
 const PAGING = { limit: { type: "integer", minimum: 1 }, offset: { type: "integer", minimum: 0 } } as const;
 const about = (description: string) => ({ symbol: { type: "string", description }, ...WHICH, ...PAGING }) as const;
-const LISTING = about("name or Class.method");
+const LISTING = { ...about("name or Class.method"), limit: { ...PAGING.limit, default: DEFAULT_LIMIT } } as const;
 const SINCE = { type: "string", description: "A commit, else HEAD" } as const;
 const DEPTH = { type: "integer", minimum: 1 } as const;
 
@@ -108,7 +108,9 @@ const NOT_READ_ONLY = [
 /** A definition, ours or cgc's, as it is listed. */
 export function listed<Definition extends { name?: unknown }>(definition: Definition): Definition {
   const name = String(definition.name);
-  const outputSchema = Object.hasOwn(QUESTION_TOOLS, name) ? ANSWER_SCHEMA : name === CYPHER_TOOL.name && CYPHER_SCHEMA;
+  const outputSchema = Object.hasOwn(QUESTION_TOOLS, name)
+    ? answerSchema(name)
+    : name === CYPHER_TOOL.name && CYPHER_SCHEMA;
   const annotations = { readOnlyHint: !NOT_READ_ONLY.includes(name) };
   return { ...definition, ...(outputSchema && { outputSchema }), annotations };
 }

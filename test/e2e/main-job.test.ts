@@ -109,5 +109,5 @@ test("the model's requests are the same as without the extension, unless guidanc
     return requestsOf(pi);
   };
   expect(await overRpc({})).toBe(await overRpc({ extension: false }));
-  expect(await overRpc({ env: { CGC_AGENT_GUIDANCE: "true" } })).toContain("ask it before you grep");
+  expect(await overRpc({ env: { CGC_AGENT_GUIDANCE: "true" } })).toContain("After your edits, ask `changes`");
 });

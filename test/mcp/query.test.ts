@@ -1,5 +1,7 @@
 // A served tool call, on the real machine with held work and a held clock.
+
 import { afterEach, beforeEach, expect, jest, test } from "@jest/globals";
+import { unparsedWords } from "../../src/hud/words.ts";
 import { answerCall } from "../../src/mcp/query.ts";
 import { stimulusNamed } from "../../viewer/simulation/stimuli.ts";
 import { after, ends, MANUAL, type opened, staleFiles } from "../machines/scenario.ts";
@@ -41,7 +43,7 @@ test("an answer waits for the scan, and on an unchanged graph has no note and le
 
 test.each([
   ["finds an edit", ["scan: stale", "sync: clean"]],
-  ["finds that another window has synced", [ends("scan", { finding: CLEAN, facts: { syncedAt: 77 } })]],
+  ["finds that another window has synced", [ends("scan", { finding: CLEAN, readings: { syncedAt: 77 } })]],
 ])("an answer from before a scan that %s is dropped", async (_, moves) => {
   const { play, callTool, texts } = ask(await after({}, "check: clean"));
   callTool.mockResolvedValue({ ...ROWS, text: "new rows" });
@@ -160,8 +162,16 @@ test("the note names the files that were edited during the sync too", async () =
 });
 
 test("an answer names the files that could not be parsed", async () => {
-  const facts = { unparsed: [{ path: "huge.js", problem: "minified" }], unparsedCount: 3 };
-  const { play, texts } = ask(await after({}, ends("check", { finding: CLEAN, facts })));
+  const readings = { unparsed: [{ path: "huge.js", problem: "minified" }], unparsedCount: 3 };
+  const { play, texts } = ask(await after({}, ends("check", { finding: CLEAN, readings })));
   await play("scan: clean");
   expect(await texts()).toEqual(["rows", expect.stringMatching(/could not be parsed: "huge\.js" and 2 more\.$/)]);
+});
+
+test("minified files put no note on every answer", async () => {
+  const readings = { unparsed: [{ path: "chart.min.js", problem: "it is minified" }], unparsedCount: 4 };
+  const session = await after({}, ends("check", { finding: CLEAN, readings }));
+  const { play, texts } = ask(session);
+  await play("scan: clean");
+  expect([await texts(), unparsedWords(session.bench.session().status())]).toEqual([["rows"], ""]);
 });

@@ -141,7 +141,7 @@ describe.each(BROWSERS)("in %s", (name) => {
     await viewer.shows("#caption", "The agent changes");
     const panels = [];
     while (await letTimePass()) panels.push(...(await viewer.texts("#advice")));
-    expect(panels.slice(2)).toEqual(["Edits have broken 2 uses. /cgc changes lists them.", "", "", ""]);
+    expect(panels.slice(2)).toEqual([...Array(3).fill("Edits have broken 2 uses. /cgc changes lists them."), ""]);
     expect(await text("#caption")).toMatch(/^Nothing is broken now/);
     expect([await viewer.inView("#pause"), await viewer.inView("#panel")]).toEqual([false, false]);
   });
