@@ -25,7 +25,8 @@ function byPath({ files, links }: Sources): Map<string, SourceFile> {
   const all = new Map<string, SourceFile>();
   for (const file of files) all.set(file.path, file);
   for (const [link, target] of links) {
-    const behind = files.filter(({ path }) => path === target || path.startsWith(`${target}/`));
+    const [own, folder] = [all.get(target), `${target}/`];
+    const behind = own ? [own] : files.filter(({ path }) => path.startsWith(folder));
     for (const file of behind) all.set(link + file.path.slice(target.length), file);
   }
   return all;
