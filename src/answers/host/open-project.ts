@@ -76,7 +76,9 @@ export class OpenProject {
 
   /** Caches the facts of every source file, a file at a time. It keeps none of them in memory. */
   *warmUp(): Generator<void> {
-    const { files } = this.#refresh(() => undefined);
+    // It starts again after each question, and the next must not wait for another look at every file.
+    const { files } = this.#current?.snapshot ?? this.#refresh(() => undefined);
+    yield;
     const source = files.filter((file) => this.reader.readerFor(file));
     const isAffordable = source.reduce((sum, { size }) => sum + size, 0) <= this.#engine.budgets.wholeProjectBytes;
     for (const file of isAffordable ? source : []) {

@@ -100,7 +100,10 @@ export class SourceReader {
       unsearched,
       mayHave(word) {
         const probe = probeFor(word);
-        return word === "" ? [] : files.filter((_, at) => mayHave(filters[at] as WordFilter, probe));
+        const found: SourceFile[] = [];
+        for (let at = 0; word !== "" && at < filters.length; at++)
+          if (mayHave(filters[at] as WordFilter, probe)) found.push(files[at] as SourceFile);
+        return found;
       },
       readUnlisted: (path) => this.#readUnlisted(path),
     };

@@ -69,7 +69,8 @@ export const probeFor = (text: string): Probe => hashesOf(Buffer.from(text));
 
 /** False only if the file lacks one of the words. */
 export function mayHave(filter: WordFilter, probe: Probe): boolean {
-  for (const hash of probe) {
+  for (let at = 0; at < probe.length; at++) {
+    const hash = probe[at] as number;
     const block = blockOf(hash, filter);
     const bits = mixed(hash);
     const first = threeBits(bits >>> 2);
