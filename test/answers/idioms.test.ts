@@ -12,6 +12,43 @@ testCallers({
     const one = <Dial />; // <- possible
     const two = <Later />; // <- possible`,
 
+  "a wrapped component and a plain alias that are exported by name": `
+    --- Gauge.tsx
+    function Gauge() { return <p />; } // <- target Gauge
+    export const Dial = compose(withTheme)(Gauge); // <- sure
+    export const Meter = Gauge; // <- sure
+    --- a.tsx
+    import { Dial, Meter } from "./Gauge";
+    const one = <Dial />; // <- possible
+    const two = <Meter />; // <- sure`,
+
+  "an alias in a function, which is exported by no one": `
+    --- gauge.py
+    def gauge(): pass  # <- target gauge
+    def f():
+        dial = gauge  # <- sure
+        dial()  # <- sure
+    --- a.py
+    def g(dial): dial()`,
+
+  "CommonJS fills its exports through a variable": `
+    --- tide.js
+    var Tide = module.exports;
+    Tide.rise = function () {}; // <- target rise
+    Tide.twice = function () { Tide.rise(); }; // <- sure
+    --- a.js
+    var Sea = require("./tide");
+    Sea.rise(); // <- sure`,
+
+  "a class whose name is an ordinary word, in strings": `
+    --- models.py
+    class Subject(Model): pass  # <- target Subject
+    class Mail(Model):
+        subject = ForeignKey("Subject")  # <- possible
+        header = message["Subject"]
+        field = CharField(label="Subject")
+        found = globals()["Subject"]  # <- possible`,
+
   "CommonJS calls its own exports": `
     --- tide.js
     exports.rise = function () {}; // <- target rise

@@ -35,6 +35,7 @@ export function namesOf(targets: Entity[], binder: Binder): SearchedName[] {
   const names = new Map<string, SearchedName>();
   const queue: [name: string, file: SourceFile][] = [];
   const searchedEverywhere = new Set<string>();
+  const publicNames = new Set<string>();
 
   function add(name: string, files: Iterable<SourceFile>, isOwn = false): SearchedName {
     const searched = names.get(name) ?? { name, spellings: [], files: new Set(), isOwn };
@@ -49,6 +50,7 @@ export function namesOf(targets: Entity[], binder: Binder): SearchedName[] {
     if (importers) add(name, [file, ...importers], isOwn);
     if (importers || !name || searchedEverywhere.has(`${file.language.name} ${entity.kind} ${name}`)) return;
     searchedEverywhere.add(`${file.language.name} ${entity.kind} ${name}`);
+    publicNames.add(name);
     const spellings = file.language.lookup.spellings?.(entity) ?? [];
     const searched = add(
       name,
@@ -99,7 +101,8 @@ export function namesOf(targets: Entity[], binder: Binder): SearchedName[] {
     const isExport = (alias: Entity) => file.language.modules.importersOf?.(alias, binder) !== undefined;
     const own = file.entitiesNamed(name).filter((entity) => wanted.has(entity) && isExport(entity));
     for (const alias of [...own, ...file.aliasesOf(name)]) {
-      const isKnown = alias.name === name && !isExport(alias);
+      // An export under the same name adds no name, but takes that of a file's own alias to the other files.
+      const isKnown = alias.name === name && !isExport(alias) && (publicNames.has(name) || !isVisibleElsewhere(alias));
       if (isKnown || !(wanted.has(alias) || leadsToTarget(alias, name))) continue;
       add(alias.name, [file]);
       if (isVisibleElsewhere(alias)) addEverywhere(alias);

@@ -27,7 +27,9 @@ const QUALIFIERS = /^[-+&:]?(?:\.|[\w$./@\\-]+(?:\.|::?|#|@|\\|->))?$/;
 const MEMBERS = /^(?:(?:\.|::|#|@)[A-Za-z_$][\w$]*)*[?!=]?$/;
 /** Words before a string that say that it names code. */
 const LOOKS_UP =
-  /attr|patch|spy|stub|mock|method|handler|action|callback|call|send|invoke|dispatch|task|view|func|hook|listen|route|class|bind|\$this|self\b/i;
+  /attr|patch|spy|stub|mock|method|handler|action|callback|call|send|invoke|dispatch|task|view|func|hook|listen|route|class|bind|\$this|self\b|globals|locals/i;
+/** What stands before a string that is a key or a caption: `headers[`, `title:`, `label=`. */
+const KEY_OR_CAPTION = /(?:[\w)\]]\[|(?:title|label|message|text|placeholder|description|\bid)["']?\s*[:=]\s*)["']$/i;
 const FILE_EXTENSION =
   /^\.(?:py|[cm]?[jt]sx?|json|ya?ml|toml|html?|css|txt|md|rst|go|rs|java|class|xml|png|svg|log|sh|[ch])\b/;
 
@@ -51,7 +53,8 @@ function formInString(hit: Hit, lineBefore: string, lineAfter: string): Form {
   if (/\w/.test(after)) return "qualifier";
   if (before !== "") return "name";
   if (/^["']\s*:(?!:)/.test(lineAfter) && !/\?|\bcase\b/.test(lineBefore)) return "field";
-  return /^\p{Ll}+$|^.$/u.test(hit.word) && !LOOKS_UP.test(lineBefore) ? "word" : "name";
+  const isOrdinary = (KEY_OR_CAPTION.test(lineBefore) ? /^\p{L}\p{Ll}*$/u : /^\p{Ll}+$|^.$/u).test(hit.word);
+  return isOrdinary && !LOOKS_UP.test(lineBefore) ? "word" : "name";
 }
 
 function formInConfig(before: string, after: string): Form {

@@ -189,7 +189,7 @@ function visit(walk: Walk, node: Node | undefined, place: Place): Term {
     case "private_property_identifier": {
       const { role = "reference", args } = place;
       const term = facts.use(node, role, node.type.startsWith("private") ? UNKNOWN : undefined, { args });
-      if (role === "qualifier" && isExportsObject(node)) return ["import", OWN_MODULE];
+      if (isExportsObject(node) && (role === "qualifier" || place.kept)) return ["import", OWN_MODULE];
       return (role === "qualifier" && flow.get(node.text)) || term;
     }
     case "this":
@@ -286,6 +286,7 @@ export function lowerTypeScript({ root }: Tree, facts: Builder): void {
   const walk: Walk = {
     facts,
     exports,
+    exportsHolders: new Set(),
     frame: { self: UNKNOWN, hoisted: 0, returns: [] },
     flow: new Flow(),
     visit: (node, place = NOWHERE) => visit(walk, node, place),

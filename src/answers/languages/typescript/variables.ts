@@ -81,6 +81,7 @@ export function declarator(walk: Walk, node: Node, scope: number, isConstant: bo
     return;
   }
   walk.flow.set(pattern.text, undefined);
+  if (facts.scope === 0 && isExportsObject(initial)) walk.exportsHolders.add(pattern.text);
   if (defineNamed(walk, initial, { name: pattern, from: node, details: { scope } }, annotated) !== undefined) return;
   const index = facts.declare(pattern, "variable", details);
   const outer = walk.initialising;
@@ -119,6 +120,10 @@ export function assignment(walk: Walk, node: Node, { kept }: Place): Term {
   if (object && name && right) {
     if (setsModule && !kept) return commonJsExports(walk, right, node);
     if (isExportsObject(object)) return exported(walk, right, name, node);
+    if (facts.scope === 0 && object.type === "identifier" && walk.exportsHolders.has(object.text)) {
+      facts.use(object, "qualifier");
+      return exported(walk, right, name, node);
+    }
     const scope = object.type === "this" && frame.holder !== undefined ? facts.at(frame.holder).members : undefined;
     if (scope !== undefined) {
       const value = walk.visit(right, { kept: name });

@@ -43,6 +43,8 @@ export interface Walk {
   facts: Builder;
   /** The scope that other files see. */
   exports: number;
+  /** The variables that hold CommonJS's `module.exports`. */
+  exportsHolders: Set<string>;
   frame: Frame;
   flow: Flow;
   /** The top-level variable that is being initialised, whose name its anonymous functions take. */
