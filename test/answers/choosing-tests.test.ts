@@ -358,6 +358,17 @@ test("a new process takes the calls of the last commit from the cache, until the
   built.mockRestore();
 });
 
+test("a name whose definition was not parsed gets the tests of its file", async () => {
+  const answer = await project({
+    "price.js": "export function net( { if ( {\n  const x = [\n",
+    "stock.js": "export function count() {}\n",
+    "price.test.js": 'import * as price from "./price.js";\ntest("it", () => {});\n',
+    "stock.test.js": 'import { count } from "./stock.js";\ntest("it", count);\n',
+  }).ask({ question: "tests", symbol: "net" });
+  expect([answer.definitions, pathsOf(answer)]).toEqual([[], ["price.test.js"]]);
+  expect(answer.notes).toContain("So these are the tests of all of price.js.");
+});
+
 test("a project over the budget gets every test file", async () => {
   const answer = await project(SHOP, { budgets: { wholeProjectBytes: 10 } }).ask({ question: "tests", symbol: "net" });
   expect([pathsOf(answer), answer.notes]).toEqual([[FAR, NEAR, STOCK], [expect.stringContaining("too large")]]);

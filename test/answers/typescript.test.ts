@@ -320,6 +320,14 @@ testCallers({
       <U>(fn: U): U
       // With a name.
       <U>(name: string, fn: U): U
+      <
+        U,
+      >(fn: U, times: number): U
+    }
+    export interface Source<
+      /** What it gives. */
+      out T,
+    > {
     }
     export function bigint() {} // <- target bigint
     let big: bigint = bigint() // <- sure

@@ -54,7 +54,6 @@ export const SUITES: Suite[] = [
     language: "typescript",
     name: "redux-toolkit",
     spec: "@reduxjs/toolkit@2.5.0",
-    heldOut: true,
     paths: {
       "@reduxjs/toolkit": ["./src/index.ts"],
       "@reduxjs/toolkit/react": ["./src/react/index.ts"],

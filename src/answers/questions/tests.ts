@@ -3,7 +3,8 @@ import { troubleOf } from "../../../machines/engine-report.ts";
 import type { Binder } from "../binding/binder.ts";
 import type { Entity } from "../binding/entity.ts";
 import type { SourceFile } from "../binding/source-file.ts";
-import type { About, Answer } from "../question.ts";
+import type { About, Answer, TestRow } from "../question.ts";
+import { some } from "../wording.ts";
 import { filesAt, findDefinitions } from "./definitions.ts";
 import { notesOf, unseenNotes } from "./notes.ts";
 import { changedDefinitions } from "./review/changed.ts";
@@ -73,6 +74,13 @@ export function tests(question: About<"tests">, binder: Binder, history: History
   if (found?.entities.length)
     return answer(testsOf(found.entities, runsOf(binder, history), binder), unreached(symbol), found.entities);
   if (files.length > 0) return answer(testsOfFiles(files, runsOf(binder, history), binder), unreached(given));
+  if (found?.mentions.length) {
+    const holders = [...new Set(found.mentions.map(({ file }) => file))];
+    const { tests: rows, notes } = testsOfFiles(holders, runsOf(binder, history), binder);
+    const widened = `So these are the tests of all of ${some(holders.map(({ path }) => path))}.`;
+    const possible = rows.map((row): TestRow => ({ ...row, certainty: "possible" }));
+    return answer({ tests: possible, notes: [...found.notes, widened, ...notes] }, unreached(symbol));
+  }
   return {
     ...answer({ tests: [], notes: [] }, found?.notes.join(" ") ?? `There is no ${given} in this project.`),
     known: false,

@@ -17,9 +17,9 @@ function isMinified(text: string): boolean {
 const simplified = (code: string) =>
   code
     // Variance, as in `<in out T>`.
-    .replace(/(?<=[<,]\s{0,40})(?:in |out ){1,2}(?=[A-Z])/g, blank)
+    .replace(/(?<=(?:[<,]|\*\/)\s{0,40})(?:in |out ){1,2}(?=[A-Z])/g, blank)
     // A generic call signature after a member with no semicolon.
-    .replace(/(?<=[\w>\])}])((?:\s*\n\s*(?:\/\/.*|\/?\*.*))*\s*\n\s*)[ \t](<[A-Z]\w*\b.*>\()/g, "$1;$2")
+    .replace(/(?<=[\w>\])}])((?:\s*\n\s*(?:\/\/.*|\/?\*.*))*\s*\n\s*)[ \t](<(?:[A-Z]\w*\b.*>\(|\r?\n))/g, "$1;$2")
     .replace(/(?<=\bexport )type(?= \*)/g, blank)
     .replace(/\btypeof import\([^)\n]*\)/g, (text) => "any".padEnd(text.length));
 
