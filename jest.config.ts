@@ -10,7 +10,7 @@ export default {
   maxWorkers: 2,
   testTimeout: 300_000,
   projects: [
-    // Starts neither cgc, Pi nor a browser. The tests of answers parse with cgc's grammars.
+    // Starts neither cgc, Pi nor a browser.
     {
       ...shared,
       displayName: "quick",

@@ -1,4 +1,16 @@
 // The Pi host: starts a session's machine, and passes Pi's events on to it. No hook throws.
+//
+// Assumed about Pi:
+// - `session_start` is awaited, so it starts the machine and returns. `session_shutdown` has no time limit, so ours
+//   waits 4 s at most.
+// - A `ctx` is stale after `/new`, `/resume` or `/reload`, and touching it ends Pi. So does an unhandled rejection, or
+//   a widget that throws or is too wide.
+// - Pi never ends an extension's children, and runs no handler at SIGINT or SIGKILL.
+// - `ctx.hasUI` is true in RPC mode, so the display goes by `ctx.mode`.
+// - A project with only `.pi/cgc.json` counts as trusted, so that file may name no program.
+// - No event says that an MCP server has connected; its tools appear in `getAllTools()`. A server in `mcp.json` wins
+//   over a registered one of the same name.
+// - Nothing fires after a `!` command; the watcher and the next prompt cover it.
 
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { PI_HEAD_START } from "../../machines/limits.ts";
