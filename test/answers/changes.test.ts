@@ -257,6 +257,51 @@ const EXAMPLES = {
         till.toString();
       }
     }`,
+  "Java: overrides of a library's methods": `
+    --- shop/Till.java
+    package shop;
+    class Till implements java.util.Iterator<String> { // <- possible
+      @Override public String next([|int skip]) { return ""; } // <- possible
+      [@Override public boolean hasNext() { return true; }|]
+      @Override public [|final] void remove() {}
+    }
+    --- shop/Coin.java
+    package shop;
+    class Coin {
+      @Override public String [toString|describe]() { return ""; } // <- possible
+    }
+    --- shop/Note.java
+    package shop;
+    class Note {
+      [@Override public String toString() { return ""; }|]
+    }`,
+  "Java: a constructor that the compiler supplies again": `
+    --- shop/Till.java
+    package shop;
+    class Till {
+      [Till() {}|]
+    }
+    --- shop/Fancy.java
+    package shop;
+    class Fancy extends Till {
+      Fancy() { super(); }
+    }`,
+  "Java: equal lines in two functions keep their own past": `
+    --- shop/Till.java
+    package shop;
+    class Till {
+      void ring() {}
+      void own() {
+        ring();
+      }
+    }
+    class Bell extends Unseen {
+      void other() {
+        ring();
+      }
+      [|void added() {}]
+    }
+    class Horn { [void ring() {}|] }`,
   "Java: a deleted class": `
     --- -shop/Till.java
     package shop;

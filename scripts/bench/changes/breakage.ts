@@ -11,7 +11,19 @@ import { percent, type Row, total } from "../measure.ts";
 import { type Answer, lacking, withCopy, withServer } from "../product.ts";
 import { KINDS, type Mutation, mutate, mutationsOf } from "./mutations.ts";
 
-const PROJECTS = ["flask", "httpx", "click", "rxjs", "mobx", "ajv", "gin", "client_golang", "jsoup", "commons-text"];
+const PROJECTS = [
+  "flask",
+  "httpx",
+  "click",
+  "rxjs",
+  "mobx",
+  "ajv",
+  "gin",
+  "client_golang",
+  "jsoup",
+  "commons-text",
+  "commons-lang",
+];
 
 /** The files of one mutation. A build with no `changes` has only those that are broken. */
 interface Outcome {

@@ -1,6 +1,6 @@
 // What a change broke. A use counts if it has a fault now, and had none in the earlier state.
 import { qualifiedName } from "../../binding/entity.ts";
-import type { BoundUse } from "../../binding/ruling.ts";
+import { argumentCount, type BoundUse } from "../../binding/ruling.ts";
 import type { SourceFile } from "../../binding/source-file.ts";
 import { bind, hitsIn } from "../hits.ts";
 import { formOf, mayMean } from "../mentions.ts";
@@ -27,6 +27,9 @@ function placed(use: BoundUse, finding: Finding | undefined): Breakage[] {
 
 function findingFor(use: BoundUse, { gone, reshaped }: Suspect, review: Review): Finding | undefined {
   const fault = faultOf(use, review.after);
+  // A class that declares no constructor has one that takes nothing.
+  const mayBeImplicit = use.name === use.file.language.construction?.constructorName && argumentCount(use) === 0;
+  if (fault?.kind === "unbound" && mayBeImplicit) return undefined;
   if (fault?.kind === "unbound") return ofUnbound(use, fault, gone, review) ?? ofUnboundCall(use, reshaped, review);
   if (fault) return ofFault(use, fault, review);
   const fallen = fellThrough(use, gone, review);

@@ -95,12 +95,28 @@ export function brokenOverrides({ changed, before, after }: Review): Breakage[] 
     );
   }
 
+  /** A method that said that it overrides, and whose base is outside the project, where we cannot compare the two. */
+  function ofOutsideBase(was: Entity): Breakage[] {
+    const [method, oldType] = [now(was), before.hierarchy.ownerOf(was)];
+    const type = oldType && now(oldType);
+    if (!type || (method && String(method.arity) === String(was.arity))) return [];
+    const problem = "may no longer fit a base from outside the project";
+    if (method) return at(method, was, problem);
+    const renamed = changed.find(
+      ({ change, after: is }) =>
+        change === "added" && is?.overrides && after.hierarchy.ownerOf(is) === type && basesOf(is, after).length === 0,
+    )?.after;
+    return renamed || after.hierarchy.hasOutsideBase(type) ? at(renamed ?? type, was, problem) : [];
+  }
+
   return changed.flatMap(({ change, before: was }) => {
     if (!was || change === "body" || !holderOf(was) || !isCallable(was) || was.kind === "constructor") return [];
     const heirs = namesakesOf(was, before).filter((other) => overrides(other, was, before));
+    const bases = basesOf(was, before);
     return [
       ...heirs.flatMap((heir) => ofPair(heir, was)),
-      ...basesOf(was, before).flatMap((base) => ofPair(was, base)),
+      ...bases.flatMap((base) => ofPair(was, base)),
+      ...(was.overrides && bases.length === 0 ? ofOutsideBase(was) : []),
     ];
   });
 }

@@ -56,7 +56,9 @@ export function earlierUse(use: BoundUse, { before, isEdited }: Review): { was?:
     return { was, isSame: was !== undefined };
   }
   const formOf = ({ role, receiver }: BoundUse) => shapeOf(role === "import", receiver);
-  const alike = uses.filter((each) => formOf(each) === formOf(use));
+  const ownerOf = ({ file, scope }: BoundUse) => file.ownerOf(scope)?.name;
+  const isElsewhere = (each: BoundUse) => Number(ownerOf(each) !== ownerOf(use));
+  const alike = uses.filter((each) => formOf(each) === formOf(use)).sort((a, b) => isElsewhere(a) - isElsewhere(b));
   const same = alike.filter((each) => lineOf(each) === lineOf(use));
   const was = same.find(({ args }) => JSON.stringify(args) === JSON.stringify(use.args)) ?? same[0] ?? alike[0];
   return { was, isSame: same.length > 0 };
