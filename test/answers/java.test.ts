@@ -1,6 +1,16 @@
 import { testCallers } from "./examples.ts";
 
 testCallers({
+  "a narrower overload that is private is passed over": `
+    --- Till.java
+    class Till {
+      private static void ring(String text) {}
+      static void ring(Object any) {} // <- target ring
+      void own() { ring("a"); }
+    }
+    --- Shop.java
+    class Shop { void go() { Till.ring("a"); } } // <- sure`,
+
   "a static method is told from its twin by package and import": `
     --- src/sea/Tide.java
     package sea;

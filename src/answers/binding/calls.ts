@@ -1,7 +1,7 @@
 // What a call runs, takes and gives, and what a type constructs.
 import type { Arguments, Term } from "../facts/terms.ts";
 import type { Binder } from "./binder.ts";
-import { type Entity, isCallable, isType, isVariable, keyOf } from "./entity.ts";
+import { type Entity, isCallable, isType, isVariable, keyOf, mayAccess } from "./entity.ts";
 import { specialise, substitute } from "./generics.ts";
 import type { SourceFile } from "./source-file.ts";
 import {
@@ -53,7 +53,10 @@ export function chosen(values: Value[], args: Arguments | undefined, file: Sourc
   if (!first) return values;
   const given = args.map((arg) => (candidates.length > 1 ? binder.evaluate(arg, file) : UNKNOWN_VALUE));
   const others = values.filter((value) => !candidates.includes(value as Declared));
-  const kept = [...others, ...overloads.choose(candidates, given, binder)];
+  // A compiler passes over an overload that the caller may not see, however well it fits.
+  const visible = candidates.filter(({ entity }) => mayAccess(file, entity));
+  const best = visible.length > 0 && visible.length < candidates.length ? overloads.choose(visible, given, binder) : [];
+  const kept = [...others, ...(best.length > 0 ? best : overloads.choose(candidates, given, binder))];
   if (kept.length > 0) return kept;
   // None fits. Either a base that we cannot see has another overload, or the call is wrong and means one of these.
   const { entity, receiver } = first;

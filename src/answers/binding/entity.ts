@@ -1,5 +1,7 @@
 // An entity is a declaration in its file. There is one object for each, so they can be compared.
+
 import type { Declaration } from "../facts/facts.ts";
+import { folderOf } from "./paths.ts";
 import type { SourceFile } from "./source-file.ts";
 
 export interface Entity extends Declaration {
@@ -44,4 +46,8 @@ export function qualifiedName(entity: Entity): string {
   // An object literal is named after the variable that holds it.
   if (entity.kind === "object" && owner?.name === entity.name) return outer;
   return outer && entity.name ? `${outer}.${entity.name}` : outer || entity.name;
+}
+
+export function mayAccess(from: SourceFile, { confinedTo, file }: Entity): boolean {
+  return !confinedTo || from === file || (confinedTo === "folder" && folderOf(from.path) === folderOf(file.path));
 }

@@ -3,8 +3,7 @@ import { MERGE_CONFLICT, type Occurrence, SYNTAX_ERROR } from "../facts/facts.ts
 import type { Binder } from "./binder.ts";
 import { chosen, constructorsOf, wrappedBy } from "./calls.ts";
 import { mayDispatch, mayImplement } from "./dispatch.ts";
-import { type Entity, holderOf, isCallable, isTopLevel, isType, isVariable } from "./entity.ts";
-import { folderOf } from "./paths.ts";
+import { type Entity, holderOf, isCallable, isTopLevel, isType, isVariable, mayAccess } from "./entity.ts";
 import type { SourceFile } from "./source-file.ts";
 import { type Declared, isDeclared, spaceOf, type Unknown, type Value } from "./values.ts";
 
@@ -53,10 +52,6 @@ export function wrongCount(count: number, [fewest, most]: [number, number]): str
 function takesArguments(target: Entity, use: Occurrence): boolean {
   const count = argumentCount(use);
   return count === undefined || (target.file.language.construction?.mayTake ?? fitsArity)(target, count, use);
-}
-
-export function mayAccess(from: SourceFile, { confinedTo, file }: Entity): boolean {
-  return !confinedTo || from === file || (confinedTo === "folder" && folderOf(from.path) === folderOf(file.path));
 }
 
 /** Whether a use that is not bound to the target has the form, and the access, to be one of it. */

@@ -1,7 +1,7 @@
 // Hits outside parsed code: in comments, strings, templates, config files, and text that was not parsed.
 // Nothing there is bound, so such a hit is either prose, or a possible use of every definition that it could name.
-import { type Entity, holderOf, isCallable, isTopLevel, isVariable } from "../binding/entity.ts";
-import { isDistinctive, mayAccess } from "../binding/ruling.ts";
+import { type Entity, holderOf, isCallable, isTopLevel, isVariable, mayAccess } from "../binding/entity.ts";
+import { isDistinctive } from "../binding/ruling.ts";
 import type { RegionKind } from "../facts/facts.ts";
 import { TEXT } from "../languages/table.ts";
 import type { Hit } from "./hits.ts";

@@ -1,8 +1,7 @@
 // Where C# looks for a name, nearest first: in blocks, in the types around it, and in each namespace around those with
 // its usings. After a dot it looks among the receiver's members, and then among extension methods.
 import type { Binder } from "../../binding/binder.ts";
-import { type Entity, holderOf, isType, ownersOf } from "../../binding/entity.ts";
-import { mayAccess } from "../../binding/ruling.ts";
+import { type Entity, holderOf, isType, mayAccess, ownersOf } from "../../binding/entity.ts";
 import {
   declared,
   instanceOf,

@@ -1,7 +1,6 @@
 // The receivers that a bare name in Kotlin may be a member of, and the members that each receiver has.
 import type { Binder } from "../../binding/binder.ts";
-import { type Entity, isType, keyOf } from "../../binding/entity.ts";
-import { mayAccess } from "../../binding/ruling.ts";
+import { type Entity, isType, keyOf, mayAccess } from "../../binding/entity.ts";
 import type { SourceFile } from "../../binding/source-file.ts";
 import { type Declared, instanceOf, isDeclared, UNKNOWN_VALUE, type Value } from "../../binding/values.ts";
 import { accessorOf, instancesOf, isKotlin } from "../shared/jvm-packages.ts";

@@ -2,9 +2,8 @@
 // and what a lambda is called with. A term names a call by its place, so each call is worked out once.
 import type { Binder } from "../../binding/binder.ts";
 import { instanceOfType } from "../../binding/calls.ts";
-import { type Entity, holderOf, isType } from "../../binding/entity.ts";
+import { type Entity, holderOf, isType, mayAccess } from "../../binding/entity.ts";
 import type { Resolution } from "../../binding/language.ts";
-import { mayAccess } from "../../binding/ruling.ts";
 import type { SourceFile } from "../../binding/source-file.ts";
 import {
   distinct,

@@ -2,9 +2,9 @@
 import type { Binder } from "../../binding/binder.ts";
 import { chosen, constructorsOf } from "../../binding/calls.ts";
 import { mayDispatch } from "../../binding/dispatch.ts";
-import { type Entity, holderOf, isCallable, isType } from "../../binding/entity.ts";
+import { type Entity, holderOf, isCallable, isType, mayAccess } from "../../binding/entity.ts";
 import type { Misfit } from "../../binding/language.ts";
-import { argumentCount, type BoundUse, fitsArity, mayAccess, wrongCount } from "../../binding/ruling.ts";
+import { argumentCount, type BoundUse, fitsArity, wrongCount } from "../../binding/ruling.ts";
 import { entitiesIn, type Instance, isDeclared, type Value } from "../../binding/values.ts";
 
 export interface Fault extends Misfit {
