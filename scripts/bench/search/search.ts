@@ -15,7 +15,7 @@ import { BYTES } from "./bytes.ts";
 import { BY_PARTS, BY_SENTENCE } from "./ranking.ts";
 import { benchReadingTime } from "./speed.ts";
 
-const PROJECTS = ["flask", "hyperkitty", "click", "rxjs", "volto", "gin", "client_golang", "jsoup", "commons-text"];
+const PROJECTS = ["flask", "hyperkitty", "click", "rxjs", "volto", "gin", "client_golang", "jsoup", "commons-lang"];
 
 export async function benchSearch(report: (row: Row) => void): Promise<void> {
   const projects = PROJECTS.map(packageNamed);
