@@ -1,10 +1,12 @@
 // Each way that docs/install.md gives to install the package.
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, test } from "@jest/globals";
-import { git } from "../../support/edits.ts";
+import PINS from "../../../src/answers/syntax/grammars.json" with { type: "json" };
+import { commitAll, git } from "../../support/edits.ts";
 import { PI } from "../../support/pi.ts";
-import { createSandbox, repository, type Sandbox } from "../../support/sandbox.ts";
+import { createSandbox, repository, type Sandbox, writeFiles } from "../../support/sandbox.ts";
 import { install } from "./installer.ts";
 import { expectExact, expectMainJob, staleProject } from "./main-job.ts";
 import { freshClone, gitUrl, tarball } from "./release.ts";
@@ -20,23 +22,45 @@ async function expectPiInstalls(source: string): Promise<void> {
   await expectMainJob(sandbox, { extension: false });
 }
 
+async function expectReviewWithoutPython(command: string): Promise<void> {
+  const bin = join(sandbox.folder, "only-node-and-git");
+  mkdirSync(bin);
+  symlinkSync(process.execPath, join(bin, "node"));
+  symlinkSync(execFileSync("which", ["git"], { encoding: "utf8" }).trim(), join(bin, "git"));
+  const root = sandbox.project("shop", { "price.py": "def net(): pass\n", "cart.py": "import price\nprice.net()\n" });
+  git(root, "init");
+  commitAll(root);
+  writeFiles(root, { "price.py": "def gross(): pass\n" });
+  expect(await sandbox.exec("env", [`PATH=${bin}`, command, "changes", "--check"], root)).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/broken, sure:\ncart.py\n {2}2.* net is gone/),
+  });
+}
+
 async function expectCommandWorks(command: string): Promise<void> {
+  await expectReviewWithoutPython(command);
   const root = await staleProject(sandbox);
   const { version } = JSON.parse(readFileSync(join(repository, "package.json"), "utf8"));
   expect((await sandbox.exec(command, ["--version"], root)).stdout).toContain(version);
   expect((await sandbox.exec(command, ["callers", "hail"], root)).stdout).toBe(
-    "hail lib.py:1\nsure:\napp.py\n  5 main\n",
+    "hail lib.py:1\nsure:\napp.py\n  5 main: return hail('you')\n",
   );
   expect(await sandbox.exec(command, ["sync"], root)).toMatchObject({ code: 0 });
   await expectExact(sandbox, root);
 }
 
-test("the tarball holds the bundles, the whole bridge and the schema, and nothing else", async () => {
+test("the tarball holds the bundles, the grammars, the whole bridge and the schema, and nothing else", async () => {
   const bridge = git(repository, "ls-files", "src/bridge").trim().split("\n");
   const bundles = ["dist/answers-thread.js", "dist/cli.js", "dist/extension.js", "dist/relay.js"];
+  const grammars = Object.entries(PINS)
+    .flatMap(([name, { sha256 }]) => [`${name}-${sha256.slice(0, 12)}.wasm.gz`, `${name}.LICENSE`])
+    .concat("extractor.txt", "runtime.wasm")
+    .map((name) => `dist/grammars/${name}`);
   // npm adds these by itself.
   const always = git(repository, "ls-files", "LICENSE", "README.md", "package.json").trim().split("\n");
-  expect((await tarball(sandbox)).paths).toEqual([...always, "cgc.schema.json", ...bundles, ...bridge].sort());
+  expect((await tarball(sandbox)).paths).toEqual(
+    [...always, "cgc.schema.json", ...bundles, ...grammars, ...bridge].sort(),
+  );
 });
 
 test("pi install of the tarball", async () => {
@@ -60,6 +84,7 @@ test("npm install --global of the tarball", async () => {
   const prefix = join(sandbox.folder, "global");
   await install(sandbox, ["npm", "install", "--global", "--prefix", prefix, (await tarball(sandbox)).file]);
   await expectCommandWorks(join(prefix, "bin/pi-cgc"));
+  expect(Number.parseInt(execFileSync("du", ["-sm", prefix], { encoding: "utf8" }), 10)).toBeLessThan(80);
 });
 
 test("npm install of a git URL into a project", async () => {
