@@ -28,7 +28,6 @@ async function expectReviewWithoutPython(command: string): Promise<void> {
   symlinkSync(process.execPath, join(bin, "node"));
   symlinkSync(execFileSync("which", ["git"], { encoding: "utf8" }).trim(), join(bin, "git"));
   const root = sandbox.project("shop", { "price.py": "def net(): pass\n", "cart.py": "import price\nprice.net()\n" });
-  git(root, "init");
   commitAll(root);
   writeFiles(root, { "price.py": "def gross(): pass\n" });
   expect(await sandbox.exec("env", [`PATH=${bin}`, command, "changes", "--check"], root)).toMatchObject({
