@@ -1,5 +1,6 @@
 // C and C++, as one language: a header may be in either, and their functions are linked with each other.
 // This folder has the lowering of both, and what C needs to be bound. What only C++ needs is in ../cpp.
+
 import { type Entity, holderOf, isTopLevel } from "../../binding/entity.ts";
 import type { Language, Lookup, Modules, ScopeSearch } from "../../binding/language.ts";
 import type { SourceFile } from "../../binding/source-file.ts";
@@ -7,6 +8,7 @@ import { notDeclared, type Value } from "../../binding/values.ts";
 import { externalResult, instanceOfExternal } from "../cpp/library.ts";
 import { dispatch, inClass, members } from "../cpp/members.ts";
 import { moduleOf, outwards, searchOf } from "../cpp/namespaces.ts";
+import { CONSTRUCTOR } from "../shared/static-types.ts";
 import { mayTake, misfit } from "./arguments.ts";
 import { definitionPattern } from "./declarers.ts";
 import { FAMILY, includePattern, isSource } from "./includes.ts";
@@ -14,7 +16,7 @@ import { declareSame, isOfItsFile } from "./linkage.ts";
 import { fits, lookUp } from "./names.ts";
 import { callersOfSlot } from "./slots.ts";
 import { testing } from "./testing.ts";
-import { CONSTRUCTOR, GLOBAL } from "./walk.ts";
+import { GLOBAL } from "./walk.ts";
 
 /** A namespace's one wildcard finds the file's own declarations too, together with those that it includes. */
 const choose = ({ wildcards, through }: ScopeSearch): Value[] => wildcards.flatMap(through);

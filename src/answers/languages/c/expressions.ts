@@ -1,14 +1,15 @@
 // Lowers expressions to terms, and records the names in them.
+
 import type { Role } from "../../facts/facts.ts";
 import { type Arguments, bounded, either, type Term, UNKNOWN } from "../../facts/terms.ts";
 import type { Node } from "../../syntax/tree.ts";
+import { LARGEST_ARGUMENT, OPERATOR } from "../shared/static-types.ts";
 import { isUpperCase } from "../shared/words.ts";
 import { lambda } from "./functions.ts";
 import { statement } from "./lowering.ts";
 import { bare, isNamedType, pathOf, qualifierOf, templateArguments, typeOf, usePath } from "./types.ts";
-import { OPERATOR, pointee, pointerTo, qualified, type Walk } from "./walk.ts";
+import { pointee, pointerTo, qualified, type Walk } from "./walk.ts";
 
-const LARGEST_ARGUMENT = 30;
 const COMPARISON = /^(?:[<>]=?|[=!]=|&&|\|\||!|and|or|not)$/;
 const CAST = /^(?:static|dynamic|reinterpret|const)_cast$/;
 /** Macros whose last argument is a member of some struct. */

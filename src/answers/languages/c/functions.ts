@@ -1,8 +1,10 @@
 // Lowers functions, methods and their prototypes.
+
 import type { Name } from "../../facts/builder.ts";
 import type { Declaration, Kind } from "../../facts/facts.ts";
 import { type Term, UNKNOWN } from "../../facts/terms.ts";
 import type { Node } from "../../syntax/tree.ts";
+import { CONSTRUCTOR } from "../shared/static-types.ts";
 import { enterQualifiers, templateParameters } from "./classes.ts";
 import { argumentsOf, expression } from "./expressions.ts";
 import { statement } from "./lowering.ts";
@@ -18,7 +20,7 @@ import {
   usePath,
   withConstness,
 } from "./types.ts";
-import { CONSTRUCTOR, type Walk } from "./walk.ts";
+import type { Walk } from "./walk.ts";
 
 /** A parameter's type is wrapped in a built-in one of such a name, where these marks tell overloads apart. */
 export const PASSING = /^(?:const|const&|const&&|&|&&)$/;

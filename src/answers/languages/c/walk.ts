@@ -5,11 +5,8 @@ import type { Term } from "../../facts/terms.ts";
 import type { Node } from "../../syntax/tree.ts";
 import type { HiddenWords } from "./hidden-words.ts";
 
-export const CONSTRUCTOR = "<init>";
 /** The built-in type of a pointer or an array. Its one type argument is what it points to. */
 export const POINTER = "*";
-/** Arithmetic is a call of this built-in method. */
-export const OPERATOR = "<operator>";
 /** The name of the import that `using namespace` is. Its specifier is the namespace, as it is written. */
 export const USING = "<using>";
 /** The specifier of the global namespace, as in `::open`. */

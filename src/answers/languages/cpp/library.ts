@@ -1,8 +1,10 @@
 // What is known of the built-in types, of C's library and of `std`: enough to follow a pointer or a container to the
 // project's own type inside it.
+
 import { builtin, type External, UNKNOWN_VALUE, type Value } from "../../binding/values.ts";
 import type { Part } from "../../facts/terms.ts";
-import { OPERATOR, POINTER } from "../c/walk.ts";
+import { POINTER } from "../c/walk.ts";
+import { OPERATOR } from "../shared/static-types.ts";
 import { wordSet } from "../shared/words.ts";
 
 const OF_C = wordSet(`abort abs accept access assert atoi bind calloc clock close connect errno exit fclose fflush fopen

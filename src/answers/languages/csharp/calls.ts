@@ -1,13 +1,12 @@
 // The facts of C#'s calls, constructions, attributes and lambdas.
+
 import type { UseDetails } from "../../facts/builder.ts";
 import type { Role } from "../../facts/facts.ts";
 import { bounded, type Term, UNKNOWN } from "../../facts/terms.ts";
 import { Node } from "../../syntax/tree.ts";
-import { BY_REFERENCE, CONSTRUCTOR, keyworded } from "../shared/static-types.ts";
+import { BY_REFERENCE, CONSTRUCTOR, keyworded, LARGEST_ARGUMENT } from "../shared/static-types.ts";
 import { again, isName, lastOf, pathOf, qualifierOf, typeArgumentsOf, typeOf } from "./types.ts";
 import { declareLocal, type Expected, nameOf, type Walk } from "./walk.ts";
-
-const LARGEST_ARGUMENT = 30;
 
 /** `passed` is what each of its parameters is given. Its term has its result, and an unknown for each parameter. */
 export function lambda(node: Node, walk: Walk, passed: (parameter: number) => Term): Term {

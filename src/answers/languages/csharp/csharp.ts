@@ -1,4 +1,5 @@
 // C#: types and members have names of their own, methods are overloaded, and a class may be spread over several files.
+
 import { byInheritance } from "../../binding/dispatch.ts";
 import { isType } from "../../binding/entity.ts";
 import type { Construction, Dispatch, Language, Members } from "../../binding/language.ts";
@@ -6,12 +7,12 @@ import { external, isDeclared, moduleValue, UNKNOWN_VALUE, type Value } from "..
 import { heldByLibrary, partOf } from "../shared/library.ts";
 import { misfitOf } from "../shared/overloads.ts";
 import { type Rules, resolving } from "../shared/resolution.ts";
-import { CONSTRUCTOR, FOREIGN, FUNCTION, INT_LITERAL, only, typeNamed } from "../shared/static-types.ts";
+import { CONSTRUCTOR, FOREIGN, FUNCTION, INT_LITERAL, OPERATOR, only, typeNamed } from "../shared/static-types.ts";
 import { escaped } from "../shared/words.ts";
 import { INDEXER } from "./declarations.ts";
 import { isOfLibrary, isValueType, library, OF_EVERY_TYPE, overloads } from "./library.ts";
 import { searches } from "./lookup.ts";
-import { AWAITED, OPERATOR } from "./lowering.ts";
+import { AWAITED } from "./lowering.ts";
 import { CSHARP, partsOf } from "./namespaces.ts";
 import { testing } from "./testing.ts";
 import { NULLABLE } from "./types.ts";

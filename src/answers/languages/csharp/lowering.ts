@@ -1,10 +1,11 @@
 // The facts of a C# file: its namespaces and usings, its statements and its expressions.
+
 import type { Builder } from "../../facts/builder.ts";
 import type { Reader } from "../../facts/extract.ts";
 import type { Role } from "../../facts/facts.ts";
 import { bounded, either, type Term, UNKNOWN } from "../../facts/terms.ts";
 import type { Node, Tree } from "../../syntax/tree.ts";
-import { INT_LITERAL } from "../shared/static-types.ts";
+import { INT_LITERAL, OPERATOR } from "../shared/static-types.ts";
 import { wordSet } from "../shared/words.ts";
 import { access, attribute, creation, initializer, invocation, lambda } from "./calls.ts";
 import { enumMember, extensionBlock, fields, member, typeDeclaration } from "./declarations.ts";
@@ -13,8 +14,6 @@ import { rivalBranches, withoutDirectives } from "./preprocessor.ts";
 import { isName, pathOf, termOf, typeOf } from "./types.ts";
 import { declareLocal, type Expected, type Walk } from "./walk.ts";
 
-/** Arithmetic and concatenation, whose operands follow. */
-export const OPERATOR = "<operator>";
 /** The value that is awaited follows. */
 export const AWAITED = "<await>";
 

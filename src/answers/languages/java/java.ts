@@ -1,4 +1,5 @@
 // Java: methods, fields and types have names of their own, and what is known of its library.
+
 import { byExternalBase } from "../../binding/dispatch.ts";
 import { isCallable, isType } from "../../binding/entity.ts";
 import type { Construction, Dispatch, Language, ScopeSearch } from "../../binding/language.ts";
@@ -6,8 +7,8 @@ import { isKnown, ownThenFirst } from "../../binding/scopes.ts";
 import { builtin, external, moduleValue, notImported, type Value } from "../../binding/values.ts";
 import { implicitThis } from "../shared/classes.ts";
 import { JVM } from "../shared/jvm-packages.ts";
-import { wordSet } from "../shared/words.ts";
-import { CONSTRUCTOR, OPERATOR } from "./lowering.ts";
+import { CONSTRUCTOR, OPERATOR } from "../shared/static-types.ts";
+import { wordSet, wordTable } from "../shared/words.ts";
 import { asKotlinProperty, isPackageName, javaModules, kotlinMembers } from "./modules.ts";
 import { choose, overrides, promoted } from "./overloads.ts";
 import { javaTesting } from "./testing.ts";
@@ -20,15 +21,13 @@ const GIVE_ITEM = wordSet(
 const KEEP_TYPE = wordSet(
   "append concat insert replace replaceAll substring toLowerCase toUpperCase trim strip iterator subList",
 );
-const RETURNS = new Map(
-  Object.entries({
-    String: "toString getName getSimpleName getMessage",
-    int: "size hashCode indexOf lastIndexOf compareTo ordinal intValue",
-    boolean: "equals isEmpty contains containsKey startsWith endsWith hasNext",
-    char: "charAt",
-    Class: "getClass",
-  }).flatMap(([type, names]) => names.split(" ").map((name) => [name, type] as const)),
-);
+const RETURNS = wordTable({
+  String: "toString getName getSimpleName getMessage",
+  int: "size hashCode indexOf lastIndexOf compareTo ordinal intValue",
+  boolean: "equals isEmpty contains containsKey startsWith endsWith hasNext",
+  char: "charAt",
+  Class: "getClass",
+});
 
 const KEEP_STREAM = wordSet("distinct dropWhile filter limit parallel peek sequential skip sorted takeWhile");
 const FINAL = /^(?:String|StringBuilder|StringBuffer|Class|Integer|Long|Double|Boolean|Character)$/;

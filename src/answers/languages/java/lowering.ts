@@ -1,15 +1,13 @@
 // The facts of a Java file.
+
 import { type Builder, described, type Name, type UseDetails } from "../../facts/builder.ts";
 import type { Declaration, FinerKind, Role } from "../../facts/facts.ts";
 import { bounded, either, NOTHING, type Term, UNKNOWN } from "../../facts/terms.ts";
 import type { Node, Tree } from "../../syntax/tree.ts";
+import { CONSTRUCTOR, LARGEST_ARGUMENT, OPERATOR } from "../shared/static-types.ts";
 import { wordSet } from "../shared/words.ts";
 import { declareAccessors } from "./lombok.ts";
 
-export const CONSTRUCTOR = "<init>";
-/** Arithmetic and concatenation are calls of this built-in method. */
-export const OPERATOR = "<operator>";
-const LARGEST_ARGUMENT = 30;
 const BLOCKS = wordSet(`block constructor_body for_statement enhanced_for_statement try_with_resources_statement
   catch_clause`);
 const COMPARISON = /^(?:[<>]=?|[=!]=|&&|\|\||!)$/;

@@ -1,12 +1,12 @@
 // The facts of Kotlin's calls and lambdas.
+
 import type { UseDetails } from "../../facts/builder.ts";
 import { bounded, type Term, UNKNOWN } from "../../facts/terms.ts";
 import type { Node } from "../../syntax/tree.ts";
-import { keyworded, LAMBDA_RECEIVER, LAST_PARAMETER } from "../shared/static-types.ts";
+import { keyworded, LAMBDA_RECEIVER, LARGEST_ARGUMENT, LAST_PARAMETER } from "../shared/static-types.ts";
 import { isTypeNode, namedType, namesIn, typeArgumentsIn, typeOf } from "./types.ts";
 import { assume, declareLocal, declareReceiver, inBlock, nameOf, type Walk } from "./walk.ts";
 
-const LARGEST_ARGUMENT = 30;
 /** The parameter of a lambda that declares none. Where it has none, the name is looked for further out. */
 export const IT = "it";
 

@@ -1,4 +1,5 @@
 // Kotlin: functions and properties may stand outside classes and extend any type, and Java's classes are its own.
+
 import type { Binder } from "../../binding/binder.ts";
 import { byExternalBase, byInheritance } from "../../binding/dispatch.ts";
 import { type Entity, isCallable, isType, qualifiedName } from "../../binding/entity.ts";
@@ -10,11 +11,19 @@ import { PRIMITIVES } from "../shared/jvm-types.ts";
 import { heldByLibrary, partOf } from "../shared/library.ts";
 import { misfitOf } from "../shared/overloads.ts";
 import { type Rules, resolving } from "../shared/resolution.ts";
-import { CONSTRUCTOR, FOREIGN, INT_LITERAL, isA, isExtension, only, typeNamed } from "../shared/static-types.ts";
+import {
+  CONSTRUCTOR,
+  FOREIGN,
+  INT_LITERAL,
+  isA,
+  isExtension,
+  OPERATOR,
+  only,
+  typeNamed,
+} from "../shared/static-types.ts";
 import { escaped } from "../shared/words.ts";
 import { isOfLibrary, library, OF_EVERY_TYPE, outsider, overloads, primitiveOfArray } from "./library.ts";
 import { searches } from "./lookup.ts";
-import { OPERATOR } from "./lowering.ts";
 import { testing } from "./testing.ts";
 import { CAST } from "./walk.ts";
 

@@ -1,10 +1,11 @@
 // The facts of a Kotlin file: its package and imports, its statements and its expressions.
+
 import type { Builder } from "../../facts/builder.ts";
 import type { Reader } from "../../facts/extract.ts";
 import type { Role } from "../../facts/facts.ts";
 import { bounded, either, NOTHING, type Term, UNKNOWN } from "../../facts/terms.ts";
 import type { Node, Tree } from "../../syntax/tree.ts";
-import { INT_LITERAL, ITEMS, isA } from "../shared/static-types.ts";
+import { INT_LITERAL, ITEMS, isA, OPERATOR } from "../shared/static-types.ts";
 import { isCapitalised, wordSet } from "../shared/words.ts";
 import { annotation } from "./annotations.ts";
 import { call, lambda, namedCall } from "./calls.ts";
@@ -15,9 +16,6 @@ import { INNER_ANNOTATION, repaired } from "./repairs.ts";
 import { simplified, unambiguous } from "./source.ts";
 import { isTypeNode, typeOf } from "./types.ts";
 import { assume, inBlock, nameOf, THIS, type Walk, withCasts } from "./walk.ts";
-
-/** Arithmetic and concatenation, whose operands follow. */
-export const OPERATOR = "<operator>";
 
 const BOOLEAN: Term = ["builtin", "boolean"];
 const COMPARISON = /^(?:[<>]=?|[=!]==?|!)$/;

@@ -7,6 +7,10 @@ import { builtin, type External, external, type Instance, UNKNOWN_VALUE, type Va
 import type { Term } from "../../facts/terms.ts";
 
 export const CONSTRUCTOR = "<init>";
+/** Arithmetic and concatenation are calls of this built-in method. */
+export const OPERATOR = "<operator>";
+/** The size past which the term of an argument is kept as unknown. */
+export const LARGEST_ARGUMENT = 30;
 /** An `int` that may also be passed as any other whole number. */
 export const INT_LITERAL = "int literal";
 /** Its type arguments are its result, and then its parameters. */
