@@ -109,8 +109,8 @@ export function judgeFor(targets: Entity[], binder: Binder): Judge {
     // A function that each platform defines for itself is surely called, if all of those were asked about.
     const isAsked = (value: Value) =>
       value.is === "declared" && possible.targets.some((target) => binder.hierarchy.isSame(value.entity, target));
-    const areAlternatives = possible.targets.every((target) => !holderOf(target)) && use.values.every(isAsked);
-    if (possible.doubt === "several" && areAlternatives && !use.doubt) return { targets: possible.targets };
+    const areAlternatives = () => possible.targets.every((target) => !holderOf(target)) && use.values.every(isAsked);
+    if (possible.doubt === "several" && !use.doubt && areAlternatives()) return { targets: possible.targets };
     return [possible, unlikely].find((each) => each.targets.length > 0);
   }
 

@@ -100,10 +100,7 @@ export class SourceReader {
       unsearched,
       mayHave(word) {
         const probe = probeFor(word);
-        const found: SourceFile[] = [];
-        for (let at = 0; word !== "" && at < filters.length; at++)
-          if (mayHave(filters[at] as WordFilter, probe)) found.push(files[at] as SourceFile);
-        return found;
+        return word === "" ? [] : files.filter((_, at) => mayHave(filters[at] as WordFilter, probe));
       },
       readUnlisted: (path) => this.#readUnlisted(path),
     };
